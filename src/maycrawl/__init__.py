@@ -1,0 +1,61 @@
+"""Test robots.txt before it costs traffic.
+
+>>> robots = parse("User-agent: *\\nDisallow: /checkout/")
+>>> robots.allows("https://example.com/checkout/pay", "Googlebot")
+False
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from maycrawl.errors import (
+    FetchError,
+    InputError,
+    InvalidURLError,
+    MaycrawlError,
+    UndecidedError,
+)
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.policy import Policy
+from maycrawl.robots import Robots, Verdict, parse
+from maycrawl.version import __version__
+
+if TYPE_CHECKING:
+    from maycrawl.analysis.diff import Change, Diff, diff
+    from maycrawl.auditing.findings import Finding
+    from maycrawl.auditing.run import audit
+
+__all__ = [
+    "Change",
+    "Crawler",
+    "Diff",
+    "FetchError",
+    "Finding",
+    "InputError",
+    "InvalidURLError",
+    "MaycrawlError",
+    "Policy",
+    "Robots",
+    "UndecidedError",
+    "Verdict",
+    "__version__",
+    "audit",
+    "diff",
+    "parse",
+]
+
+# Loaded on first use: a crawler that only wants verdicts should not wait for them.
+_LATE = {
+    "Change": "analysis.diff",
+    "Diff": "analysis.diff",
+    "diff": "analysis.diff",
+    "Finding": "auditing.findings",
+    "audit": "auditing.run",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module 'maycrawl' has no attribute {name!r}")
+        return getattr(import_module(f"maycrawl.{_LATE[name]}"), name)

@@ -1,0 +1,158 @@
+"""From a typed name, set or User-Agent string to crawlers."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from maycrawl.crawlers.catalogue import SETS, catalogue, entry_for, members
+from maycrawl.errors import InputError
+from maycrawl.protocol.crawler import ANY_OTHER, Crawler
+from maycrawl.wording import suggestion
+
+_BROWSER_WORDS = frozenset(
+    "mozilla applewebkit khtml gecko like chrome chromium safari firefox version mobile edg edge "
+    "opr opera trident msie compatible windows nt win64 wow64 x64 x11 linux android macintosh "
+    "intel mac os x iphone ipad cpu build rv u x86_64 crios".split()  # noqa: SIM905
+)
+# What people write when they mean a company's crawler.
+_COMPANY_NAMES = {
+    "google": "Googlebot",
+    "bing": "Bingbot",
+    "openai": "GPTBot",
+    "openaibot": "GPTBot",
+    "chatgpt": "ChatGPT-User",
+    "chatgptbot": "GPTBot",
+    "claude": "ClaudeBot",
+    "anthropic": "ClaudeBot",
+    "perplexity": "PerplexityBot",
+    "perplexityai": "PerplexityBot",
+    "duckduckgo": "DuckDuckBot",
+    "duckduckgobot": "DuckDuckBot",
+    "baidu": "Baiduspider",
+    "commoncrawl": "CCBot",
+}
+
+
+def is_user_agent_string(name: str) -> bool:
+    return any(mark in name for mark in "/(;")
+
+
+def token_in(name: str) -> str:
+    """The crawler's own name within a User-Agent string; a bare name is returned as it is."""
+    name = name.strip()
+    if not is_user_agent_string(name):
+        return name
+    lead = re.split(r"[/(;]", name)[0].strip()
+    if entry_for(lead):
+        return lead
+    text = re.sub(r"https?://[^\s;)]*|(?<![^\s;(])[^\s;(@]*+@[^\s;)]*", " ", name)
+    words = [word for word in _words(text) if word.lower() not in _BROWSER_WORDS]
+    declared = [
+        word
+        for word in re.findall(r"compatible;\s*([A-Za-z_][\w.-]*)", text, re.IGNORECASE)
+        if word in words
+    ]
+    candidates = [
+        *declared,
+        *(word for word in _words(lead)[:1] if word in words),
+        *filter(entry_for, words),
+        *(word for word in words if re.search("bot|crawl|spider", word, re.IGNORECASE)),
+        *(word for word in _words(re.sub(r"\([^()]*\)", " ", text)) if word in words),
+    ]
+    return candidates[0] if candidates else lead or name
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"(?<![\w./-])[A-Za-z_][\w.-]*", text)
+
+
+@lru_cache(maxsize=1024)
+def crawler_named(name: str) -> Crawler:
+    """The catalogue's crawler, or an RFC 9309 one for a name that it does not hold."""
+    token = token_in(name)
+    if token.startswith("@"):
+        raise InputError(f"{token} is a set, and one crawler is needed here.")
+    entry = entry_for(token)
+    return entry.crawler if entry else Crawler(token)
+
+
+def expand(names: Iterable[str], *, star_readers_only: bool = False) -> list[Crawler]:
+    """Each crawler once. Names may be sets, and tokens may be joined by commas."""
+    found: dict[str, Crawler] = {}
+    for name in split_names(names):
+        if not name.startswith("@"):
+            crawlers = [crawler_named(name)]
+        elif name.lower() in SETS:
+            crawlers = [entry.crawler for entry in members(name.lower())]
+            crawlers = [c for c in crawlers if not (star_readers_only and c.skips_star)]
+            if star_readers_only and name.lower() == "@all":
+                crawlers.append(ANY_OTHER)
+        else:
+            hint = suggestion(name, SETS)
+            raise InputError(f"There is no set {name}.{hint} The sets are {', '.join(SETS)}.")
+        for crawler in crawlers:
+            found.setdefault(crawler.token.lower(), crawler)
+    return list(found.values())
+
+
+def split_names(names: Iterable[str]) -> list[str]:
+    parts = [
+        part.strip()
+        for name in names
+        for part in ([name] if is_user_agent_string(name) else name.split(","))
+    ]
+    if not all(parts):
+        raise InputError("A crawler's name is empty.")
+    return parts
+
+
+def near_miss(token: str) -> str | None:
+    """The catalogue token that this unknown one is probably a slip for."""
+    if entry_for(token) or len(token) > 60:
+        return None
+    squashed = _squash(token)
+    known = _squashed_tokens()
+    if squashed in known or squashed in _COMPANY_NAMES:
+        return known.get(squashed) or _COMPANY_NAMES[squashed]
+    return next((name for key, name in known.items() if _one_slip_apart(squashed, key)), None)
+
+
+def refuse_near_misses(names: Iterable[str]) -> None:
+    """Where a slip would silently check or block the wrong crawler, it is an error."""
+    for name in split_names(names):
+        if name.startswith("@") or is_user_agent_string(name):
+            continue
+        if meant := meant_by(name):
+            raise InputError(
+                f'"{name}" is not a known crawler. Did you mean "{meant}"? '
+                f'If the name is right, write it as "{name}/".'
+            )
+
+
+def meant_by(name: str) -> str | None:
+    """A token or a set for a name that is neither."""
+    as_set = f"@{name.lower()}"
+    return as_set if as_set in SETS else near_miss(name)
+
+
+def _squash(token: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", token.lower())
+
+
+@lru_cache(maxsize=1)
+def _squashed_tokens() -> dict[str, str]:
+    return {_squash(entry.token): entry.token for entry in catalogue().values()}
+
+
+def _one_slip_apart(typed: str, known: str) -> bool:
+    if abs(len(typed) - len(known)) > 1 or typed[:1] != known[:1]:
+        return False
+    same = next((n for n, (a, b) in enumerate(zip(typed, known, strict=False)) if a != b), None)
+    same = min(len(typed), len(known)) if same is None else same
+    a, b = typed[same:], known[same:]
+    if a[:2] == b[1::-1] and a[2:] == b[2:]:
+        return True
+    if a[1:] == b or a == b[1:]:
+        return len(known) >= 6
+    # Short names that differ in one letter are usually different crawlers: CCBot and cbBot.
+    return a[1:] == b[1:] and len(known) >= 9

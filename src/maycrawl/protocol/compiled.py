@@ -1,0 +1,99 @@
+"""A whole policy as one regular expression, which also checks that the URL is plain.
+
+Rules are sorted into layers, Allow and Disallow in turn, so that each lies below every rule
+that can overrule it. The first layer that matches then has the winner's verdict, and each
+layer can be a trie. Only a pattern's last wildcard may backtrack, so time stays linear.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from os.path import commonprefix
+
+from maycrawl.protocol.index import RuleIndex
+from maycrawl.protocol.patterns import ROBOTS_PATH, Glob
+from maycrawl.protocol.urls import PLAIN_ORIGIN, plain_path_until
+
+_END = r"(?!.)"  # the end of the text, or of one line of a batch
+
+
+def compile_policy(index: RuleIndex) -> re.Pattern[str]:
+    """Matches one line. Group 1 is "/" if it is blocked, "" if allowed, and None if not plain."""
+    blocked = "(?!)"
+    layers = _layers(index)
+    for depth in reversed(range(0, len(layers) - 1, 2)):
+        deeper = "" if blocked == "(?!)" else f"|{blocked}"
+        blocked = f"(?!{_any_glob(layers[depth])})(?:{_any_glob(layers[depth + 1])}{deeper})"
+    plain = plain_path_until(r"\n")
+    return re.compile(rf"(?:{PLAIN_ORIGIN}|)(?=/)(?>((?={blocked})/|)){plain}|.*\n")
+
+
+def _layers(index: RuleIndex) -> list[set[Glob]]:
+    """Even layers allow; odd ones block."""
+    layers: defaultdict[int, set[Glob]] = defaultdict(set, {0: {(ROBOTS_PATH,)}})
+    # The deepest layer so far of each verdict: with exactly this head, and with it or a longer one.
+    at: dict[tuple[str, bool], int] = {}
+    below: dict[tuple[str, bool], int] = {}
+    for rule in index.rules:
+        head, opposite = rule.glob[0], not rule.allow
+        heads = [bucket.head for bucket in index.starting(head)]
+        floor = -1 if rule.allow else 0
+        depth = 1 + max(
+            below.get((head, opposite), floor), *(at.get((h, opposite), floor) for h in heads)
+        )
+        layers[depth].add(rule.glob)
+        at[head, rule.allow] = max(depth, at.get((head, rule.allow), 0))
+        for shorter in heads:
+            below[shorter, rule.allow] = max(depth, below.get((shorter, rule.allow), 0))
+    return [layers[depth] for depth in range(max(layers) + 1)]
+
+
+def _any_glob(globs: Iterable[Glob]) -> str:
+    by_head = groupby(sorted(globs), key=lambda glob: glob[0])
+    return _trie([(head, _any_tail([glob[1:] for glob in same])) for head, same in by_head])
+
+
+def _any_tail(tails: list[Glob]) -> str:
+    """What may follow a head. A tail is the runs after it, with a wildcard before each."""
+    if ("",) in tails:
+        return ""
+    choices = [_END] if () in tails else []
+    one_run = [(tail[0], _END) for tail in tails if len(tail) == 1]
+    one_run += [(tail[0], "") for tail in tails if len(tail) == 2 and not tail[1]]
+    choices += _anywhere(one_run)
+    if several := [tail for tail in tails if len(tail) > 2 or (len(tail) == 2 and tail[1])]:
+        for run, same in groupby(sorted(several, key=_longest), key=_longest):
+            exact = _either([_in_order(tail) for tail in same])
+            choices.append(f"(?=.*{re.escape(run)}){exact}")
+    return _either(choices)
+
+
+def _longest(tail: Glob) -> str:
+    return max(tail, key=len)
+
+
+def _anywhere(runs: list[tuple[str, str]]) -> list[str]:
+    # `re` skips quickly to the literal after `.*`, so give each first character its own scan.
+    by_first = groupby(sorted(runs), key=lambda run: run[0][0])
+    return [".*" + _trie(list(same)) for _, same in by_first]
+
+
+def _in_order(tail: Glob) -> str:
+    leftmost = "".join(f"(?>.*?{re.escape(run)})" for run in tail[:-1])
+    return leftmost + (f".*{re.escape(tail[-1])}{_END}" if tail[-1] else "")
+
+
+def _trie(entries: list[tuple[str, str]]) -> str:
+    """Sorted (literal, expression that follows it) pairs, with shared starts written once."""
+    shared = commonprefix([entries[0][0], entries[-1][0]])
+    rest = [(literal[len(shared) :], then) for literal, then in entries]
+    here = [then for literal, then in rest if not literal]
+    if "" in here:
+        return re.escape(shared)
+    branches = groupby(rest[len(here) :], key=lambda entry: entry[0][0])
+    return re.escape(shared) + _either([_trie(list(same)) for _, same in branches] + here)
+
+
+def _either(choices: list[str]) -> str:
+    return choices[0] if len(choices) == 1 else f"(?:{'|'.join(choices)})"

@@ -1,0 +1,107 @@
+"""A file's groups as one dialect sees them.
+
+Rules stay as text until a crawler needs them: most crawlers read one group of many.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from maycrawl.protocol.dialects import Dialect, as_octets
+from maycrawl.protocol.patterns import Rule
+
+
+class Group(NamedTuple):
+    agents: list[tuple[int, str]]
+    """The number and value of each User-agent line."""
+    text: str
+    """Everything after the last User-agent value, up to the next group."""
+    closed: bool
+    """False while it has no rule: a User-agent line that followed would join it."""
+
+    @property
+    def first_line(self) -> int:
+        return self.agents[0][0]
+
+    @property
+    def last_line(self) -> int:
+        return self.agents[-1][0] + self.text.count("\n")
+
+    def rule_lines(self, dialect: Dialect) -> Iterator[tuple[int, bool, str]]:
+        """(line, is Allow, value) for each rule, empty ones too."""
+        line, position = self.agents[-1][0], 0
+        for found in dialect.rule_line.finditer(self.text):
+            line += self.text.count("\n", position, found.end())
+            position = found.end()
+            yield line, bool(found[1]), found[2].rstrip(dialect.blank)
+
+    def rules(self, dialect: Dialect) -> Iterator[Rule]:
+        for line, allow, value in self.rule_lines(dialect):
+            if value:
+                yield from dialect.rules(allow, value, line)
+
+
+def is_star(value: str) -> bool:
+    return value[:1] == "*" and value[1:2] in " \t\v\f"
+
+
+class Reading:
+    """The groups of a file, and who they name."""
+
+    __slots__ = ("_by_word", "dialect", "groups")
+
+    def __init__(self, body: bytes, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.groups: list[Group] = []
+        self._by_word: dict[str, list[tuple[int, str]]] | None = None
+        pieces = iter(dialect.agent_line.split(dialect.text_of(body)))
+        line = next(pieces).count("\n")
+        agents: list[tuple[int, str]] = []
+        has_rule, blank, text = dialect.rule_line.search, dialect.blank, ""
+        for value in pieces:
+            text = next(pieces)
+            line += 1
+            agents.append((line, value.rstrip(blank)))
+            if text:
+                line += text.count("\n")
+                if has_rule(text):
+                    self.groups.append(Group(agents, text, True))
+                    agents = []
+        if agents:
+            self.groups.append(Group(agents, text, False))
+
+    def naming(self, token: str) -> tuple[int, ...]:
+        """The indexes of the groups that name a token, or `*`."""
+        token = as_octets(token).lower()
+        found = [index for index, value in self._near(token) if self.names(value, token)]
+        return tuple(found if len(found) < 2 else dict.fromkeys(found))
+
+    def names(self, value: str, token: str) -> bool:
+        """Does this User-agent value name this token?"""
+        if token == "*":
+            return is_star(value)
+        value, token = value.lower(), token.lower()
+        return self._word(value) == self._word(token) and self.dialect.names(value, token)
+
+    def _word(self, lowered: str) -> str:
+        found = self.dialect.leading_word.match(lowered)
+        return found[0] if found else ""
+
+    def _near(self, token: str) -> list[tuple[int, str]]:
+        """The User-agent values that might name the token."""
+        if self._by_word is not None:
+            return self._by_word.get(self._word(token), [])
+        return [
+            (index, value)
+            for index, group in enumerate(self.groups)
+            for _, value in group.agents
+            if value.lower().startswith(token)
+        ]
+
+    def index_names(self) -> None:
+        """Call before asking about many tokens; a crawler that asks about one saves the memory."""
+        if self._by_word is None:
+            by_word: dict[str, list[tuple[int, str]]] = {}
+            for index, group in enumerate(self.groups):
+                for _, value in group.agents:
+                    by_word.setdefault(self._word(value.lower()), []).append((index, value))
+            self._by_word = by_word

@@ -1,0 +1,79 @@
+"""Rules filed by their head, the literal run they start with, so big files are not scanned."""
+
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator
+
+from maycrawl.protocol.patterns import NO_RULE, ROBOTS_PATH, Glob, Rule, matches, ranked
+
+
+class Bucket:
+    """The rules with one head, best first."""
+
+    __slots__ = ("entries", "head", "parent")
+
+    def __init__(self, head: str) -> None:
+        self.head = head
+        # Each rule with its place in the ranking and its longest later run, a quick first test.
+        self.entries: list[tuple[int, str, Rule]] = []
+        # The bucket with the longest head that starts this one.
+        self.parent: Bucket | None = None
+
+
+class RuleIndex:
+    """Cheap to build, and answers with the winning rule."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        distinct: dict[tuple[int | None, int, Glob], Rule] = {}
+        for rule in rules:
+            distinct.setdefault((rule.line, rule.length, rule.glob), rule)
+        self.rules = ranked(distinct.values())
+        self._heads = sorted({"", *(rule.glob[0] for rule in self.rules)})
+        self._buckets = [Bucket(head) for head in self._heads]
+        for before, bucket in zip(self._buckets, self._buckets[1:], strict=False):
+            while not bucket.head.startswith(before.head) and before.parent:
+                before = before.parent
+            bucket.parent = before
+        for place, rule in enumerate(self.rules):
+            entry = (place, max(rule.glob[1:], key=len, default=""), rule)
+            self._buckets[bisect_right(self._heads, rule.glob[0]) - 1].entries.append(entry)
+
+    def starting(self, text: str) -> Iterator[Bucket]:
+        """The buckets whose head starts the text, longest first."""
+        bucket: Bucket | None = self._buckets[bisect_right(self._heads, text) - 1]
+        while bucket:
+            if text.startswith(bucket.head):
+                yield bucket
+            bucket = bucket.parent
+
+    def scan_size(self, path: str) -> int:
+        """How many rules `winner` may have to try."""
+        return sum(len(bucket.entries) for bucket in self.starting(path))
+
+    def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
+        """The deciding rule for a normalised path, leaving out the lines in `without`."""
+        best, best_place = NO_RULE, len(self.rules)
+        if path == ROBOTS_PATH:
+            return best
+        # `starting`, spelt out: this loop runs once for each URL of a long list.
+        bucket: Bucket | None = self._buckets[bisect_right(self._heads, path) - 1]
+        while bucket:
+            if path.startswith(bucket.head):
+                for place, run, rule in bucket.entries:
+                    if place > best_place:
+                        break
+                    if run in path and matches(rule.glob, path) and rule.line not in without:
+                        best, best_place = rule, place
+                        break
+            bucket = bucket.parent
+        return best
+
+    def near(self, glob: Glob) -> Iterator[Rule]:
+        """The rules whose head lets them share a URL with the glob."""
+        head = glob[0]
+        for bucket in self.starting(head):
+            yield from (rule for _, _, rule in bucket.entries)
+        if len(glob) > 1:
+            for position in range(bisect_right(self._heads, head), len(self._heads)):
+                if not self._heads[position].startswith(head):
+                    break
+                yield from (rule for _, _, rule in self._buckets[position].entries)

@@ -1,0 +1,102 @@
+"""From a URL, as typed or linked, to what a browser would send."""
+
+import re
+
+from maycrawl.errors import InvalidURLError
+from maycrawl.wording import shorten
+
+# A plain URL needs no clean-up: browsers and both dialects leave these characters and escapes
+# alone. Whoever uses these expressions must also rule out "/.", which may be a dot segment.
+_CHARACTERS = r"[!$&(-;=?-Z\[\]_a-z~]*+"
+_ESCAPE = r"%(?:[0189A-F][0-9A-F]|2[0-9A-CF]|3[A-F]|40|5[B-E]|60|7[B-DF])"
+PLAIN_ORIGIN = r"https?+://[a-z0-9.-]++(?::[0-9]{1,4}+|)"
+
+
+def plain_path_until(end: str) -> str:
+    return rf"{_CHARACTERS}(?:{end}|(?:{_ESCAPE}{_CHARACTERS})++{end})"
+
+
+END_OF_TEXT = r"\Z"
+_PLAIN_URL = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
+_PLAIN_PREFIX = re.compile(rf"({PLAIN_ORIGIN})/").match
+_SCHEME = re.compile(r"(?:https?|ftp):|[a-z][a-z0-9+.-]*://", re.IGNORECASE).match
+_HOST_FIRST = re.compile(
+    r"(?:[^\s/?#@]*:[^\s/?#@]*@)?"
+    r"(?:(?P<local>localhost|[\w.-]+\.localhost|\d+(?:\.\d+){3}|\[[0-9a-f:.]+\]|[\w-]+(?=:\d))"
+    r"|(?:[\w-]+\.)+(?P<ending>[^\W\d_][\w-]+)\.?)(?::\d+)?(?:[/?#]|$)",
+    re.IGNORECASE,
+).match
+# `shoes.html` looks like a host, and would be judged as a home page.
+_FILE_ENDINGS = frozenset(
+    "asp aspx bak cfm cgi css csv doc docx gif gz htm html ico jpeg jpg js json jsp log mjs new "
+    "old orig pdf php png svg toml tsv txt webp xls xlsx xml yaml yml".split()  # noqa: SIM905
+)
+_ANY_ORIGIN = "http://site.invalid"
+_EDGE_SPACE = "".join(map(chr, range(0x21))) + "\u00a0\ufeff"
+
+
+def is_path(text: str) -> bool:
+    return text.lstrip(_EDGE_SPACE)[:1] in ("/", "?")
+
+
+def with_scheme(text: str) -> str | None:
+    """The text as an absolute URL, if it is one or starts with a host name."""
+    text = text.strip(_EDGE_SPACE)
+    if _SCHEME(text):
+        return text
+    found = _HOST_FIRST(text)
+    if not found or (found["ending"] or "").lower() in _FILE_ENDINGS:
+        return None
+    return ("http://" if found["local"] else "https://") + text
+
+
+def resolve_url(text: str, base: str | None = None) -> str:
+    """An absolute URL in the WHATWG form, without its fragment."""
+    import ada_url  # loading it takes longer than a whole check of plain URLs
+
+    absolute = text if base else with_scheme(text)
+    if absolute is None:
+        raise _invalid(text, "start a path with / and a URL with its host")
+    try:
+        href = ada_url.join_url(base, text) if base else ada_url.normalize_url(absolute)
+    except ValueError:
+        raise _invalid(text, "it is malformed") from None
+    if not href.startswith(("https://", "http://", "ftp://")):
+        raise _invalid(text, "robots.txt covers only http, https and ftp")
+    return href.partition("#")[0]
+
+
+def _invalid(text: str, cause: str) -> InvalidURLError:
+    return InvalidURLError(f'"{shorten(without_password(text))}" is not a URL: {cause}.')
+
+
+def without_password(url: str) -> str:
+    if "@" not in url:
+        return url
+    return re.sub(r"^(?:(\w+://)|[^/?#:]*:)[^/?#]*@", r"\1", url)
+
+
+def split_url(url: str) -> tuple[str | None, str]:
+    """The origin, and the path with its query. A bare path has no origin, even `//a`."""
+    bare = is_path(url)
+    href = resolve_url(_ANY_ORIGIN + url.strip(_EDGE_SPACE) if bare else url)
+    path_start = href.index("/", href.index("//") + 2)
+    return None if bare else without_password(href[:path_start]), href[path_start:]
+
+
+def request_path(url: str) -> str:
+    found = _PLAIN_URL(url)
+    if found and "/." not in url:
+        return found[1]
+    return split_url(url)[1]
+
+
+def origin_of(url: str) -> str | None:
+    """Scheme, host and port: the scope of one robots.txt."""
+    if url[:1] == "/":
+        return None
+    found = _PLAIN_PREFIX(url)
+    # A port may be the default one, and a host that ends in a digit an oddly spelt address.
+    if found and not found[1][-1].isdigit():
+        return found[1]
+    return split_url(url)[0]

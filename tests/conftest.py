@@ -1,0 +1,57 @@
+import tarfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import CORPUS, Cli, Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch, tmp_path):
+    for name in ("http_proxy", "https_proxy", "all_proxy", "MAYCRAWL_NOTIFY", "GITHUB_ACTIONS"):
+        monkeypatch.delenv(name.lower(), raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    archive = CORPUS / "robots.tar.xz"
+    if not archive.exists():
+        pytest.skip("the public corpus is not in ../shared/corpus")
+    with tarfile.open(archive) as tar:
+        return {item.name: tar.extractfile(item).read() for item in tar if item.isfile()}
+
+
+@pytest.fixture
+def new_site():
+    sites = []
+
+    def start(*args, **kwargs):
+        sites.append(Site(*args, **kwargs))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Cli(tmp_path)

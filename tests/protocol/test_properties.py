@@ -1,0 +1,117 @@
+import re
+
+import ada_url
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import star
+
+from maycrawl import Crawler, parse
+from maycrawl.protocol.dialects import DIALECTS
+from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT
+from maycrawl.protocol.patterns import matches, ranked
+from maycrawl.protocol.urls import request_path
+
+
+def joined(pieces, most):
+    return st.lists(st.sampled_from(pieces), max_size=most).map("".join)
+
+
+FRAGMENTS = ["User-agent", "useragent", "Disallow", "Disalow", "Allow", ":", " ", "\t", "\v", "#"]
+FRAGMENTS += ["\n", "\n", "\r", "\r\n", "*", "/", "a", "$", "\xef\xbb\xbf", "\xff", "\0"]
+bodies = st.binary() | joined(FRAGMENTS, 40).map(lambda text: text.encode("latin-1"))
+dialects = st.sampled_from(list(DIALECTS))
+
+
+def rule_lists(pieces):
+    pattern = st.tuples(st.sampled_from("///*"), joined(pieces, 5)).map("".join)
+    return st.lists(st.tuples(st.sampled_from(["Allow", "Disallow"]), pattern), max_size=8)
+
+
+def file_of(rules):
+    return star(*(f"{field}: {pattern}" for field, pattern in rules))
+
+
+simple_rules = rule_lists(list("aab/**$"))
+simple_paths = st.lists(joined(list("aab/$"), 6).map("/".__add__), min_size=8, max_size=8)
+AWKWARD = [*"ab/*$?.~é ^|'", "%7E", "%2A", "%24", "%c3%a9", "%2e", "%", "index.html", "robots.txt"]
+
+
+@given(bodies | st.text(st.characters()), dialects)
+def test_anything_parses(body, dialect):
+    assert parse(body).allows("/robots.txt", Crawler("a", dialect))
+
+
+@given(bodies)
+def test_lines_join_back_to_the_input(body):
+    assert b"".join(line.raw for line in parse(body).lines) == body
+
+
+@given(bodies, st.sampled_from(list(DIALECTS.values())))
+def test_lines_and_groups_are_one_reading(body, dialect):
+    robots = parse(b"User-agent: a\n" + body)
+    groups = robots.reading(dialect).groups
+    read = {line.number: line.directive(dialect) for line in robots.lines}
+    agents = [(n, d.value) for n, d in read.items() if d and d.kind == USER_AGENT]
+    rules = [(n, d.kind == "allow", d.value) for n, d in read.items() if d and d.kind in RULE_KINDS]
+    assert agents == [agent for group in groups for agent in group.agents]
+    assert rules == [rule for group in groups for rule in group.rule_lines(dialect)]
+
+
+@given(simple_rules, simple_paths, dialects, st.randoms())
+def test_rule_order_changes_no_verdict(rules, paths, dialect, dice):
+    crawler = Crawler("a", dialect)
+    before = parse(file_of(rules)).policy(crawler).allows_many(paths)
+    dice.shuffle(rules)
+    assert parse(file_of(rules)).policy(crawler).allows_many(paths) == before
+
+
+def model(rules, path):
+    best = (0, True)
+    for field, pattern in rules:
+        body, end = (pattern[:-1], r"\Z") if pattern.endswith("$") else (pattern, "")
+        if re.match(".*".join(map(re.escape, body.split("*"))) + end, path):
+            best = max(best, (len(pattern), field == "Allow"))
+    return best[1]
+
+
+@settings(max_examples=600)
+@given(simple_rules, simple_paths, dialects)
+def test_every_matcher_equals_the_model(rules, paths, dialect):
+    crawler, expected = Crawler("a", dialect), [model(rules, path) for path in paths]
+    assert [parse(file_of(rules)).allows(path, crawler) for path in paths] == expected
+    policy = parse(file_of(rules)).policy(crawler)
+    assert [policy.winner(path).allow for path in paths] == expected
+    policy.compile()
+    assert policy.allows_many(paths) == expected
+
+
+@settings(max_examples=600)
+@given(
+    rule_lists(AWKWARD),
+    st.lists(joined([*AWKWARD, "#", "\n", "\\"], 5), max_size=8),
+    st.sampled_from(["", "https://example.com", "http://example.com:81", "HTTP://Example.com"]),
+    dialects,
+)
+def test_fast_paths_equal_the_plain_matcher_on_awkward_urls(rules, tails, origin, dialect):
+    crawler = Crawler("a", dialect)
+    policy = parse(file_of(rules)).policy(crawler)
+    urls = [f"{origin}/{tail}" for tail in tails + [pattern[1:] for _, pattern in rules]]
+
+    def plain(url):
+        path = policy.path_of(url)
+        found = [rule.allow for rule in ranked(policy.rules) if matches(rule.glob, path)]
+        return path == "/robots.txt" or not found or found[0]
+
+    expected = [plain(url) for url in urls]
+    assert [parse(file_of(rules)).allows(url, crawler) for url in urls] == expected
+    policy.compile()
+    assert [policy.allows(url) for url in urls] == expected
+    assert policy.allows_many(urls) == expected
+
+
+def test_skipping_clean_up_changes_no_url():
+    tails = [chr(code) for code in range(128)] + [f"%{code:02X}" for code in range(256)]
+    for tail in tails:
+        for url in (f"https://a.example/{tail}/b", f"https://a.example/a?{tail}b"):
+            sent = ada_url.normalize_url(url).partition("#")[0].removeprefix("https://a.example")
+            assert request_path(url) == sent

@@ -1,0 +1,153 @@
+"""Loopback sites, the command line, and the case files."""
+
+import json
+import socket
+import sys
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import NamedTuple
+
+from click.testing import CliRunner
+
+PROJECT = Path(__file__).resolve().parent.parent
+CORPUS = PROJECT.parent / "shared" / "corpus"
+SHOP = PROJECT / "examples" / "shop"
+MAYCRAWL = str(Path(sys.executable).with_name("maycrawl"))
+
+
+def cases(name):
+    """Model-written cases."""
+    text = (PROJECT / "tests" / "cases" / f"{name}.jsonl").read_text(encoding="utf-8")
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def star(*rules):
+    return "User-agent: *\n" + "".join(f"{rule}\n" for rule in rules)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Request(NamedTuple):
+    path: str
+    headers: object
+    body: bytes
+
+
+class Site:
+    """A real HTTP server on loopback. A route is (status, headers, body) or a function."""
+
+    def __init__(self, robots=None, host="127.0.0.1", tls=None):
+        self.routes, self.requests = {}, []
+        if robots is not None:
+            self.serve("/robots.txt", robots)
+        site = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                site.requests.append(Request(self.path, self.headers, body))
+                route = site.routes.get(self.path, (404, {}, b"not found"))
+                with suppress(ConnectionError):
+                    if answer := route(self) if callable(route) else route:
+                        self.answer(*answer)
+
+            do_POST = do_GET
+
+            def answer(self, status, headers, body):
+                body = body.encode() if isinstance(body, str) else body
+                self.send_response(status)
+                defaults = {"Content-Type": "text/plain", "Content-Length": len(body)}
+                for name, values in (defaults | headers).items():
+                    for value in values if isinstance(values, list) else [values]:
+                        self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *args):
+                pass
+
+        self.server = ThreadingHTTPServer((host, 0), Handler)
+        if tls:
+            self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)
+        self.port = self.server.server_address[1]
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.port}"
+        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def serve(self, path, body="", status=200, **headers):
+        named = {name.replace("_", "-").title(): value for name, value in headers.items()}
+        self.routes[path] = (status, named, body)
+
+    def redirect(self, path, target, status=301):
+        self.serve(path, status=status, location=target)
+
+    @property
+    def paths(self):
+        return [request.path for request in self.requests]
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+PUBLIC_STAND_IN = "127.0.0.2"
+
+
+def pretend_network(names, **settings):
+    """A fake resolver, under which one loopback address plays the public internet."""
+    from maycrawl.sources.network import Network, Reach, reach_needed
+
+    def resolve(host, port):
+        answer = names.get(host, host if host.startswith("127.") else None)
+        if answer is None:
+            raise socket.gaierror(-2, "Name or service not known")
+        return answer() if callable(answer) else [answer]
+
+    def classify(address):
+        return Reach.PUBLIC if address == PUBLIC_STAND_IN else reach_needed(address)
+
+    return Network(resolver=resolve, classify=classify, **settings)
+
+
+class Run(NamedTuple):
+    code: int
+    out: str
+    err: str
+    raw: bytes
+
+    @property
+    def json(self):
+        data = json.loads(self.out)
+        assert data["schema"] == 1
+        return data
+
+    @property
+    def words(self):
+        """Both streams, with wrapped lines joined."""
+        return " ".join((self.out + " " + self.err).split())
+
+
+class Cli:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def __call__(self, *args, stdin=None):
+        from maycrawl.cli.main import main
+
+        result = CliRunner().invoke(main, list(map(str, args)), stdin, catch_exceptions=False)
+        assert "internal error" not in result.stderr, result.stderr
+        return Run(result.exit_code, result.stdout, result.stderr, result.stdout_bytes)
