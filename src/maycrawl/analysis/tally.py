@@ -1,0 +1,121 @@
+"""What one file does to a list of real URLs, counted by rule."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from maycrawl.analysis.evidence import Batch, Impact
+from maycrawl.crawlers.catalogue import importance
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.patterns import Rule
+from maycrawl.protocol.policy import Policy
+from maycrawl.robots import Robots, in_other_dialect
+
+
+class RuleImpact(NamedTuple):
+    rule: Rule
+    agents: list[str]
+    impact: Impact
+
+
+class BlockedFetches(NamedTuple):
+    """Hits in a log that the file forbids to the crawler they claim to be from."""
+
+    agent: str
+    impact: Impact
+
+
+class Tally:
+    def __init__(self, robots: Robots, crawlers: Iterable[Crawler]) -> None:
+        self.robots = robots
+        self.total = Impact()
+        self.blocked = Impact()
+        """URLs that are blocked for at least one crawler."""
+        self.disputed = Impact()
+        """URLs on which the dialects disagree."""
+        self._readers: defaultdict[Policy, list[str]] = defaultdict(list)
+        self._twins: set[tuple[Policy, Policy]] = set()
+        for crawler in crawlers:
+            self._readers[robots.policy(crawler)].append(crawler.token)
+            if twin := in_other_dialect(crawler):
+                self._twins.add((robots.policy(crawler), robots.policy(twin)))
+        # On URLs without escapes, the same rules give the same winners in both dialects.
+        alike: dict[tuple[Rule, ...], Policy] = {}
+        policies = [*self._readers, *(twin for _, twin in self._twins)]
+        self._stand_in = {p: alike.setdefault(tuple(p.rules), p) for p in policies}
+        self._by_rule: defaultdict[tuple[Policy, int | None], Impact] = defaultdict(Impact)
+        self._rules: dict[int | None, Rule] = {}
+        self._fetches: defaultdict[str, Impact] = defaultdict(Impact)
+
+    def add(self, batch: Batch) -> None:
+        urls, weights = batch.urls, list(batch.each_weight())
+        self.total.urls += len(urls)
+        self.total.weight += sum(weights)
+        has_escapes = "%" in "".join(urls)
+        judge = {p: p if has_escapes else stand_in for p, stand_in in self._stand_in.items()}
+        refused = {policy: _refused(policy, urls) for policy in set(judge.values())}
+
+        by_line: dict[Policy, dict[int | None, Impact]] = {}
+        for policy in self._readers:
+            if judge[policy] not in by_line:
+                by_line[judge[policy]] = self._count(judge[policy], refused, urls, weights)
+            for line, impact in by_line[judge[policy]].items():
+                self._by_rule[policy, line].absorb(impact)
+
+        blocked = set().union(*(refused[policy] for policy in by_line))
+        self.blocked.urls += len(blocked)
+        self.blocked.weight += sum(map(weights.__getitem__, blocked))
+        disputed: set[int] = set()
+        for mine, other in {(judge[a], judge[b]) for a, b in self._twins}:
+            disputed |= set(refused[mine]) ^ set(refused[other]) if mine is not other else set()
+        for position in sorted(disputed):
+            self.disputed.add(urls[position], weights[position])
+        self._count_fetches(batch)
+
+    def _count(
+        self,
+        policy: Policy,
+        refused: dict[Policy, list[int]],
+        urls: list[str],
+        weights: list[float],
+    ) -> dict[int | None, Impact]:
+        impacts: defaultdict[int | None, Impact] = defaultdict(Impact)
+        winner, path_of = policy.index.winner, policy.path_of
+        blockers = [rule for rule in policy.rules[:9] if not rule.allow]
+        only = blockers[0] if len(blockers) == 1 and len(policy.rules) < 9 else None
+        for position in refused[policy]:
+            rule = only or winner(path_of(urls[position]))
+            if rule.line not in impacts:
+                self._rules[rule.line] = rule
+            impacts[rule.line].add(urls[position], weights[position])
+        return impacts
+
+    def _count_fetches(self, batch: Batch) -> None:
+        for url, claims in zip(batch.urls, batch.claims or (), strict=False):
+            for token, hits in claims.items():
+                if not self.robots.allows(url, token):
+                    self._fetches[token].add(url, hits)
+
+    def by_rule(self) -> list[RuleImpact]:
+        """Worst first. Crawlers for which a rule blocks the same URLs share a row."""
+        rows: dict[object, RuleImpact] = {}
+        for (policy, line), impact in self._by_rule.items():
+            key = (line, impact.urls, impact.weight, *impact.examples)
+            row = rows.setdefault(key, RuleImpact(self._rules[line], [], impact))
+            row.agents.extend(self._readers[policy])
+        return sorted(
+            rows.values(),
+            key=lambda row: (
+                min(map(importance, row.agents))[0],
+                -row.impact.weight,
+                -row.impact.urls,
+            ),
+        )
+
+    def blocked_fetches(self) -> list[BlockedFetches]:
+        rows = [BlockedFetches(*item) for item in self._fetches.items()]
+        return sorted(rows, key=lambda row: -row.impact.weight)
+
+
+def _refused(policy: Policy, urls: list[str]) -> list[int]:
+    return [position for position, allowed in enumerate(policy.allows_many(urls)) if not allowed]
