@@ -1,0 +1,1 @@
+"""All reading: files, HTTP, sitemaps, URL lists, logs, pages and configuration."""
