@@ -173,14 +173,14 @@ class Robots(Document):
             reading.index_names()
             for group in reading.groups:
                 for _, value in group.agents:
-                    if token := token_of(value):
+                    if token := token_of(readable(value)):
                         found.setdefault(token.lower(), token)
         return list(found.values())
 
 
 def token_of(value: str) -> str:
     """The name in a User-agent value, without a version or remark; empty for `*`."""
-    return "" if is_star(value) else readable(re.split(r"[/(;,*:]", value)[0].strip(" \t"))
+    return "" if is_star(value) else re.split(r"[/(;,*:]", value)[0].rstrip(" \t+!.")
 
 
 def every_crawler(*files: Robots) -> list[Crawler]:

@@ -14,6 +14,8 @@ from maycrawl.analysis.overlay import Budget
 from maycrawl.analysis.records import RecordChange, record_changes
 from maycrawl.crawlers.catalogue import importance
 from maycrawl.crawlers.lookup import expand
+from maycrawl.crawlers.naming import capitalised, name_crawlers
+from maycrawl.errors import InputError
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import is_catch_all
 from maycrawl.protocol.policy import Policy
@@ -50,10 +52,26 @@ class Diff:
     other_changes: list[RecordChange]
     """Sitemap, Crawl-delay and the like, which do not make the files differ."""
     urls_checked: int | None = None
+    narrowed_to: list[str] | None = None
+    """The crawlers that were compared, unless all were."""
 
     @property
     def equivalent(self) -> bool:
         return not self.changes
+
+    @property
+    def headline(self) -> str:
+        if self.equivalent and self.narrowed_to:
+            return f"Every URL is treated the same for {name_crawlers(self.narrowed_to)}."
+        if self.equivalent:
+            return "Every crawler treats every URL the same."
+        verbs: dict[Direction, str] = {"blocked": "lose", "opened": "gain"}
+        parts = [
+            f"{name_crawlers(agents, 3)} {verb}{'s' * (len(agents) == 1)} access"
+            for direction, verb in verbs.items()
+            if (agents := self.agents(direction))
+        ]
+        return capitalised("; ".join(parts)) + "."
 
     def agents(self, direction: Direction | None = None) -> set[str]:
         changes = [change for change in self.changes if direction in (None, change.direction)]
@@ -71,6 +89,8 @@ def diff(
     """Exact, or raises UndecidedError. `agents` narrows it to some crawlers or sets."""
     budget = budget or Budget()
     crawlers = every_crawler(old, new) if agents is None else _named(agents)
+    if not crawlers:
+        raise InputError("There is no crawler to compare the files for.")
     readers: defaultdict[tuple[Policy, Policy], list[Crawler]] = defaultdict(list)
     for crawler in sorted(crawlers, key=lambda crawler: importance(crawler.token)):
         readers[old.policy(crawler), new.policy(crawler)].append(crawler)
@@ -95,7 +115,8 @@ def diff(
             merged.setdefault(key, replace(change, agents=[])).agents.extend(change.agents)
     for change in merged.values():
         change.agents.sort(key=importance)
-    return Diff(sorted(merged.values(), key=_badness), record_changes(old, new), checked)
+    narrowed = None if agents is None else [crawler.token for crawler in crawlers]
+    return Diff(sorted(merged.values(), key=_badness), record_changes(old, new), checked, narrowed)
 
 
 def _named(agents: Iterable[str | Crawler]) -> list[Crawler]:
@@ -124,39 +145,45 @@ class _Comparison:
     def __init__(self, pair: PolicyPair, crawlers: list[Crawler]) -> None:
         self.pair = pair
         self.crawlers = crawlers
-        self.flips = {(flip.old.line, flip.new.line, flip.new.allow): flip for flip in pair.flips()}
-        self.impacts: defaultdict[tuple[int | None, int | None, bool], Impact] = defaultdict(Impact)
+        self.flips: dict[tuple[bool, int | None], Flip] = {}
+        for flip in pair.flips():
+            self.flips.setdefault(self._changed_line(flip), flip)
+        self.impacts: defaultdict[tuple[bool, int | None], Impact] = defaultdict(Impact)
+
+    def _changed_line(self, flip: Flip) -> tuple[bool, int | None]:
+        """Whether it is in the new file, and its number."""
+        return (True, flip.new.line) if self.pair.is_added(flip.new) else (False, flip.old.line)
+
+    def _flip_at(self, url: str) -> Flip:
+        old, new = self.pair.old.policy, self.pair.new.policy
+        path = request_path(url)
+        return Flip(path, old.winner(path), new.winner(path))
 
     def weigh(self, batch: Batch) -> None:
         old, new = self.pair.old.policy, self.pair.new.policy
         differs = map(ne, old.allows_many(batch.urls), new.allows_many(batch.urls))
         for url, weight in compress(zip(batch.urls, batch.each_weight(), strict=True), differs):
-            path = old.path_of(url)
-            before, after = old.index.winner(path), new.index.winner(path)
-            key = (before.line, after.line, after.allow)
-            if key not in self.flips:  # the proof needed only one example of each changed rule
-                self.flips[key] = Flip(path, before, after)
-            self.impacts[key].add(url, weight)
+            self.impacts[self._changed_line(self._flip_at(url))].add(url, weight)
 
     def changes(self, old: Robots, new: Robots, weighed: bool) -> list[Change]:
+        real = {key: self._flip_at(impact.examples[0]) for key, impact in self.impacts.items()}
         changes = []
-        for key, flip in self.flips.items():
+        for key, flip in (self.flips | real).items():
             impact = self.impacts[key]
-            changed = flip.new if self.pair.is_added(flip.new) else flip.old
-            change = Change(
-                agents=[crawler.token for crawler in self.crawlers],
-                direction="opened" if flip.new.allow else "blocked",
-                example=request_path(impact.examples[0]) if impact.urls else flip.path,
-                old_line=flip.old.line,
-                new_line=flip.new.line,
-                old_rule=str(flip.old) if flip.old.line else None,
-                new_rule=str(flip.new) if flip.new.line else None,
-                cause=cause_of(flip, self.pair, old, new, self.crawlers[0]),
-                sweeping=is_catch_all(changed.glob),
-            )
-            if weighed:
-                change = replace(
-                    change, urls=impact.urls, weight=impact.weight, examples=impact.examples
+            changes.append(
+                Change(
+                    agents=[crawler.token for crawler in self.crawlers],
+                    direction="opened" if flip.new.allow else "blocked",
+                    example=flip.path,
+                    old_line=flip.old.line,
+                    new_line=flip.new.line,
+                    old_rule=str(flip.old) if flip.old.line else None,
+                    new_rule=str(flip.new) if flip.new.line else None,
+                    cause=cause_of(flip, self.pair, old, new, self.crawlers[0]),
+                    sweeping=is_catch_all((flip.new if key[0] else flip.old).glob),
+                    urls=impact.urls if weighed else None,
+                    weight=impact.weight if weighed else None,
+                    examples=impact.examples,
                 )
-            changes.append(change)
+            )
         return changes

@@ -47,9 +47,8 @@ def in_batches(urls: Sequence[str]) -> Iterator[Batch]:
 class Impact:
     """How many real URLs something touches, their weight, and the weightiest few."""
 
-    MOST_EXAMPLES = 3
-
-    def __init__(self) -> None:
+    def __init__(self, most_examples: int = 3) -> None:
+        self.most_examples = most_examples
         self.urls = 0
         self.weight = 0.0
         self._examples: list[tuple[float, str]] = []
@@ -57,7 +56,7 @@ class Impact:
     def add(self, url: str, weight: float = 0.0) -> None:
         self.urls += 1
         self.weight += weight
-        if len(self._examples) < self.MOST_EXAMPLES or weight > self._examples[-1][0]:
+        if len(self._examples) < self.most_examples or weight > self._examples[-1][0]:
             self._keep([(weight, url)])
 
     def absorb(self, other: "Impact") -> None:
@@ -67,7 +66,7 @@ class Impact:
 
     def _keep(self, more: list[tuple[float, str]]) -> None:
         merged = sorted(dict.fromkeys(self._examples + more), key=lambda example: -example[0])
-        self._examples = merged[: self.MOST_EXAMPLES]
+        self._examples = merged[: self.most_examples]
 
     @property
     def examples(self) -> list[str]:

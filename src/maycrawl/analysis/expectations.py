@@ -1,7 +1,7 @@
 """The CI gate: what must stay allowed or blocked, and the guard against blocking the site."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from maycrawl.analysis.tally import Tally
 from maycrawl.analysis.witness import example_of
 from maycrawl.crawlers.catalogue import GUARDED_TOKENS, importance
 from maycrawl.crawlers.lookup import crawler_named
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.crawlers.naming import capitalised, name_crawlers
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import DIALECTS, Dialect, as_octets
 from maycrawl.protocol.patterns import ROBOTS_PATH, Glob, Rule, is_catch_all, to_glob
@@ -32,7 +32,7 @@ class Expectation:
     block: Sequence[str] = ()
     allow_all: Sequence[str] = ()
     block_all: Sequence[str] = ()
-    allow_lists: dict[str, Callable[[], Iterable[Batch]]] = field(default_factory=dict)
+    allow_lists: Mapping[str, Callable[[], Iterable[Batch]]] = field(default_factory=dict)
     """By name: sitemaps and exports whose every URL must be allowed."""
     closed: bool = False
     """Nothing but the home page may be fetched."""
@@ -73,8 +73,8 @@ def run_checks(
     return checks
 
 
-def globs_of(pattern: str, dialect: Dialect) -> list[Glob]:
-    return [rule.glob for rule in dialect.rules(False, as_octets(pattern), None)]
+def globs_of(pattern: str, dialect: Dialect, allow: bool = False) -> list[Glob]:
+    return [rule.glob for rule in dialect.rules(allow, as_octets(pattern), None)]
 
 
 def matches_nothing(pattern: str) -> bool:
@@ -87,7 +87,7 @@ def matches_nothing(pattern: str) -> bool:
 
 def decided_by(rule: Rule, robots: Robots) -> str:
     if rule.line:
-        return f"line {rule.line}, {rule}"
+        return f"line {rule.line}: {rule}"
     return "no rule matches" if robots.exists else f"the file answers HTTP {robots.status}"
 
 
@@ -118,7 +118,7 @@ def _guard(robots: Robots, expectations: Sequence[Expectation], budget: Budget) 
             f"{name_crawlers(tokens)} can fetch {extent}: "
             f"{example} is blocked ({decided_by(rule, robots)})."
         )
-        failures.append(_failure(tokens, example, rule, message[0].upper() + message[1:]))
+        failures.append(_failure(tokens, example, rule, capitalised(message)))
     return Check(GUARD, failures)
 
 

@@ -9,6 +9,7 @@ from maycrawl.crawlers.catalogue import importance
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
+from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots, in_other_dialect
 
 
@@ -51,44 +52,31 @@ class Tally:
         urls, weights = batch.urls, list(batch.each_weight())
         self.total.urls += len(urls)
         self.total.weight += sum(weights)
-        has_escapes = "%" in "".join(urls)
+        paths = list(map(request_path, urls))
+        has_escapes = "%" in "".join(paths)
         judge = {p: p if has_escapes else stand_in for p, stand_in in self._stand_in.items()}
-        refused = {policy: _refused(policy, urls) for policy in set(judge.values())}
+        refused = {policy: _refused(policy, paths) for policy in set(judge.values())}
 
-        by_line: dict[Policy, dict[int | None, Impact]] = {}
-        for policy in self._readers:
-            if judge[policy] not in by_line:
-                by_line[judge[policy]] = self._count(judge[policy], refused, urls, weights)
-            for line, impact in by_line[judge[policy]].items():
-                self._by_rule[policy, line].absorb(impact)
+        by_line: dict[Policy, defaultdict[int | None, Impact]] = {}
+        for policy in {judge[reader] for reader in self._readers}:
+            impacts = by_line.setdefault(policy, defaultdict(Impact))
+            winner, normalise = policy.index.winner, policy.dialect.normalise
+            for position in refused[policy]:
+                rule = winner(normalise(paths[position]) if has_escapes else paths[position])
+                self._rules[rule.line] = rule
+                impacts[rule.line].add(urls[position], weights[position])
+        for reader in self._readers:
+            for line, impact in by_line[judge[reader]].items():
+                self._by_rule[reader, line].absorb(impact)
 
         blocked = set().union(*(refused[policy] for policy in by_line))
         self.blocked.urls += len(blocked)
         self.blocked.weight += sum(map(weights.__getitem__, blocked))
-        disputed: set[int] = set()
-        for mine, other in {(judge[a], judge[b]) for a, b in self._twins}:
-            disputed |= set(refused[mine]) ^ set(refused[other]) if mine is not other else set()
+        rivals = {(judge[a], judge[b]) for a, b in self._twins if judge[a] is not judge[b]}
+        disputed = set().union(*(set(refused[a]) ^ set(refused[b]) for a, b in rivals))
         for position in sorted(disputed):
             self.disputed.add(urls[position], weights[position])
         self._count_fetches(batch)
-
-    def _count(
-        self,
-        policy: Policy,
-        refused: dict[Policy, list[int]],
-        urls: list[str],
-        weights: list[float],
-    ) -> dict[int | None, Impact]:
-        impacts: defaultdict[int | None, Impact] = defaultdict(Impact)
-        winner, path_of = policy.index.winner, policy.path_of
-        blockers = [rule for rule in policy.rules[:9] if not rule.allow]
-        only = blockers[0] if len(blockers) == 1 and len(policy.rules) < 9 else None
-        for position in refused[policy]:
-            rule = only or winner(path_of(urls[position]))
-            if rule.line not in impacts:
-                self._rules[rule.line] = rule
-            impacts[rule.line].add(urls[position], weights[position])
-        return impacts
 
     def _count_fetches(self, batch: Batch) -> None:
         for url, claims in zip(batch.urls, batch.claims or (), strict=False):

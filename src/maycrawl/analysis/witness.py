@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from maycrawl.analysis.overlay import FILLER, Budget, overlays
 from maycrawl.protocol.dialects import Dialect
@@ -22,7 +23,7 @@ def find_path(
 ) -> str | None:
     """A path that a crawler could send, or None when it is proved that there is none."""
     unspellable = False
-    for outline in overlays(first, second, budget):
+    for outline in _natural_first(first, second, overlays(first, second, budget)):
         budget.spend(_TEST_STEP)
         if not test(outline):
             continue
@@ -38,6 +39,14 @@ def find_path(
     if unspellable:
         raise budget.undecided("the rules use up every character that could spell an example")
     return None
+
+
+def _natural_first(first: Glob, second: Glob, outlines: Iterator[str]) -> Iterator[str]:
+    """Among the first few, prefer those that are short and keep file names out of the query."""
+    few = list(islice(outlines, 6))
+    own = (FILLER.join(first), FILLER.join(second))
+    few.sort(key=lambda outline: ("." in outline.partition("?")[2], outline not in own))
+    return chain(few, outlines)
 
 
 def example_of(dialect: Dialect, glob: Glob, budget: Budget) -> str | None:
@@ -98,6 +107,8 @@ def _inner_filling(before: str, after: str, word: str) -> str:
         return f"{lead}?id=1"
     if is_parameter:
         return f"{lead}?"
+    if after[0] == "." and before[-1].isalnum():
+        return f"/{word}"
     return lead if not after[0].isalnum() else lead and f"{word}/"
 
 

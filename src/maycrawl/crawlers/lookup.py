@@ -12,7 +12,7 @@ from maycrawl.wording import suggestion
 _BROWSER_WORDS = frozenset(
     "mozilla applewebkit khtml gecko like chrome chromium safari firefox version mobile edg edge "
     "opr opera trident msie compatible windows nt win64 wow64 x64 x11 linux android macintosh "
-    "intel mac os x iphone ipad cpu build rv u x86_64 crios".split()  # noqa: SIM905
+    "intel mac os x iphone ipad cpu build rv u x86_64 crios".split()
 )
 # What people write when they mean a company's crawler.
 _COMPANY_NAMES = {
@@ -153,6 +153,6 @@ def _one_slip_apart(typed: str, known: str) -> bool:
     if a[:2] == b[1::-1] and a[2:] == b[2:]:
         return True
     if a[1:] == b or a == b[1:]:
-        return len(known) >= 6
+        return len(known) >= 6 and not b[:1].isdigit()
     # Short names that differ in one letter are usually different crawlers: CCBot and cbBot.
     return a[1:] == b[1:] and len(known) >= 9

@@ -39,3 +39,8 @@ def _by_sets(tokens: set[str], with_exceptions: bool) -> list[str]:
             left -= held
     names += [(importance(token), display_name(token)) for token in left]
     return [name for _, name in sorted(names)]
+
+
+def capitalised(text: str) -> str:
+    """For text that may start with a list of crawlers, whose tokens keep their spelling."""
+    return text[0].upper() + text[1:] if text.startswith(("all ", "any ")) else text

@@ -86,7 +86,7 @@ def _in_order(tail: Glob) -> str:
 
 def _trie(entries: list[tuple[str, str]]) -> str:
     """Sorted (literal, expression that follows it) pairs, with shared starts written once."""
-    shared = commonprefix([entries[0][0], entries[-1][0]])
+    shared = commonprefix([entries[0][0], entries[-1][0]])  # noqa: RUF071 (by character)
     rest = [(literal[len(shared) :], then) for literal, then in entries]
     here = [then for literal, then in rest if not literal]
     if "" in here:

@@ -29,7 +29,7 @@ _HOST_FIRST = re.compile(
 # `shoes.html` looks like a host, and would be judged as a home page.
 _FILE_ENDINGS = frozenset(
     "asp aspx bak cfm cgi css csv doc docx gif gz htm html ico jpeg jpg js json jsp log mjs new "
-    "old orig pdf php png svg toml tsv txt webp xls xlsx xml yaml yml".split()  # noqa: SIM905
+    "old orig pdf php png svg toml tsv txt webp xls xlsx xml yaml yml".split()
 )
 _ANY_ORIGIN = "http://site.invalid"
 _EDGE_SPACE = "".join(map(chr, range(0x21))) + "\u00a0\ufeff"

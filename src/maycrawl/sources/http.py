@@ -157,7 +157,7 @@ async def _permitted_addresses(
     network: Network, host: str, port: int, reach: Reach, has_proxy: bool
 ) -> list[str]:
     try:
-        addresses = await asyncio.wrap_future(_in_thread(lambda: network.resolver(host, port)))
+        addresses = await asyncio.wrap_future(in_thread(lambda: network.resolver(host, port)))
     except OSError as error:
         if has_proxy and reach is Reach.ANY:  # behind a proxy, only the proxy may know the name
             return []
@@ -201,7 +201,7 @@ def _describe(error: Exception) -> str:
     return f"the connection broke ({str(error) or type(error).__name__})"
 
 
-def _in_thread(work: Callable[[], T]) -> Future[T]:
+def in_thread(work: Callable[[], T]) -> Future[T]:
     """A daemon thread: a pool's would keep the process waiting on a stuck name look-up."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
@@ -223,7 +223,7 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     except RuntimeError:
         pass
     else:
-        return _in_thread(lambda: asyncio.run(coroutine)).result()
+        return in_thread(lambda: asyncio.run(coroutine)).result()
     return asyncio.run(coroutine)
 
 

@@ -1,0 +1,52 @@
+"""What the benchmarks share: their input files, and ways to measure."""
+
+import gc
+import os
+import subprocess
+import sys
+import tarfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+CORPUS = PROJECT.parent / "shared" / "corpus"
+MAYCRAWL = str(Path(sys.executable).with_name("maycrawl"))
+
+
+def robots_files() -> dict[str, bytes]:
+    archive = CORPUS / "robots.tar.xz"
+    if not archive.exists():
+        print("The corpus is absent: measuring on examples/ instead.")
+        return {path.name: path.read_bytes() for path in PROJECT.glob("examples/*/robots*.txt")}
+    with tarfile.open(archive) as tar:
+        return {item.name: file.read() for item in tar if (file := tar.extractfile(item))}
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_of(rounds: int, works: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """The rivals take turns, so that a busy moment does not hit one alone."""
+    best = dict.fromkeys(works, float("inf"))
+    for _ in range(rounds):
+        for name, work in works.items():
+            gc.collect()
+            best[name] = min(best[name], seconds(work))
+    return best
+
+
+def run_measured(command: list[str]) -> tuple[float, float, int]:
+    """The seconds, peak megabytes and exit status of a command."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return time.perf_counter() - start, megabytes(usage.ru_maxrss), process.returncode
+
+
+def megabytes(max_rss: int) -> float:
+    return max_rss * (1 if sys.platform == "darwin" else 1024) / 1e6

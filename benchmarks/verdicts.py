@@ -1,0 +1,206 @@
+"""Verdict speed, memory and agreement with Google's parser, beside Protego and fastrobots."""
+
+import csv
+import gzip
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tracemalloc
+import urllib.robotparser
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from common import CORPUS, MAYCRAWL, PROJECT, best_of, robots_files
+from protego import Protego
+
+import maycrawl
+
+try:
+    import fastrobots
+except ImportError:
+    fastrobots = None
+
+AGENT = "ExampleBot"
+ORIGIN = "https://www.example.com"
+URL_COUNT = 30_000
+WORDS = ["shoes", "red", "mug", "blog", "news", "products", "category", "item", "sale", "article"]
+
+
+def text_of(body: bytes) -> str:
+    return body.decode("utf-8", "replace")
+
+
+def ratios(times: dict[str, float]) -> dict[str, float]:
+    return {name: took / times["maycrawl"] for name, took in times.items() if name != "maycrawl"}
+
+
+def report(work: str, ours: float, faster: dict[str, float]) -> None:
+    peers = ", ".join(f"{ratio:.2f} x {name}" for name, ratio in faster.items())
+    print(f"{work}: {ours * 1e6:.2f} us; {peers}")
+
+
+def first_verdict(files: dict[str, bytes]) -> None:
+    url, bodies = ORIGIN + "/products/red-mug", list(files.values())
+    texts = [text_of(body) for body in bodies]
+    works: dict[str, Callable[[], object]] = {
+        "maycrawl": lambda: [maycrawl.parse(body).allows(url, AGENT) for body in bodies],
+        "Protego": lambda: [Protego.parse(text).can_fetch(url, AGENT) for text in texts],
+    }
+    if fastrobots:
+        works["fastrobots"] = lambda: [
+            fastrobots.Robots.parse(text).allowed(fastrobots.url_path(url), AGENT) for text in texts
+        ]
+    times = best_of(7, works)
+    report("Parse and first verdict, per file", times["maycrawl"] / len(bodies), ratios(times))
+
+
+def ten_files(files: dict[str, bytes]) -> list[bytes]:
+    """Evenly spaced from the median to the 99th percentile of rule count."""
+    ordered = sorted(
+        (len(maycrawl.parse(body).policy(AGENT).rules), name) for name, body in files.items()
+    )
+    return [files[ordered[int(len(ordered) * (0.5 + 0.49 * n / 9))][1]] for n in range(10)]
+
+
+def urls_for(body: bytes) -> list[str]:
+    """Distinct full URLs; every fourth is made from a rule, and half of those are cut short."""
+    dice = random.Random(9309)
+    globs = [rule.glob for rule in maycrawl.parse(body).policy(AGENT).rules] or [("/", "")]
+    urls = []
+    for number in range(URL_COUNT):
+        if number % 4:
+            path = "/".join(dice.choices(WORDS, k=3)) + ("?id=" if number % 5 == 0 else "-")
+        else:
+            path = dice.choice(WORDS).join(dice.choice(globs)).removeprefix("/")
+            path = path[: len(path) // 2] if number % 8 else path
+        urls.append(f"{ORIGIN}/{path}{number}")
+    return urls
+
+
+def rivals_on_many(body: bytes, urls: list[str]) -> dict[str, Callable[[], object]]:
+    def ours() -> object:
+        re.purge()  # or a later round would skip compiling
+        return maycrawl.parse(body).policy(AGENT).allows_many(urls)
+
+    def protego() -> object:
+        re.purge()
+        parsed = Protego.parse(text_of(body))
+        return [parsed.can_fetch(url, AGENT) for url in urls]
+
+    def rust() -> object:
+        paths = list(map(fastrobots.url_path, urls))
+        return fastrobots.Robots.parse(text_of(body)).allowed_batch(paths, AGENT)
+
+    return {"maycrawl": ours, "Protego": protego} | ({"fastrobots": rust} if fastrobots else {})
+
+
+def rivals_on_one(body: bytes, urls: list[str]) -> dict[str, Callable[[], object]]:
+    policy, protego = maycrawl.parse(body).policy(AGENT), Protego.parse(text_of(body))
+    works: dict[str, Callable[[], object]] = {
+        "maycrawl": lambda: [policy.allows(url) for url in urls],
+        "Protego": lambda: [protego.can_fetch(url, AGENT) for url in urls],
+    }
+    if fastrobots:
+        agent, url_path = fastrobots.Robots.parse(text_of(body)).agent(AGENT), fastrobots.url_path
+        works["fastrobots"] = lambda: [agent.allowed(url_path(url)) for url in urls]
+    for work in works.values():
+        work()
+    return works
+
+
+def many_verdicts(files: dict[str, bytes]) -> None:
+    cases = [(body, urls_for(body)) for body in ten_files(files)]
+    for work, rivals in (("allows_many", rivals_on_many), ("allows, hot", rivals_on_one)):
+        runs = [best_of(5, rivals(body, urls)) for body, urls in cases]
+        times = {name: statistics.geometric_mean(run[name] for run in runs) for name in runs[0]}
+        report(f"{work}, per URL", times["maycrawl"] / URL_COUNT, ratios(times))
+        print("  by file:", *(f"{run['maycrawl'] / URL_COUNT * 1e6:.2f}" for run in runs))
+
+
+def start_up() -> None:
+    check = [MAYCRAWL, "check", "/cart", "--robots", str(PROJECT / "examples/shop/robots.txt")]
+    commands = {"check": check, "python": [sys.executable, "-c", "pass"]}
+    quiet = partial(subprocess.run, stdout=subprocess.DEVNULL)
+    times = best_of(30, {name: partial(quiet, command) for name, command in commands.items()})
+    ratio = times["check"] / times["python"]
+    print(f"maycrawl check: {times['check'] * 1e3:.0f} ms; {ratio:.1f} x a bare python")
+
+
+def memory(files: dict[str, bytes]) -> None:
+    def ours(body: bytes, verdicts: int) -> object:
+        robots = maycrawl.parse(bytearray(body).decode("utf-8", "replace"))
+        for _ in range(verdicts):
+            robots.allows("/a", AGENT)
+        return robots
+
+    def protego(body: bytes) -> object:
+        parsed = Protego.parse(text_of(body))
+        parsed.can_fetch("/a", AGENT)
+        return parsed
+
+    def compiled(body: bytes) -> object:
+        robots = maycrawl.parse(text_of(body))
+        robots.policy(AGENT).compile()
+        re.purge()
+        return robots
+
+    for name, load in {
+        "maycrawl after 1 verdict": partial(ours, verdicts=1),
+        "maycrawl after 20 verdicts": partial(ours, verdicts=20),
+        "maycrawl compiled": compiled,
+        "Protego after 1 verdict": protego,
+    }.items():
+        tracemalloc.start()
+        held = [load(body) for body in files.values()]
+        size = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        print(f"Memory per file, {name}: {size / len(held) / 1e3:.1f} kB")
+
+
+def agreement(files: dict[str, bytes]) -> None:
+    if not (CORPUS / "google-verdicts.tsv.gz").exists():
+        return
+    with gzip.open(CORPUS / "google-verdicts.tsv.gz", "rt", encoding="utf-8") as file:
+        rows = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+
+    def stdlib(body: bytes) -> urllib.robotparser.RobotFileParser:
+        parser = urllib.robotparser.RobotFileParser()
+        parser.parse(text_of(body).splitlines())
+        return parser
+
+    judges: dict[str, tuple[Callable[[bytes], Any], Callable[[Any, str, str], bool]]] = {
+        "maycrawl (google dialect)": (
+            maycrawl.parse,
+            lambda robots, agent, url: robots.allows(url, maycrawl.Crawler(agent, "google")),
+        ),
+        "Protego": (lambda b: Protego.parse(text_of(b)), lambda p, a, url: p.can_fetch(url, a)),
+        "urllib.robotparser": (stdlib, lambda parser, agent, url: parser.can_fetch(agent, url)),
+    }
+    if fastrobots:
+        judges["fastrobots"] = (
+            lambda body: fastrobots.Robots.parse(text_of(body)),
+            lambda robots, agent, url: robots.allowed(fastrobots.url_path(url), agent),
+        )
+    for name, (parse, allows) in judges.items():
+        parsed = {file: parse(body[:512_000]) for file, body in files.items()}
+        same = sum(allows(parsed[f], a, ORIGIN + path) == (ok == "1") for f, a, path, ok in rows)
+        print(f"Agreement with Google, {name}: {same / len(rows):.2%} of {len(rows):,}")
+
+
+def main() -> None:
+    print(f"Python {sys.version.split()[0]}. Ratios above 1 mean that maycrawl is faster.")
+    if not fastrobots:
+        print("fastrobots is absent: it has no wheel for Python 3.11.")
+    files = robots_files()
+    first_verdict(files)
+    many_verdicts(files)
+    start_up()
+    memory(files)
+    agreement(files)
+
+
+if __name__ == "__main__":
+    main()

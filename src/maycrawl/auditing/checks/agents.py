@@ -1,0 +1,99 @@
+"""User-agent lines that do not name whom they mean."""
+
+import re
+from collections.abc import Iterator
+
+from maycrawl.auditing.checks.fields import has_own_finding
+from maycrawl.auditing.findings import Spot, check
+from maycrawl.auditing.subject import Subject, quoted
+from maycrawl.crawlers.catalogue import catalogue, entry_for
+from maycrawl.crawlers.lookup import near_miss, token_in
+from maycrawl.edit.patch import set_value
+from maycrawl.protocol.dialects import as_octets, readable
+from maycrawl.protocol.lines import Line
+from maycrawl.robots import token_of
+
+
+def _values(subject: Subject) -> Iterator[tuple[Line, str]]:
+    for line in subject.agent_lines:
+        if line.google and not has_own_finding(line):
+            yield line, readable(line.google.value)
+
+
+def _is_named(subject: Subject, token: str) -> bool:
+    return subject.robots.selection(token).reason == "named"
+
+
+@check(
+    "misspelt-crawler",
+    "warning",
+    why="A crawler obeys a group only if it carries its exact token. A near miss, or a whole "
+    "User-Agent string, names nobody, and the crawler follows the * group instead.",
+    remedy="Use the token as `maycrawl crawlers` lists it.",
+    fix="Use the right token",
+)
+def misspelt_crawler(subject: Subject) -> Iterator[Spot]:
+    for line, value in _values(subject):
+        if re.match(r"mozilla/[\d.]+\W.*\(|mozilla/[\d.]+\(", value, re.IGNORECASE):
+            meant, what = token_in(value), "a whole User-Agent string"
+            entry = entry_for(meant)
+            if not entry and not re.search("bot|crawl|spider", meant, re.IGNORECASE):
+                continue
+            meant = entry.token if entry else meant
+        else:
+            meant, what = near_miss(token_of(value) or value.strip("*")) or "", "no known crawler"
+        if meant and not _is_named(subject, meant):
+            message = f"{quoted(value)} is {what}, so {meant} does not read this group."
+            yield Spot([line.number], message, None, [meant], [set_value(line, as_octets(meant))])
+
+
+@check(
+    "agent-list",
+    "warning",
+    why="A User-agent line names one crawler. Of a list, only the first is read.",
+    remedy="Give each crawler its own User-agent line.",
+    fix="Give each crawler its own line",
+)
+def agent_list(subject: Subject) -> Iterator[Spot]:
+    for line, value in _values(subject):
+        names = re.split(r"\s*[,;|]\s*" if re.search("[,;|]", value) else r"\s+", value)
+        is_list = all(re.fullmatch(r"[\w.-]+|\*", name, re.ASCII) for name in names)
+        missed = [n for n in names[1:] if is_list and entry_for(n) and not _is_named(subject, n)]
+        if missed and ("," in value or all(entry_for(name) for name in names)):
+            message = f"{quoted(line)} names only {names[0]}, not {missed[0]}."
+            yield Spot([line.number], message, None, missed, [set_value(line, *names)])
+
+
+@check(
+    "retired-token",
+    "info",
+    why="The operator has replaced this token, so a rule for it may not reach today's crawler.",
+    remedy="Name the current token too.",
+)
+def retired_token(subject: Subject) -> Iterator[Spot]:
+    for line, value in _values(subject):
+        entry = entry_for(token_of(value))
+        if entry and entry.replaced_by and not _is_named(subject, entry.replaced_by):
+            message = f"{entry.token} is retired; today's token is {entry.replaced_by}."
+            yield Spot([line.number], message, None, [entry.token])
+
+
+@check(
+    "crawl-delay-ignored",
+    "info",
+    why="Crawl-delay is not part of the standard. Bing and some others obey it; Google, Apple, "
+    "Amazon and Yandex do not.",
+    remedy="To slow those crawlers down, answer 429 or 503 on pages while you are overloaded.",
+)
+def crawl_delay_ignored(subject: Subject) -> Iterator[Spot]:
+    if next(subject.robots.records("crawl-delay"), None) is None:
+        return
+    ignoring: dict[int, str] = {}
+    for entry in catalogue().values():
+        if entry.crawl_delay == "no" and (
+            entry.token == "Googlebot" or _is_named(subject, entry.token)
+        ):
+            for number, _ in subject.robots.group_records("crawl-delay", entry.token):
+                ignoring.setdefault(number, entry.token)
+    for number, token in ignoring.items():
+        yield Spot([number], f"{token} ignores Crawl-delay.", None, [token])

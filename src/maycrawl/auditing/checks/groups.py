@@ -1,0 +1,189 @@
+"""Rules that reach other crawlers than their author thinks."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+
+from maycrawl.analysis.flips import PolicyPair
+from maycrawl.analysis.prover import Prover
+from maycrawl.analysis.records import EXTENSION_FIELDS
+from maycrawl.auditing.findings import Spot, check
+from maycrawl.auditing.subject import Subject, quoted
+from maycrawl.crawlers.catalogue import entry_for, importance
+from maycrawl.crawlers.lookup import crawler_named, near_miss
+from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.edit.access import shared_rules
+from maycrawl.edit.patch import Edit, apply, insert_after, insert_before
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.dialects import GOOGLE, readable
+from maycrawl.protocol.groups import is_star
+from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT, Line
+from maycrawl.protocol.patterns import NO_RULE, Rule, is_catch_all
+from maycrawl.protocol.policy import Policy
+from maycrawl.robots import Robots, token_of
+from maycrawl.wording import line_list
+
+
+@check(
+    "rule-outside-group",
+    "error",
+    why="A rule counts only below a User-agent line. Above the first one, no crawler obeys it.",
+    remedy="Put a User-agent line above the rule, or move the rule into a group.",
+    fix='Put "User-agent: *" above the rules',
+)
+def rule_outside_group(subject: Subject) -> Iterator[Spot]:
+    above = takewhile(lambda ln: not ln.google or ln.google.kind != USER_AGENT, subject.lines)
+    strays = [ln for ln in above if ln.google and ln.google.kind in RULE_KINDS and ln.google.value]
+    if strays:
+        yield Spot(
+            [line.number for line in strays],
+            f"No crawler obeys {line_list(line.number for line in strays)}: "
+            f"there is no User-agent line above {quoted(strays[0])}.",
+            edits=[insert_before(strays[0].number, "User-agent: *")],
+        )
+
+
+def _joins(subject: Subject) -> Iterator[tuple[list[str], Line, int]]:
+    """Tokens, the record below them, and the User-agent line that joins their group."""
+    for group in subject.robots.reading(GOOGLE).groups:
+        tokens: list[str] = []
+        for (number, value), (following, _) in pairwise(group.agents):
+            tokens.append("*" if is_star(value) else token_of(readable(value)))
+            between = subject.robots.lines[number : following - 1]
+            if records := [ln for ln in between if ln.field[0] in (*EXTENSION_FIELDS, "noindex")]:
+                yield list(filter(None, tokens)), records[-1], following
+                tokens = []
+
+
+@check(
+    "groups-joined",
+    "error",
+    why="Only Allow and Disallow end a list of User-agent lines. With just Crawl-delay or Sitemap "
+    "between them, two groups are one, and the first crawler gets the second one's blocks.",
+    remedy='End the first group with its own rules; an empty "Disallow:" will do.',
+    fix="End the first group, keeping the shared * rules for it",
+)
+def groups_joined(subject: Subject) -> Iterator[Spot]:
+    joins = list(_joins(subject))
+    if not joins:
+        return
+    apart = apply(subject.robots, [insert_after(line.number, "Disallow:") for _, line, _ in joins])
+    # A crawler that was only given a delay was surely meant to follow the * rules.
+    shared = shared_rules(apart, "google")
+    meant = Robots("\n".join(["User-agent: *", *shared]).encode("latin-1"))
+    for tokens, record, following in joins:
+        for token in sorted(tokens, key=importance):
+            crawler = crawler_named(token) if token[0] != "@" else Crawler(token)
+            now, alone = subject.robots.policy(crawler), apart.policy(crawler)
+            instead = (
+                alone
+                if token == "*" or alone.rules
+                else meant.policy(Crawler("*", crawler.dialect))
+            )
+            pair = PolicyPair(now, instead, subject.budget)
+            if flip := next(
+                (f for f in pair.flips() if f.new.allow and pair.is_removed(f.old)), None
+            ):
+                closing = ("Disallow:",) if instead is alone else shared
+                who = "every unnamed crawler" if token == "*" else token
+                yield Spot(
+                    [record.number, following, flip.old.line],
+                    f"{quoted(record)} does not end a group, so {who} shares the rules below line "
+                    f"{following} and is blocked by {quoted(flip.old)}.",
+                    flip.path,
+                    [crawler.token],
+                    [insert_after(record.number, *closing)],
+                )
+                break
+
+
+def _name_dropped(spots: Sequence[Spot]) -> str:
+    others = {spot.lines[-1]: spot.agents[0] for spot in reversed(spots)}
+    del others[spots[0].lines[-1]]
+    also = f" The same goes for {name_crawlers(others.values())}." if others else ""
+    return spots[0].message + also
+
+
+@check(
+    "group-drops-shared-rules",
+    "warning",
+    why="A crawler with its own group ignores the * group altogether. Blocks that you wrote for "
+    "everyone stop applying to it unless you repeat them.",
+    remedy="Repeat the * rules in the crawler's own group.",
+    fix="Copy the dropped rules into the crawler's group",
+    fix_may="blocked",
+    summarise=_name_dropped,
+)
+def group_drops_shared_rules(subject: Subject) -> Iterator[Spot]:
+    seen: set[int] = set()
+    for policy, crawlers in subject.readers.items():
+        star = subject.robots.policy(Crawler("*", policy.dialect.name))
+        tokens = [c.token for c in crawlers if not c.skips_star and not near_miss(c.token)]
+        if policy is star or not tokens or not policy.groups or subject.closure(policy):
+            continue
+        # A link previewer that is let in everywhere is let in on purpose.
+        if all(rule.allow for rule in policy.rules) and all(map(_makes_previews, tokens)):
+            continue
+        # Where * is shut out, a named group exists in order to differ from it.
+        if subject.closure(star) or not (dropped := _dropped(subject, policy, star)):
+            continue
+        example = dropped[0][1]
+        named_at = policy.groups[0].first_line
+        lines = [rule.line or 0 for rule, _ in dropped]
+        yield Spot(
+            [*lines, named_at],
+            f"{tokens[0]} reads the group on line {named_at} in place of the * group, so it loses "
+            f"{line_list(lines)} and may fetch {example}.",
+            example,
+            tokens,
+            [] if named_at in seen else _restore(subject, policy, star, [r for r, _ in dropped]),
+        )
+        seen.add(named_at)
+
+
+def _makes_previews(token: str) -> bool:
+    entry = entry_for(token)
+    return entry is not None and entry.purpose == "social"
+
+
+def _dropped(subject: Subject, own: Policy, star: Policy) -> list[tuple[Rule, str]]:
+    """The * blocks that are lost to no rule or a blanket Allow; any other Allow is on purpose."""
+    mine, shared = subject.prover(own), subject.prover(star)
+    repeated = {rule.glob for rule in own.rules}
+    openers = [NO_RULE, *(rule for rule in own.rules if rule.allow and is_catch_all(rule.glob))]
+    dropped: dict[int, tuple[Rule, str]] = {}
+    for rule in star.rules:
+        if rule.allow or rule.glob in repeated or is_catch_all(rule.glob):
+            continue
+        for opener in openers:
+            if path := _both_win(shared, rule, mine, opener):
+                dropped.setdefault(rule.line or 0, (rule, path))
+                break
+    return [dropped[line] for line in sorted(dropped)]
+
+
+def _both_win(first: Prover, rule: Rule, second: Prover, other: Rule) -> str | None:
+    return first.find(
+        rule, other, lambda path: second.winner(path) is other and first.winner(path) is rule
+    )
+
+
+def _restore(subject: Subject, own: Policy, star: Policy, dropped: list[Rule]) -> list[Edit]:
+    """The dropped blocks, with the * group's exceptions to them where those open nothing new."""
+    mine, shared = subject.prover(own), subject.prover(star)
+    lines = {rule.line for rule in dropped}
+    present = {rule.effect for rule in own.rules}
+    for allow in star.rules:
+        if not allow.allow or allow.effect in present:
+            continue
+        rivals = [
+            r for r in shared.near(allow.glob, False) if r.line in lines and r.rank < allow.rank
+        ]
+        is_exception = any(shared.find(allow, rival, lambda path: True) for rival in rivals)
+        weaker = (rule for rule in mine.near(allow.glob, False) if rule.rank < allow.rank)
+        if is_exception and not any(mine.wins_within(rule, allow.glob) for rule in weaker):
+            lines.add(allow.line)
+    directives = [subject.line(number).google for number in sorted(filter(None, lines))]
+    texts = [f"{d.kind.capitalize()}: {d.value}" for d in directives if d]
+    group = own.groups[-1]
+    end = max((line for line, _, _ in group.rule_lines(own.dialect)), default=group.agents[-1][0])
+    return [insert_after(end, *texts)]

@@ -1,0 +1,178 @@
+"""Patterns that cannot match the URLs they were written for."""
+
+import re
+from collections.abc import Iterator
+
+from maycrawl.analysis.expectations import globs_of
+from maycrawl.analysis.witness import example_of
+from maycrawl.auditing.checks.fields import has_own_finding
+from maycrawl.auditing.findings import Spot, check
+from maycrawl.auditing.subject import Subject, quoted
+from maycrawl.edit.patch import set_value
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.dialects import GOOGLE, GOOGLE_LINE_LIMIT, RFC9309, readable
+from maycrawl.protocol.lines import Line
+from maycrawl.robots import in_other_dialect
+
+_REGEX = re.compile(
+    r"\[\^?\w-\w|\\[.dws?/+*-]|\([^()|]*\|[^()]*\)|^/?\^|\(\.[*+]\)|/\.\+|/\.\*[/\w?]|[\])][+{]"
+)
+_ODD = re.compile(r"[^!$-&(-;=?-Z\[\]_a-z~\x80-\xff]|/\.\.?(?:/|\$$)")
+
+
+def _faults(subject: Subject, wanted: str) -> Iterator[tuple[Line, str]]:
+    """Each rule has at most one fault, the first that fits."""
+    for line, value in subject.rule_lines:
+        if _REGEX.search(value):
+            fault = "regex"
+        elif value[0] not in "/*":
+            fault = "start"
+        elif re.search(r"[ \t]", value):
+            fault = "space"
+        elif "\ufffd" in readable(value):
+            fault = "encoding"
+        else:
+            fault = "odd" if _ODD.search(value) else ""
+        if fault == wanted and not has_own_finding(line):
+            yield line, value
+
+
+def _bare_host(url: str) -> str:
+    return re.sub(r"^(?:\w+://)?(?:www\.)?|/.*", "", url.lower())
+
+
+def _as_path(value: str, own_hosts: set[str]) -> str | None:
+    """What was surely meant, or None where that would be a guess."""
+    value = value.strip("\"'").removeprefix(":").lstrip(" \t")
+    if re.match(r"https?:|www\.|[^/]*\.(?:com|org|net)/", value, re.IGNORECASE):
+        path = re.sub(r"^(?:\w+://)?[^/]*", "", value)
+        is_own = not own_hosts or _bare_host(value) in own_hosts
+        return path if is_own and path.strip("/*") else None
+    if value[:1] in ("?", "&") or re.fullmatch(r"\.(?:pdf|php|html?|aspx?|js|css|xml)\$?", value):
+        return "/*" + value
+    if value[:1] in ("/", "*") or value.startswith("./"):
+        return value.removeprefix(".")
+    return "/" + value if re.match(r"\.?[\w~%]", value) and " " not in value else None
+
+
+@check(
+    "path-never-matches",
+    "error",
+    why="A rule is compared with the URL's path, which starts with /. A rule that starts with "
+    "anything but / or *, such as a word or a whole URL, matches nothing.",
+    remedy="Write the path alone, starting with /. Another host needs its own robots.txt.",
+    fix="Start the path with /",
+)
+def path_never_matches(subject: Subject) -> Iterator[Spot]:
+    own_urls = [subject.site] if subject.site else subject.robots.sitemaps
+    own_hosts = {_bare_host(url) for url in own_urls} - {""}
+    for line, value in _faults(subject, "start"):
+        path = _as_path(value, own_hosts)
+        hint = f"; it should be {quoted(readable(path))}" if path else ""
+        message = f"{quoted(line)} matches no URL, as it does not start with /{hint}."
+        yield Spot([line.number], message, edits=[set_value(line, path)] if path else [])
+
+
+@check(
+    "space-in-rule",
+    "warning",
+    why="Crawlers send a space as %20, so a rule with a real space matches nothing. One line "
+    "cannot hold several paths either.",
+    remedy="Write a space as %20, give each path its own line, and start remarks with #.",
+    fix="Encode the spaces, or give each path its own line",
+)
+def space_in_rule(subject: Subject) -> Iterator[Spot]:
+    for line, value in _faults(subject, "space"):
+        words = re.split(r"[ \t]+", value)
+        edits = []
+        if all(word[0] in "/*" and len(word) > 1 for word in words):
+            edits = [set_value(line, *(word.rstrip(",;") for word in words))]
+        elif re.fullmatch(r"[^ \t]*[^ \t/*$](?: [^ \t/*(<]\S*)+", value):
+            edits = [set_value(line, value.replace(" ", "%20"))]
+        yield Spot(
+            [line.number], f"{quoted(line)} holds a space, so it matches no URL.", edits=edits
+        )
+
+
+@check(
+    "regex-in-rule",
+    "warning",
+    why="Patterns know only * (any characters) and a final $ (the end). Brackets, backslashes, "
+    "^, | and the dot match themselves.",
+    remedy="Rewrite the rule with * and $, on several lines if need be.",
+)
+def regex_in_rule(subject: Subject) -> Iterator[Spot]:
+    for line, _ in _faults(subject, "regex"):
+        yield Spot([line.number], f"{quoted(line)} looks like a regex, but is matched literally.")
+
+
+@check(
+    "not-utf-8",
+    "warning",
+    why="Crawlers percent-encode a rule byte by byte. A letter saved in a Windows code page "
+    "gives other bytes than the UTF-8 in today's URLs, so the rule misses them.",
+    remedy="Save the file as UTF-8, or write the path percent-encoded.",
+)
+def not_utf_8(subject: Subject) -> Iterator[Spot]:
+    for line, value in _faults(subject, "encoding"):
+        matched = quoted(GOOGLE.normalise(value))
+        yield Spot([line.number], f"Line {line.number} is not UTF-8, and matches only {matched}.")
+
+
+@check(
+    "unsendable-rule",
+    "warning",
+    why="Browsers and crawlers encode quotes, angle brackets and braces, turn a backslash into "
+    "a slash and resolve /../ before they send a URL, so a rule that holds them matches nothing.",
+    remedy="Write the path as it appears in the browser's address bar when copied.",
+)
+def unsendable_rule(subject: Subject) -> Iterator[Spot]:
+    for line, value in _faults(subject, "odd"):
+        if not any(
+            example_of(GOOGLE, g, subject.budget) for g in globs_of(readable(value), GOOGLE)
+        ):
+            yield Spot([line.number], f"{quoted(line)} matches no URL that a browser would send.")
+
+
+@check(
+    "dialects-differ",
+    "warning",
+    why="Google's parser and RFC 9309 read this line differently, so crawlers disagree about "
+    "some URL: an Allow of index.html, an escaped plain character such as %7E, a name that "
+    "Google cuts short, or a very long line.",
+    remedy="Say it in a way that both read alike: Allow the folder with $, write both spellings "
+    "of an escape, use the exact token.",
+)
+def dialects_differ(subject: Subject) -> Iterator[Spot]:
+    robots, seen = subject.robots, set()
+    for crawlers in subject.readers.values():
+        twin = in_other_dialect(crawlers[0])
+        for rule in robots.policy(crawlers[0]).rules if twin else ():
+            if rule.line in seen or not re.search(r"%|/index\.htm", rule.pattern):
+                continue
+            seen.add(rule.line)
+            by_google, by_rfc = (
+                set(globs_of(rule.pattern, d, rule.allow)) for d in (GOOGLE, RFC9309)
+            )
+            for glob in sorted(by_google ^ by_rfc):
+                path = example_of(GOOGLE, glob, subject.budget)
+                if path and robots.explain(path, crawlers[0]).disputed_line == rule.line:
+                    allowed = robots.allows(
+                        path, Crawler(crawlers[0].token, "google", crawlers[0].fallbacks)
+                    )
+                    verbs = ("allows", "blocks") if allowed else ("blocks", "allows")
+                    message = (
+                        f"With {quoted(rule)}, Google's parser {verbs[0]} {path} "
+                        f"and an RFC 9309 parser {verbs[1]} it."
+                    )
+                    yield Spot([rule.line], message, path, [crawlers[0].token])
+                    break
+    for line in subject.lines:
+        if line.google and len(line.content) > GOOGLE_LINE_LIMIT and line.google != line.rfc9309:
+            yield Spot(
+                [line.number], f"Google reads only {GOOGLE_LINE_LIMIT:,} bytes of this line."
+            )
+    for line in subject.agent_lines:
+        value = line.google.value.lower() if line.google else ""
+        if found := re.match(r"(googlebot[a-z_-]*)\d", value):
+            yield Spot([line.number], f"Google reads {quoted(line)} as naming {found[1]}.")

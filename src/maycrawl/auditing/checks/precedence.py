@@ -1,0 +1,154 @@
+"""Rules that lose to others, or add nothing to them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from maycrawl.analysis.prover import Prover
+from maycrawl.analysis.witness import contains, example_of
+from maycrawl.auditing.findings import Spot, check
+from maycrawl.auditing.subject import Subject, quoted
+from maycrawl.edit.patch import delete, insert_after
+from maycrawl.protocol.dialects import DIALECTS, as_octets
+from maycrawl.protocol.patterns import Rule, is_catch_all
+from maycrawl.protocol.policy import Policy
+
+
+def _ties(subject: Subject) -> Iterator[tuple[Policy, Rule, Rule, str]]:
+    """Each Disallow that an Allow of its length cancels altogether."""
+    seen = set()
+    for policy in subject.distinct_policies:
+        prover = subject.prover(policy)
+        lengths = {rule.length for rule in policy.rules if rule.allow}
+        for block in policy.rules:
+            if block.allow or block.length not in lengths or block.line in seen:
+                continue
+            for allow in prover.near(block.glob, True):
+                cancels = allow.length == block.length and contains(allow.glob, block.glob)
+                if cancels and (path := prover.wins_within(allow, block.glob)):
+                    seen.add(block.line)
+                    yield policy, block, allow, path
+                    break
+
+
+@check(
+    "allow-disallow-tie",
+    "warning",
+    why="When an Allow and a Disallow are equally long, Allow wins, so the Disallow does "
+    'nothing. A CDN that puts "Allow: /" in front of your file cancels "Disallow: /" this way.',
+    remedy="Remove the rule that is not meant. To outrank an Allow that you cannot remove, add "
+    "a * to the end of the Disallow.",
+)
+def allow_disallow_tie(subject: Subject) -> Iterator[Spot]:
+    for policy, block, allow, path in _ties(subject):
+        message = f"{quoted(allow)} ties with {quoted(block)} and wins, so {path} is allowed."
+        yield Spot([block.line, allow.line], message, path, subject.tokens(policy))
+
+
+def _losses(prover: Prover, allow: Rule) -> list[tuple[Rule, str]]:
+    """Longer Disallows that beat the Allow without being exceptions within it."""
+    rivals = (rule for rule in prover.near(allow.glob, False) if rule.rank > allow.rank)
+    is_floating = any(allow.glob[1:])
+    found = []
+    for rival in rivals:
+        # `Allow: /blog/` beside `Disallow: /*?session=` is meant; `Allow: /*.css` seldom is.
+        names_a_file = re.search(r"\.\w+\$?$", rival.pattern)
+        crosses = is_floating and not names_a_file and not contains(allow.glob, rival.glob)
+        if (crosses or contains(rival.glob, allow.glob)) and (
+            path := prover.wins_within(rival, allow.glob)
+        ):
+            found.append((rival, path))
+    return found
+
+
+@check(
+    "allow-overridden",
+    "warning",
+    why="The longest matching pattern wins, wherever it stands. This Allow is shorter than every "
+    "Disallow that it meets, so it opens nothing.",
+    remedy="Make the Allow at least as long as the Disallow: start it with the blocked folder.",
+    fix="Add an Allow that is long enough to win",
+    fix_may="opened",
+)
+def allow_overridden(subject: Subject) -> Iterator[Spot]:
+    for policy, allow in subject.rules_in_force(allow=True):
+        prover = subject.prover(policy)
+        if is_catch_all(allow.glob) or _beats_a_block(prover, allow):
+            continue
+        if losses := _losses(prover, allow):
+            rival, path = losses[0]
+            yield Spot(
+                [allow.line, *(rival.line for rival, _ in losses[:3])],
+                f"{quoted(allow)} (length {allow.length}) opens nothing: {quoted(rival)} "
+                f"(length {rival.length}) beats it, so {path} stays blocked.",
+                path,
+                subject.tokens(policy),
+                [insert_after(allow.line or 0, _longer(allow, rival)) for rival, _ in losses],
+            )
+
+
+def _beats_a_block(prover: Prover, allow: Rule) -> bool:
+    weaker = (rule for rule in prover.near(allow.glob, False) if rule.rank < allow.rank)
+    return any(prover.find(allow, rule, lambda path: True) for rule in weaker)
+
+
+def _longer(allow: Rule, rival: Rule) -> str:
+    """The Allow within the rival's folder if that is simple to say; else padded with `*`."""
+    pattern = as_octets(allow.pattern)
+    head, star, rest = pattern.partition("*")
+    if star and rival.glob[1:] == ("",) and rival.glob[0].startswith(head or "/"):
+        head = rival.glob[0]
+    padding = "*" * (rival.length - len(head + star + rest))
+    if not star and head.endswith("$"):
+        return f"Allow: {head[:-1]}*{padding}"
+    return f"Allow: {head}{star}{padding}{rest}"
+
+
+@check(
+    "redundant-rule",
+    "info",
+    why="Without this rule, every crawler would treat every URL the same: it repeats another, "
+    "lies within a wider one, or allows what nothing blocks.",
+    remedy="Remove it, to keep the file easy to read.",
+    fix="Remove the rules",
+)
+def redundant_rule(subject: Subject) -> Iterator[Spot]:
+    by_line: defaultdict[int, list[tuple[Policy, Rule]]] = defaultdict(list)
+    for policy in subject.distinct_policies:
+        for rule in policy.rules:
+            by_line[rule.line or 0].append((policy, rule))
+    # Rules with a fault of their own are to be mended, not removed.
+    keep = {rule.line for _, *rules, _ in _ties(subject) for rule in rules}
+    # A group keeps one rule, or the next group would join it.
+    rules_left = {}
+    for dialect in DIALECTS.values():
+        for group in subject.robots.reading(dialect).groups:
+            members = {line for line, _, _ in group.rule_lines(dialect)}
+            rules_left.update({(dialect, line): members for line in members})
+    gone: set[int | None] = set()
+    for number in sorted(by_line, reverse=True):
+        groups = [rules_left.get((dialect, number)) for dialect in DIALECTS.values()]
+        if number in keep or any(group and len(group) == 1 for group in groups):
+            continue
+        if _is_spare(subject, by_line[number], gone):
+            gone.add(number)
+            for members_left in filter(None, groups):
+                members_left.discard(number)
+    for number in sorted(filter(None, gone)):
+        line = subject.line(number)
+        policy, rule = by_line[number][0]
+        example = example_of(policy.dialect, rule.glob, subject.budget) or "/"
+        heir = policy.index.winner(example, gone)
+        why = f"line {heir.line} decides those URLs" if heir.line else "nothing blocks those URLs"
+        yield Spot([number], f"{quoted(line)} is not needed: {why}.", edits=[delete(line)])
+
+
+def _is_spare(subject: Subject, uses: list[tuple[Policy, Rule]], gone: set[int | None]) -> bool:
+    policy, rule = uses[0]
+    if (rule.allow and is_catch_all(rule.glob)) or "\ufffd" in rule.pattern:
+        return False
+    if any(subject.prover(policy).needed(rule, gone) for policy, rule in uses):
+        return False
+    prover = subject.prover(policy)
+    is_overridden = rule.allow and not _beats_a_block(prover, rule) and _losses(prover, rule)
+    return not is_overridden and example_of(policy.dialect, rule.glob, subject.budget) is not None

@@ -1,0 +1,179 @@
+"""Judges pages and what they load, each URL by its own origin's file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from maycrawl.analysis.diff import diff
+from maycrawl.auditing.checks import page as checks
+from maycrawl.auditing.findings import Check, Finding, Spot, merged
+from maycrawl.auditing.subject import quoted
+from maycrawl.edit.carve_out import allow_edit
+from maycrawl.edit.patch import Edit, apply
+from maycrawl.errors import UndecidedError
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.page_rules import PageRule, noindex_in, rules_for
+from maycrawl.protocol.urls import origin_of
+from maycrawl.robots import Robots, Verdict
+
+UNKNOWN_ORIGIN = "https://site.invalid"
+"""Where a local page is taken to be when nothing says. It is never shown or fetched."""
+
+
+class Page(NamedTuple):
+    url: str
+    redirects: Sequence[str]
+    canonical: str | None
+    rules: Sequence[PageRule]
+
+    @property
+    def final_url(self) -> str:
+        return self.redirects[-1] if self.redirects else self.url
+
+
+class Site(NamedTuple):
+    """Everything that was read."""
+
+    pages: Sequence[Page]
+    resources: Mapping[str, str]
+    """The kind of each URL."""
+    files: Mapping[str, Robots]
+    """By origin. One that could not be fetched is missing."""
+
+
+class Resource(NamedTuple):
+    url: str
+    kind: str
+    agent: str
+    allowed: bool | None
+    line: int | None
+    rule: str | None
+    allow: str | None = None
+    """A line that is proved to open it, if put below the blocking one."""
+
+
+class PageVerdict(NamedTuple):
+    url: str
+    agent: str
+    allowed: bool | None
+    line: int | None
+    directives: list[str]
+
+
+class PageAudit(NamedTuple):
+    pages: list[PageVerdict]
+    resources: list[Resource]
+    findings: list[Finding]
+
+
+def shown(url: str) -> str:
+    return url.removeprefix(UNKNOWN_ORIGIN)
+
+
+def audit_pages(site: Site, crawlers: Sequence[Crawler]) -> PageAudit:
+    pages: list[PageVerdict] = []
+    resources: list[Resource] = []
+    spots: list[tuple[Check, Spot]] = []
+    for crawler in crawlers:
+        judge = _Judge(site, crawler)
+        for page in site.pages:
+            verdict = judge.verdict(page.final_url)
+            allowed, line = (verdict.allowed, verdict.line) if verdict else (None, None)
+            rules = [rule.rule for rule in rules_for(crawler, page.rules)]
+            pages.append(PageVerdict(shown(page.final_url), crawler.token, allowed, line, rules))
+            spots += judge.page_spots(page)
+        judged = judge.resources()
+        resources += [resource._replace(url=shown(resource.url)) for resource in judged]
+        spots += [(checks.RESOURCE_BLOCKED, spot) for spot in judge.resource_spots(judged)]
+    return PageAudit(pages, resources, merged(spots))
+
+
+class _Judge:
+    def __init__(self, site: Site, crawler: Crawler) -> None:
+        self.site = site
+        self.crawler = crawler
+        self.own_origin = origin_of(site.pages[0].final_url)
+
+    def verdict(self, url: str) -> Verdict | None:
+        robots = self.site.files.get(origin_of(url) or "")
+        return robots.explain(url, self.crawler) if robots else None
+
+    def _blocked(self, url: str | None) -> Verdict | None:
+        verdict = self.verdict(url) if url else None
+        return verdict if verdict and not verdict.allowed else None
+
+    def _spot(self, verdict: Verdict, what: str, then: str = "") -> Spot:
+        """Only the lines of the page's own file go with the finding."""
+        origin = origin_of(verdict.url)
+        file = "" if origin == self.own_origin else f" of {origin}/robots.txt"
+        cause = f"{quoted(verdict.rule or '')} on line {verdict.line}{file}"
+        cause = cause if verdict.line else f"a server error{file or ' of robots.txt'}"
+        message = f"{what} blocked for {verdict.agent} by {cause}.{then}"
+        return Spot([] if file else [verdict.line], message, shown(verdict.url), [verdict.agent])
+
+    def page_spots(self, page: Page) -> Iterator[tuple[Check, Spot]]:
+        noindex = noindex_in(rules_for(self.crawler, page.rules))
+        name, blocked = shown(page.final_url), self._blocked(page.final_url)
+        if noindex and blocked:
+            what = f"{name} says noindex in its {noindex.source}, but is"
+            yield checks.NOINDEX_HIDDEN, self._spot(blocked, what, " So it can stay in search.")
+        elif noindex:
+            yield checks.NOINDEX, Spot([], f"{name} says noindex to {self.crawler.token}.")
+        if (first := self._blocked(page.url)) and (page.redirects or not noindex):
+            spot = self._spot(first, f"{shown(page.url)} is")
+            yield (
+                checks.PAGE_BLOCKED,
+                spot._replace(severity="info") if len(self.site.pages) > 1 else spot,
+            )
+        for target in filter(None, map(self._blocked, page.redirects)):
+            yield checks.REDIRECT_BLOCKED, self._spot(target, f"The redirect to {target.url} is")
+        if page.canonical != page.final_url and (canonical := self._blocked(page.canonical)):
+            what = f"The canonical URL of {name}, {shown(canonical.url)}, is"
+            yield checks.CANONICAL_BLOCKED, self._spot(canonical, what)
+
+    def resources(self) -> list[Resource]:
+        verdicts = {url: self.verdict(url) for url in self.site.resources}
+        blocked: defaultdict[str, list[str]] = defaultdict(list)
+        for url, verdict in verdicts.items():
+            if verdict and not verdict.allowed and verdict.line:
+                blocked[origin_of(url) or ""].append(url)
+        allows: dict[str, str] = {}
+        for origin, urls in blocked.items():
+            allows |= self._proved_allows(self.site.files[origin], urls)
+        resources = []
+        for url, verdict in verdicts.items():
+            outcome = (verdict.allowed, verdict.line, verdict.rule) if verdict else (None,) * 3
+            kind, token = self.site.resources[url], self.crawler.token
+            resources.append(Resource._make([url, kind, token, *outcome, allows.get(url)]))
+        return resources
+
+    def _proved_allows(self, robots: Robots, urls: list[str]) -> dict[str, str]:
+        """Together they open these URLs, and block nothing."""
+        policy = robots.policy(self.crawler)
+        edits: dict[str, Edit] = {url: allow_edit(policy, url) for url in urls}
+        edited = apply(robots, edits.values())
+        try:
+            if diff(robots, edited).agents("blocked"):
+                return {}
+        except UndecidedError:
+            return {}
+        return {
+            url: edit.texts[0] for url, edit in edits.items() if edited.allows(url, self.crawler)
+        }
+
+    def resource_spots(self, resources: list[Resource]) -> Iterator[Spot]:
+        causes: defaultdict[tuple[object, ...], list[Resource]] = defaultdict(list)
+        for resource in resources:
+            if resource.allowed is False:
+                origin = origin_of(resource.url)
+                is_minor = resource.kind == "image" and origin != self.own_origin
+                causes[origin, resource.line, is_minor].append(resource)
+        for (_, _, minor), same in causes.items():
+            if verdict := self._blocked(same[0].url):
+                more = f" and {len(same) - 1:,} more are" if len(same) > 1 else " is"
+                allows = dict.fromkeys(f'"{r.allow}"' for r in same if r.allow)
+                then = (
+                    f" Proved to open: add {', '.join(allows)} below that line." if allows else ""
+                )
+                spot = self._spot(verdict, f"The {same[0].kind} {shown(verdict.url)}{more}", then)
+                yield spot._replace(severity="warning") if minor else spot

@@ -1,0 +1,56 @@
+"""Every check, in the order that findings of one severity are reported."""
+
+from collections.abc import Iterable
+from types import ModuleType
+
+from maycrawl.auditing.checks import (
+    agents,
+    assets,
+    extensions,
+    fields,
+    groups,
+    live,
+    page,
+    patterns,
+    precedence,
+    scope,
+    shut_out,
+    whole_file,
+)
+from maycrawl.auditing.findings import Check
+from maycrawl.errors import InputError
+from maycrawl.wording import suggestion
+
+
+def _checks_in(*modules: ModuleType) -> list[Check]:
+    return [item for module in modules for item in vars(module).values() if isinstance(item, Check)]
+
+
+UNDECIDED = Check(
+    "undecided",
+    "warning",
+    why="A check ran out of its work budget, so the audit is incomplete and exits with 2. It is "
+    "only info if that check could have found nothing worse than info.",
+    remedy="Use fewer * in the lines named.",
+)
+LIVE_CHECKS = _checks_in(live)
+CHECKS = {
+    check.id: check
+    for check in [
+        *_checks_in(whole_file, shut_out),
+        *LIVE_CHECKS,
+        *_checks_in(fields, groups, patterns, assets, agents, precedence, extensions, scope),
+        *_checks_in(page),
+        UNDECIDED,
+    ]
+}
+
+
+def known_ids(ids: Iterable[str], place: str = "") -> list[str]:
+    """Ids may be joined by commas."""
+    split = [part.strip().lower() for given in ids for part in given.split(",")]
+    for id in split:
+        if id not in CHECKS:
+            hint = suggestion(id, CHECKS) or " `maycrawl explain` lists them."
+            raise InputError(f'{place}There is no check "{id}".{hint}')
+    return split

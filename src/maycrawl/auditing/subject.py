@@ -1,0 +1,121 @@
+"""The file under audit, with the analysis that several checks share."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from maycrawl.analysis.overlay import Budget
+from maycrawl.analysis.prover import Closure, Prover
+from maycrawl.auditing.usage import Usage
+from maycrawl.crawlers.catalogue import importance
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT, Line
+from maycrawl.protocol.patterns import Rule
+from maycrawl.protocol.policy import Policy
+from maycrawl.robots import Robots, every_crawler
+from maycrawl.wording import shorten
+
+
+class Probe(NamedTuple):
+    """The file fetched another way: from a sibling origin, or under a crawler's User-Agent."""
+
+    label: str
+    robots: Robots | None
+    error: str | None = None
+
+
+class Live(NamedTuple):
+    """How a live file was served."""
+
+    url: str
+    redirects: Sequence[str] = ()
+    content_type: str = ""
+    max_age: int | None = None
+    is_below_root: bool = False
+    truncated: bool = False
+    variants: Sequence[Probe] = ()
+    as_crawlers: Sequence[Probe] = ()
+
+
+class Subject:
+    def __init__(
+        self,
+        robots: Robots,
+        live: Live | None = None,
+        site: str | None = None,
+        usage: Usage | None = None,
+    ) -> None:
+        self.robots = robots
+        self.live = live
+        self.site = site
+        """The origin that the file is for, if known."""
+        self.usage = usage
+        self.budget = Budget()
+        self._provers: dict[Policy, Prover] = {}
+        self._closures: dict[Policy, Closure | None] = {}
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Those that crawlers read and that hold more than a comment."""
+        return [line for line in self.robots.lines if line.is_read and line.code]
+
+    @cached_property
+    def rule_lines(self) -> list[tuple[Line, str]]:
+        """Each non-empty rule within a group, with its value in octets."""
+        first = self.agent_lines[0].number if self.agent_lines else len(self.robots.lines)
+        return [
+            (line, line.google.value)
+            for line in self.lines
+            if line.google and line.google.kind in RULE_KINDS and line.google.value
+            if line.number > first
+        ]
+
+    @cached_property
+    def agent_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.google and line.google.kind == USER_AGENT]
+
+    @cached_property
+    def readers(self) -> dict[Policy, list[Crawler]]:
+        """Every distinct policy with its crawlers, the most important first."""
+        readers: defaultdict[Policy, list[Crawler]] = defaultdict(list)
+        for crawler in sorted(every_crawler(self.robots), key=lambda c: importance(c.token)):
+            readers[self.robots.policy(crawler)].append(crawler)
+        return readers
+
+    @cached_property
+    def distinct_policies(self) -> list[Policy]:
+        """Without those that only repeat another's rules in the other dialect."""
+        distinct: dict[tuple[Rule, ...], Policy] = {}
+        for policy in self.readers:
+            distinct.setdefault(tuple(policy.rules), policy)
+        return list(distinct.values())
+
+    def rules_in_force(self, allow: bool) -> Iterator[tuple[Policy, Rule]]:
+        """Each rule once, with the policy of the most important crawler that reads it."""
+        seen: set[int | None] = set()
+        for policy in self.distinct_policies:
+            for rule in policy.rules:
+                if rule.allow == allow and rule.line not in seen:
+                    seen.add(rule.line)
+                    yield policy, rule
+
+    def tokens(self, policy: Policy) -> list[str]:
+        return [crawler.token for crawler in self.readers[policy]]
+
+    def prover(self, policy: Policy) -> Prover:
+        if policy not in self._provers:
+            self._provers[policy] = Prover(policy, self.budget)
+        return self._provers[policy]
+
+    def closure(self, policy: Policy) -> Closure | None:
+        if policy not in self._closures:
+            self._closures[policy] = self.prover(policy).closure()
+        return self._closures[policy]
+
+    def line(self, number: int | None) -> Line:
+        return self.robots.lines[(number or 1) - 1]
+
+
+def quoted(item: Rule | Line | str) -> str:
+    return f'"{shorten(item.code if isinstance(item, Line) else str(item), 70)}"'

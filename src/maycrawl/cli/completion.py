@@ -1,0 +1,18 @@
+import click
+from click.shell_completion import get_completion_class
+
+
+@click.command("completion", short_help="Print a shell completion script.")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def command(ctx: click.Context, shell: str) -> None:
+    """Print the script that completes commands, options, crawlers and check ids.
+
+    \b
+    Example, for ~/.bashrc:
+      eval "$(maycrawl completion bash)"
+    """
+    if completer := get_completion_class(shell):
+        click.echo(
+            completer(ctx.find_root().command, {}, "maycrawl", "_MAYCRAWL_COMPLETE").source()
+        )

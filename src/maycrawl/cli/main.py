@@ -1,0 +1,77 @@
+"""The `maycrawl` command. Only the subcommand that is run gets imported."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from maycrawl.cli.output import NO_ANSWER, complain
+from maycrawl.errors import MaycrawlError
+from maycrawl.version import __version__
+
+COMMANDS = (
+    "check",
+    "diff",
+    "test",
+    "init",
+    "audit",
+    "explain",
+    "generate",
+    "page",
+    "serve",
+    "watch",
+    "history",
+    "crawlers",
+    "completion",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if not ctx.resilient_parsing:
+                from maycrawl.wording import suggestion
+
+                ctx.fail(f"No such command {cmd_name!r}.{suggestion(cmd_name, COMMANDS)}")
+            return None
+        command: click.Command = import_module(f"maycrawl.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Python and click end with status 1 when things go wrong, and that means "blocked"."""
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt:
+            complain("Interrupted.")
+        except (MaycrawlError, OSError) as error:
+            complain(str(error))
+        except Exception as error:
+            if os.environ.get("MAYCRAWL_DEBUG"):
+                raise
+            complain(f"internal error: {error!r}. Set MAYCRAWL_DEBUG=1 for a traceback to report.")
+        raise click.exceptions.Exit(NO_ANSWER)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="maycrawl")
+def main() -> None:
+    """Test robots.txt before it costs traffic.
+
+    A SOURCE is a file, - for standard input, or a site's URL. The exit status is 0 if all is
+    fine, 1 if the answer is bad, and 2 if there is no answer.
+
+    \b
+    Example:
+      maycrawl check https://www.example.com/shoes --agent Googlebot
+    """

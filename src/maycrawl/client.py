@@ -1,0 +1,143 @@
+"""Caching robots.txt clients for crawlers: ask about any URL, and files are fetched as needed."""
+
+import asyncio
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, NamedTuple, TypeVar
+
+from maycrawl.errors import FetchError, InvalidURLError
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.urls import origin_of
+from maycrawl.robots import Robots
+from maycrawl.sources import http
+from maycrawl.sources.network import TIMEOUT, Network, Reach
+from maycrawl.sources.robots_file import fetch_robots
+
+__all__ = ["AsyncRobotsCache", "RobotsCache"]
+
+LONGEST_LIFE = 24 * 3600
+RETRY_AFTER = 60
+
+_Fetch = TypeVar("_Fetch")
+
+
+class _Entry(NamedTuple):
+    robots: Robots
+    expires: float
+    is_good: bool
+    """False while it only stands for an outage."""
+
+
+class _Cache(Generic[_Fetch]):
+    """Everything but the waiting."""
+
+    def __init__(
+        self,
+        agent: str | Crawler,
+        *,
+        user_agent: str | None = None,
+        timeout: float = TIMEOUT,
+        max_origins: int = 10_000,
+        max_bytes: int = 100_000_000,
+        public_only: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """`agent` is also sent as the User-Agent, unless `user_agent` is given."""
+        self._agent = agent
+        sent = user_agent or (agent if isinstance(agent, str) else agent.token)
+        self._network = Network(timeout, sent, reach=Reach.PUBLIC if public_only else Reach.ANY)
+        self._max_origins, self._max_bytes, self._clock = max_origins, max_bytes, clock
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._bytes = 0
+        self._lock = threading.RLock()
+        self._fetches: dict[str, _Fetch] = {}
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def _fresh(self, origin: str) -> Robots | None:
+        with self._lock:
+            entry = self._entries.get(origin)
+            if entry is None or entry.expires <= self._clock():
+                return None
+            self._entries.move_to_end(origin)
+            return entry.robots
+
+    async def _fetch(self, origin: str) -> Robots:
+        try:
+            return await self._refresh(origin)
+        finally:
+            with self._lock:
+                del self._fetches[origin]
+
+    async def _refresh(self, origin: str) -> Robots:
+        try:
+            file = await fetch_robots(self._network, origin + ROBOTS_PATH)
+            robots, max_age = file.robots, file.response.max_age if file.response else None
+        except FetchError:
+            robots, max_age = Robots(b"", 503), None
+        if robots.status < 500 and robots.status != 429:
+            life = LONGEST_LIFE if max_age is None else min(max_age, LONGEST_LIFE)
+            return self._keep(origin, _Entry(robots, self._clock() + life, True))
+        last = self._entries.get(origin)
+        entry = last if last and last.is_good else _Entry(robots, 0, False)
+        return self._keep(origin, entry._replace(expires=self._clock() + RETRY_AFTER))
+
+    def _keep(self, origin: str, entry: _Entry) -> Robots:
+        with self._lock:
+            replaced = self._entries.pop(origin, None)
+            self._entries[origin] = entry
+            self._bytes += len(entry.robots.body) - (len(replaced.robots.body) if replaced else 0)
+            while len(self._entries) > 1 and (
+                len(self._entries) > self._max_origins or self._bytes > self._max_bytes
+            ):
+                self._bytes -= len(self._entries.popitem(last=False)[1].robots.body)
+        return entry.robots
+
+
+def _origin(url: str) -> str:
+    if origin := origin_of(url):
+        return origin
+    raise InvalidURLError(f'"{url}" has no host, so its robots.txt is unknown.')
+
+
+class RobotsCache(_Cache[Future[Robots]]):
+    """For threads. However many ask about an origin at once, its file is fetched once."""
+
+    def allows(self, url: str) -> bool:
+        return self.robots(url).allows(url, self._agent)
+
+    def crawl_delay(self, url: str) -> float | None:
+        return self.robots(url).crawl_delay(self._agent)
+
+    def robots(self, url: str) -> Robots:
+        origin = _origin(url)
+        with self._lock:
+            if robots := self._fresh(origin):
+                return robots
+            if origin not in self._fetches:
+                self._fetches[origin] = http.in_thread(lambda: http.run(self._fetch(origin)))
+            fetch = self._fetches[origin]
+        return fetch.result()
+
+
+class AsyncRobotsCache(_Cache[asyncio.Task[Robots]]):
+    """For asyncio. A caller that is cancelled does not cancel the fetch for the others."""
+
+    async def allows(self, url: str) -> bool:
+        return (await self.robots(url)).allows(url, self._agent)
+
+    async def crawl_delay(self, url: str) -> float | None:
+        return (await self.robots(url)).crawl_delay(self._agent)
+
+    async def robots(self, url: str) -> Robots:
+        origin = _origin(url)
+        if robots := self._fresh(origin):
+            return robots
+        if origin not in self._fetches:
+            self._fetches[origin] = asyncio.create_task(self._fetch(origin))
+        return await asyncio.shield(self._fetches[origin])

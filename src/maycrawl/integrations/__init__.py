@@ -1,0 +1,1 @@
+"""maycrawl inside other crawling libraries."""

@@ -1,0 +1,1 @@
+"""Results as terminal text, JSON, CSV, Markdown, HTML, JUnit, SARIF and annotations."""

@@ -1,0 +1,88 @@
+"""Findings for CI systems: SARIF 2.1.0 and GitHub annotations."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from maycrawl.auditing.findings import Finding
+from maycrawl.auditing.registry import CHECKS
+from maycrawl.reports.escaping import annotation
+from maycrawl.sources.robots_file import RobotsFile
+from maycrawl.version import __version__
+from maycrawl.wording import line_list
+
+_MOST_LOCATIONS = 50
+
+
+def _words(finding: Finding) -> str:
+    lines = f" ({line_list(finding.lines)})" if len(finding.lines) > 1 else ""
+    return f"{finding.message}{lines} {finding.remedy}"
+
+
+def audit_annotations(file: RobotsFile, findings: Sequence[Finding]) -> str:
+    return "\n".join(
+        annotation(
+            "notice" if finding.severity == "info" else finding.severity,
+            _words(finding),
+            file=file.path,
+            line=file.path and next(iter(finding.lines), None),
+            title=finding.id,
+        )
+        for finding in findings
+    )
+
+
+def _uri(file: RobotsFile) -> str:
+    if file.response:
+        return file.response.url
+    path = Path(file.path or "robots.txt")
+    if path.is_absolute() and path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    return path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="replace")
+
+
+def audit_sarif(file: RobotsFile, findings: Sequence[Finding]) -> str:
+    def level(severity: str) -> str:
+        return "note" if severity == "info" else severity
+
+    def location(line: int) -> dict[str, object]:
+        place = {"artifactLocation": {"uri": _uri(file)}, "region": {"startLine": line}}
+        return {"physicalLocation": place}
+
+    def message(text: str) -> dict[str, str]:
+        """In SARIF, brackets make a link and braces a placeholder."""
+        return {"text": text.translate({91: r"\[", 93: r"\]", 123: "{{", 125: "}}"})}
+
+    ids = list(dict.fromkeys(finding.id for finding in findings))
+    rules = [
+        {
+            "id": id,
+            "shortDescription": {"text": id.replace("-", " ").capitalize()},
+            "fullDescription": {"text": CHECKS[id].why},
+            "help": {"text": CHECKS[id].remedy},
+            "defaultConfiguration": {"level": level(CHECKS[id].severity)},
+        }
+        for id in ids
+    ]
+    results = [
+        {
+            "ruleId": finding.id,
+            "ruleIndex": ids.index(finding.id),
+            "level": level(finding.severity),
+            "message": message(_words(finding)),
+            "locations": [location(line) for line in finding.lines[:1] or [1]],
+            "relatedLocations": [
+                {"id": number, **location(line)}
+                for number, line in enumerate(finding.lines[1:_MOST_LOCATIONS], 1)
+            ],
+        }
+        for finding in findings
+    ]
+    driver = {"name": "maycrawl", "version": __version__, "rules": rules}
+    document = {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+    return json.dumps(document, indent=2)

@@ -1,0 +1,69 @@
+"""Wrapped, escaped and coloured lines. click.echo drops the colour unless on a terminal."""
+
+import os
+import textwrap
+from collections.abc import Sequence
+
+import click
+
+from maycrawl.reports.escaping import printable
+
+_STYLES = {
+    "bad": ("red", True),
+    "good": ("green", False),
+    "warn": ("yellow", True),
+    "title": (None, True),
+    "note": ("cyan", False),
+}
+Cell = tuple[str, str | None]
+"""Text and the name of its style."""
+
+
+def terminal_width() -> int:
+    try:
+        return max(40, min(os.get_terminal_size().columns, 110))
+    except OSError:
+        return 80
+
+
+def styled(text: str, style: str | None) -> str:
+    if style is None or os.environ.get("NO_COLOR"):
+        return text
+    colour, bold = _STYLES[style]
+    return click.style(text, fg=colour, bold=bold)
+
+
+class Text:
+    def __init__(self) -> None:
+        self.width = terminal_width()
+        self._lines: list[str] = []
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines).strip("\n")
+
+    def gap(self) -> None:
+        if self._lines and self._lines[-1]:
+            self._lines.append("")
+
+    def add(self, text: str, indent: int = 0, style: str | None = None) -> None:
+        self._lines += [" " * indent + styled(line, style) for line in self._wrap(text, indent)]
+
+    def labelled(self, label: Cell, text: str, indent: int = 0, pad: int = 0) -> None:
+        """The text wraps in a column to the right of the label."""
+        head = printable(label[0]).ljust(max(pad, len(label[0]) + 1))
+        first, *rest = self._wrap(text, indent + len(head))
+        self._lines.append((" " * indent + styled(head, label[1]) + first).rstrip())
+        self._lines += [" " * (indent + len(head)) + line for line in rest]
+
+    def row(self, cells: Sequence[Cell], widths: Sequence[int]) -> None:
+        padded = (
+            styled(printable(text), style) + " " * (width - len(printable(text)))
+            for (text, style), width in zip(cells, widths, strict=True)
+        )
+        self._lines.append("".join(padded).rstrip())
+
+    def _wrap(self, text: str, indent: int) -> list[str]:
+        # A CI runner obeys `##[` anywhere in a line, and `::` at its start.
+        text = printable(text).replace("##[", "## [")
+        lines = textwrap.wrap(text, max(self.width - indent, 20), break_on_hyphens=False)
+        return [": " + line[1:] if line.startswith("::") else line for line in lines] or [""]

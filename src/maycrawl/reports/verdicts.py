@@ -1,0 +1,171 @@
+"""Verdicts in words, as a table, and as rows of data."""
+
+import string
+from collections.abc import Sequence
+
+from maycrawl.crawlers.catalogue import entry_for
+from maycrawl.crawlers.naming import display_name, name_crawlers
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.patterns import Rule
+from maycrawl.reports.terminal import Cell, Text
+from maycrawl.robots import Robots, Verdict
+from maycrawl.wording import line_list, listing, shorten
+
+FIELDS = (*Verdict._fields, "caveat")
+
+_LABEL_WIDTH = 9
+_COLUMN_WIDTH = 15
+_MOST_LOSERS = 10
+
+
+def verdict_fields(verdict: Verdict) -> dict[str, object]:
+    entry = entry_for(verdict.agent)
+    return {**verdict._asdict(), "caveat": entry.caveat if entry else None}
+
+
+def explanation(robots: Robots, url: str, crawler: Crawler) -> dict[str, object]:
+    def listed(rules: list[Rule]) -> list[dict[str, object]]:
+        return [{"line": r.line, "rule": str(r), "length": r.length} for r in rules if r.line]
+
+    return {
+        "matched": listed(robots.matching(url, crawler)),
+        "unread": listed(robots.unread(url, crawler)),
+    }
+
+
+def group_words(verdict: Verdict, crawler: Crawler) -> str:
+    skipped = "the * group is not read" if crawler.skips_star else "there is no * group"
+    return {
+        "named": "named in User-agent",
+        "fallback": f"{verdict.group} (fallback: not named)",
+        "star": "* (not named)",
+        "none": f"none (not named, and {skipped})",
+    }[verdict.group_reason]
+
+
+def reason_words(verdict: Verdict, robots: Robots) -> str:
+    return {
+        "rule": f"line {verdict.line}: {shorten(verdict.rule or '', 200)}",
+        "no-rule": "no rule matches",
+        "no-group": "no rules apply",
+        "no-preference": "no group names it, so no preference is stated",
+        "robots-txt": "/robots.txt is always allowed",
+        "no-file": f"there is no file (HTTP {robots.status})",
+        "server-error": f"the file answers HTTP {robots.status}",
+    }[verdict.reason]
+
+
+def dispute_words(verdict: Verdict) -> str:
+    other = "An RFC 9309 parser" if verdict.dialect == "google" else "Google's parser"
+    return (
+        f"{other} would {'block' if verdict.allowed else 'allow'} this: the dialects disagree, "
+        f"so do not rely on line {verdict.disputed_line}."
+    )
+
+
+def _label(verdict: Verdict) -> Cell:
+    if verdict.reason == "no-preference":
+        return "not set", None
+    return ("ALLOWED", "good") if verdict.allowed else ("BLOCKED", "bad")
+
+
+def _names(tokens: list[str]) -> str:
+    return ", ".join(map(display_name, tokens)) if len(tokens) <= 12 else name_crawlers(tokens, 12)
+
+
+def add_details(
+    text: Text, robots: Robots, crawlers: Sequence[Crawler], verdicts: list[Verdict], explain: bool
+) -> None:
+    """One URL. Crawlers with the same answer share a row."""
+    rows: dict[object, list[tuple[Crawler, Verdict]]] = {}
+    for crawler, verdict in zip(crawlers, verdicts, strict=True):
+        group = None if verdict.group_reason == "named" else verdict.group
+        lines = tuple(group.first_line for group in robots.policy(crawler).groups)
+        key = (verdict.allowed, verdict.reason, verdict.line, verdict.group_reason, group, lines)
+        dispute = verdict.disputed_line and (verdict.disputed_line, verdict.dialect)
+        losers = explain and tuple(robots.matching(verdict.url, crawler))
+        rows.setdefault((key, dispute, losers), []).append((crawler, verdict))
+    for row in sorted(rows.values(), key=lambda row: row[0][1].allowed):
+        crawler, verdict = row[0]
+        text.gap()
+        text.labelled(_label(verdict), _names([v.agent for _, v in row]), pad=_LABEL_WIDTH)
+        text.labelled(("rule", "note"), reason_words(verdict, robots), _LABEL_WIDTH, pad=10)
+        if robots.exists:
+            starts = [group.first_line for group in robots.policy(crawler).groups]
+            place = f", from {line_list(starts)}" if starts else ""
+            text.labelled(
+                ("group", "note"), group_words(verdict, crawler) + place, _LABEL_WIDTH, pad=10
+            )
+        if verdict.disputed_line:
+            text.add(dispute_words(verdict), _LABEL_WIDTH, "warn")
+        if explain:
+            _add_explanation(text, robots, crawler, verdict)
+
+
+def _add_explanation(text: Text, robots: Robots, crawler: Crawler, verdict: Verdict) -> None:
+    matching = [rule for rule in robots.matching(verdict.url, crawler) if rule.line]
+    unread = robots.unread(verdict.url, crawler)
+    rows = [("won", rule) for rule in matching[:1]] + [("lost", rule) for rule in matching[1:]]
+    rows = rows[:_MOST_LOSERS] + [("not read", rule) for rule in unread[:_MOST_LOSERS]]
+    for outcome, rule in rows:
+        remark = "in the * group" if outcome == "not read" else f"length {rule.length}"
+        if (
+            outcome == "lost"
+            and rule.length == matching[0].length
+            and rule.allow != verdict.allowed
+        ):
+            remark += "; Allow wins a tie"
+        line = f"line {rule.line}: {shorten(str(rule), 200)} ({remark})"
+        text.labelled((outcome, "note"), line, _LABEL_WIDTH, pad=10)
+    if hidden := len(matching) + len(unread) - len(rows):
+        text.add(f"and {hidden:,} more", _LABEL_WIDTH)
+
+
+def add_table(text: Text, rows: list[list[Verdict]]) -> None:
+    """URLs down, crawlers across. Crawlers with the same answers throughout share a column."""
+    columns: dict[tuple[Cell, ...], list[str]] = {}
+    for verdicts in zip(*rows, strict=True):
+        columns.setdefault(tuple(map(_cell, verdicts)), []).append(verdicts[0].agent)
+    letters = [a + b for a in ("", *string.ascii_uppercase) for b in string.ascii_uppercase]
+    text.gap()
+    for letter, tokens in zip(letters, columns.values(), strict=False):
+        text.labelled((letter, "title"), _names(tokens), pad=3)
+    lettered = list(zip(letters, columns, strict=False))
+    urls = [verdicts[0].url for verdicts in rows]
+    per_table = max((text.width - 20) // _COLUMN_WIDTH, 1)
+    for start in range(0, len(lettered), per_table):
+        shown = lettered[start : start + per_table]
+        url_width = min(max(3, *map(len, urls)) + 2, text.width - _COLUMN_WIDTH * len(shown))
+        widths = [url_width, *[_COLUMN_WIDTH] * len(shown)]
+        text.gap()
+        text.row([("URL", "title"), *((letter, "title") for letter, _ in shown)], widths)
+        for number, url in enumerate(urls):
+            fits = len(url) < url_width
+            if not fits:
+                text.add(url)
+            text.row([(url if fits else "", None), *(cells[number] for _, cells in shown)], widths)
+    text.gap()
+    marks = ["L is the deciding line"] if any(v.line for row in rows for v in row) else []
+    if any(verdict.disputed_line for row in rows for verdict in row):
+        marks.append("! means that the dialects disagree, so do not rely on that answer")
+    if marks:
+        text.add("; ".join(marks) + ".")
+
+
+def _cell(verdict: Verdict) -> Cell:
+    word, style = _label(verdict)
+    line = f" L{verdict.line}" if verdict.line else ""
+    return (word.lower() if verdict.allowed else word) + line + "!" * bool(
+        verdict.disputed_line
+    ), style
+
+
+def add_caveats(text: Text, crawlers: Sequence[Crawler]) -> None:
+    by_caveat: dict[str, list[str]] = {}
+    for crawler in crawlers:
+        if (entry := entry_for(crawler.token)) and entry.caveat:
+            by_caveat.setdefault(entry.caveat, []).append(entry.token)
+    text.gap()
+    for caveat, tokens in by_caveat.items():
+        subject = listing(tokens) if len(tokens) == 1 else f"Each of {listing(tokens)}"
+        text.add(f"{subject} {caveat}.", style="note")

@@ -1,0 +1,82 @@
+"""The entries of one sitemap: XML, a feed, or plain text. Streams, and expands no entity."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from maycrawl.errors import InputError
+from maycrawl.protocol.formats import is_html
+from maycrawl.sources.streams import Stream, encoding_of, text_lines
+
+_CHUNK = 64 * 1024
+# What holds the address of an entry, by the name of the root element.
+_ENTRY_TAGS = {
+    "urlset": ("url", "loc"),
+    "sitemapindex": ("sitemap", "loc"),
+    "rss": ("item", "link"),
+    "feed": ("entry", "link"),
+}
+
+
+class Entry(NamedTuple):
+    line: int
+    url: str
+    is_sitemap: bool
+
+
+def is_xml(stream: Stream) -> bool:
+    return stream.peek(_CHUNK).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] == b"<"
+
+
+def entries(stream: Stream) -> Iterator[Entry]:
+    if not is_xml(stream):
+        for number, line in enumerate(text_lines(stream, encoding_of(stream)), 1):
+            if line.strip():
+                yield Entry(number, line.strip(), False)
+        return
+    start = stream.peek(_CHUNK)
+    if is_html(start):
+        raise InputError(f"{stream.label} is an HTML page, not a sitemap.")
+    # Templates often put blank lines before the declaration, which XML forbids.
+    padding = re.match(rb"(?:\xef\xbb\xbf|[ \t\r\n])*+(?=<[^\0])|", start)
+    skipped = stream.data.read(padding.end() if padding else 0).count(b"\n")
+    try:
+        for number, url, is_sitemap in _xml_entries(stream):
+            yield Entry(number + skipped, url, is_sitemap)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
+        place = f"{stream.label}, line {(error.lineno or 1) + skipped}"
+        raise InputError(f"{place}: not well-formed XML ({cause}).") from None
+
+
+def _xml_entries(stream: Stream) -> Iterator[tuple[int, str, bool]]:
+    wanted = ["{*}" + entry for entry, _ in _ENTRY_TAGS.values()]
+    events = etree.iterparse(
+        stream.data, tag=wanted, resolve_entities=False, no_network=True, remove_comments=True
+    )
+    entry_tag = address_tag = kind = ""
+    for _, element in events:
+        if not kind:
+            root = etree.QName(element.getroottree().getroot())
+            if (kind := root.localname) not in _ENTRY_TAGS:
+                raise InputError(f"{stream.label} is not a sitemap: its root is <{kind}>.")
+            space = f"{{{root.namespace}}}" if root.namespace else ""
+            entry_tag, address_tag = (space + name for name in _ENTRY_TAGS[kind])
+        if element.tag != entry_tag:
+            continue
+        address = next((child for child in element if _is_address(child, address_tag)), None)
+        if address is None:
+            yield element.sourceline, "", False
+        else:
+            # A child of <loc> is an unexpanded entity, so the URL is unknown.
+            text = "" if len(address) else address.get("href") or address.text or ""
+            yield address.sourceline, text.strip(), kind == "sitemapindex"
+        element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
+
+
+def _is_address(element: etree._Element, tag: str) -> bool:
+    return element.tag == tag and element.get("rel", "alternate") == "alternate"

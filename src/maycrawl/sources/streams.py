@@ -1,0 +1,100 @@
+"""Users' files as streams: unpacked if gzipped, and decoded."""
+
+import gzip
+import io
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import IO, NamedTuple, cast
+
+import charset_normalizer
+
+from maycrawl.errors import InputError
+from maycrawl.sources.files import MEGABYTE, too_large
+
+FILE_LIMIT = 16 * 1024 * MEGABYTE
+LINE_LIMIT = MEGABYTE
+
+_BLOCK = 64 * 1024
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["utf_8", *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949, 950)), "gbk"]
+
+
+class Stream(NamedTuple):
+    label: str
+    data: IO[bytes]
+    """Unpacked, and seekable."""
+    packed: IO[bytes]
+    packed_size: int
+    limit: int
+
+    def progress(self) -> float:
+        """Also refuses to go on past the size limit."""
+        if self.data.tell() > self.limit:
+            raise too_large(self.label, self.limit)
+        return self.packed.tell() / max(self.packed_size, 1)
+
+    def peek(self, size: int) -> bytes:
+        start = self.data.read(size)
+        self.data.seek(0)
+        return start
+
+
+@contextmanager
+def open_stream(label: str, file: IO[bytes], limit: int = FILE_LIMIT) -> Iterator[Stream]:
+    with ExitStack() as stack:
+        if not file.seekable():
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(file, copy)
+            file = copy
+        size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        is_gzip = file.read(2) == b"\x1f\x8b"
+        file.seek(0)
+        data = cast("IO[bytes]", gzip.GzipFile(fileobj=file, mode="rb")) if is_gzip else file
+        try:
+            yield Stream(label, data, file, size, limit)
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise InputError(f"{label} is damaged and cannot be unpacked: {error}.") from None
+
+
+def encoding_of(stream: Stream) -> str:
+    """Judged on the first lines that are not plain ASCII, wherever in the file they are."""
+    while block := stream.data.read(_BLOCK) + stream.data.readline(LINE_LIMIT):
+        stream.progress()
+        if not block.isascii() or b"\0" in block:
+            break
+    stream.data.seek(0)
+    sample = block[: len(block) // 4 * 4] if b"\0" in block and len(block) > _BLOCK else block
+    guesses = charset_normalizer.from_bytes(
+        sample, cp_isolation=_WIDE if b"\0" in sample else _NARROW
+    )
+    if not guesses:
+        raise InputError(f"{stream.label} is not text in a known encoding. Try --encoding.")
+    # URLs hold too few words to tell code pages apart, so the commonest of those that fit wins.
+    fitting = [name for guess in guesses for name in guess.could_be_from_charset]
+    return min(fitting, key=lambda name: (not name.startswith("utf"), name != "cp1252"))
+
+
+def text_lines(stream: Stream, encoding: str, errors: str = "strict") -> Iterator[str]:
+    """With their line ends."""
+    try:
+        text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
+    except LookupError:
+        raise InputError(f'There is no text encoding "{encoding}".') from None
+    number = 0
+    try:
+        while line := text.readline(LINE_LIMIT):
+            number += 1
+            if len(line) == LINE_LIMIT:
+                raise too_large(f"{stream.label}, line {number},", LINE_LIMIT)
+            yield line.removeprefix("\ufeff")
+    except UnicodeError:
+        raise InputError(
+            f"{stream.label} stops being valid {encoding} after line {number}. Try --encoding."
+        ) from None
+    finally:
+        if not text.closed:
+            text.detach()

@@ -1,0 +1,170 @@
+"""URL lists as people bring them: text, CSV, workbooks and zipped exports."""
+
+import csv
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain, islice
+
+from maycrawl.analysis.evidence import Batch
+from maycrawl.errors import InputError
+from maycrawl.sources.files import MEGABYTE, too_large
+from maycrawl.sources.reading_log import ReadingLog
+from maycrawl.sources.streams import LINE_LIMIT, Stream, encoding_of, open_stream, text_lines
+from maycrawl.sources.tables import SAMPLE_ROWS, Columns, Row, Table, is_full_url_or_path
+from maycrawl.sources.weights import parse_weight
+
+WORKBOOK_LIMIT = 2048 * MEGABYTE
+MOST_ARCHIVE_MEMBERS = 1000
+
+_DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_url_list(
+    stream: Stream, columns: Columns, encoding: str | None, log: ReadingLog
+) -> Iterator[Batch]:
+    with ExitStack() as stack:
+        magic = stream.peek(4)
+        if magic in (_ZIP, _OLD_EXCEL):
+            tables = _pages_tables(_archive_tables(stream, magic, encoding, log, stack))
+        else:
+            tables = [_text_table(stream, encoding, log)]
+        for table in tables:
+            for batch in table.batches(columns, log):
+                log.progress = stream.progress()
+                yield batch
+
+
+def _pages_tables(tables: list[Table]) -> list[Table]:
+    """Exports hold queries, filters and dates too, where a URL turns up now and then."""
+
+    def share(table: Table) -> float:
+        urls = sum(any(map(is_full_url_or_path, cells)) for _, cells in table.url_rows)
+        return urls / max(sum(number > table.header_line for number, _ in table.sample), 1)
+
+    best = sorted(tables, key=lambda table: (share(table), len(table.url_rows)))[-1:]
+    return [table for table in tables if share(table) >= 0.8] or best
+
+
+def _archive_tables(
+    stream: Stream, magic: bytes, encoding: str | None, log: ReadingLog, stack: ExitStack
+) -> list[Table]:
+    if magic == _OLD_EXCEL:
+        return _sheets(stream)
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(stream.data))
+        members = archive.infolist()
+        if len(members) > MOST_ARCHIVE_MEMBERS:
+            raise InputError(f"{stream.label} holds more than {MOST_ARCHIVE_MEMBERS:,} files.")
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            limit = min(WORKBOOK_LIMIT, stream.limit)
+            if sum(member.file_size for member in members) > limit:
+                raise too_large(f"{stream.label}, unpacked,", limit)
+            return _sheets(stream)
+        tables = []
+        for member in members:
+            name = member.filename
+            if name.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in name:
+                label = f"{stream.label} ({name})"
+                if member.file_size > stream.limit:
+                    raise too_large(label, stream.limit)
+                file = stack.enter_context(archive.open(member))
+                inner = stack.enter_context(open_stream(label, file, stream.limit))
+                tables.append(_text_table(inner, encoding, log))
+    except (zipfile.BadZipFile, RuntimeError) as error:
+        raise InputError(f"{stream.label} cannot be unpacked: {error}.") from None
+    return tables
+
+
+def _sheets(stream: Stream) -> list[Table]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    def rows(cells: Iterable[Iterable[object]]) -> Iterator[Row]:
+        for number, row in enumerate(cells, 1):
+            yield number, [_cell_text(cell) for cell in row]
+
+    stream.data.seek(0)
+    try:
+        book = CalamineWorkbook.from_filelike(stream.data)
+        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+    except CalamineError as error:
+        raise InputError(f"{stream.label} is not a readable workbook: {error}.") from None
+    filled = [sheet for sheet in sheets if sheet.start is not None]
+    return [Table(f"{stream.label} ({sheet.name})", rows(sheet.iter_rows())) for sheet in filled]
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):  # four decimals, so that 1.234 is not read as a thousand
+        return f"{cell:.0f}" if cell.is_integer() else f"{cell:.4f}"
+    return str(cell)
+
+
+def _text_table(stream: Stream, encoding: str | None, log: ReadingLog) -> Table:
+    guessed = encoding or encoding_of(stream)
+    lines = text_lines(stream, guessed)
+    start = list(islice(lines, SAMPLE_ROWS))
+    delimiter = _delimiter(stream.label, start, log)
+    rows = _rows(stream.label, chain(start, lines), delimiter)
+    if not encoding and not guessed.startswith("utf"):
+        rows = _noting_code_page(stream.label, rows, guessed, log)
+    return Table(stream.label, rows)
+
+
+def _noting_code_page(
+    label: str, rows: Iterator[Row], encoding: str, log: ReadingLog
+) -> Iterator[Row]:
+    for number, cells in rows:
+        yield number, cells
+        if url := next((c for c in cells if not c.isascii() and is_full_url_or_path(c)), None):
+            log.notes.append(
+                f"{label} is not Unicode and was read as {encoding}, which makes line {number} "
+                f'"{url}". If that is wrong, use --encoding.'
+            )
+            break
+    yield from rows
+
+
+def _rows(label: str, lines: Iterable[str], delimiter: str | None) -> Iterator[Row]:
+    if delimiter is None:
+        for number, line in enumerate(lines, 1):
+            text = line.strip()
+            yield number, (text[1:-1] if text[:1] == '"' == text[-1:] else text,)
+        return
+    csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and any("\nhttp" in c and delimiter in c for c in cells):
+                raise csv.Error("a quote is not closed, and swallows the rows below")
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{label}, line {number}: {error}.") from None
+
+
+def _delimiter(label: str, lines: list[str], log: ReadingLog) -> str | None:
+    """None for a plain list. URLs hold commas and semicolons, so counting those is not enough."""
+    headerless = []
+    for delimiter in _DELIMITERS:
+        table = Table(label, _rows(label, lines, delimiter))
+        split = [cells for _, cells in table.url_rows if len(cells) > 1]
+        if not split or len(split) * 2 < len(table.url_rows):
+            continue
+        if delimiter == "\t" or (len(table.header) > 1 and _fits(split, len(table.header))):
+            return delimiter
+        if len(split) == len(table.url_rows) and _fits(split, len(split[0])) and delimiter != "|":
+            others = [cell for cell in split[0] if not is_full_url_or_path(cell)]
+            if len(split) > 2 or all(parse_weight(cell) is not None for cell in others):
+                headerless.append(delimiter)
+    if headerless:
+        log.notes.append(
+            f"{label} has no header; each {_DELIMITERS[headerless[0]]} was read as the end of a "
+            "column. If they belong to the URLs, put each URL in double quotes."
+        )
+    return next(iter(headerless), None)
+
+
+def _fits(rows: list[Sequence[str]], width: int) -> bool:
+    return sum(len(cells) <= width for cells in rows) * 2 > len(rows)

@@ -1,0 +1,1 @@
+"""The monitor: polling, events, the history store and alerts."""

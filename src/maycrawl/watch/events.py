@@ -1,0 +1,107 @@
+"""What a new answer from a site means, given the earlier ones."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from maycrawl.analysis.diff import Change, diff
+from maycrawl.analysis.expectations import Expectation, run_checks
+from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.errors import UndecidedError
+from maycrawl.sources.robots_file import status_meaning
+from maycrawl.watch.records import Event, Snapshot
+from maycrawl.wording import count, shorten
+
+_MOST_DETAILS = 8
+_MOST_CHANGES_KEPT = 200
+
+
+class Past(NamedTuple):
+    previous: Snapshot | None
+    served: Snapshot | None
+    """The latest that was not a failure."""
+    real_file: Snapshot | None
+    """The latest that was a proper robots.txt."""
+
+
+def events_for(past: Past, current: Snapshot, expectations: Sequence[Expectation]) -> list[Event]:
+    """For an answer that differs from the previous one."""
+    was = past.previous.state if past.previous else None
+    if current.state == "unreachable":
+        message = "We could not connect. That says nothing about what crawlers may do."
+        return [Event("unreachable", True, message, [current.error or ""])]
+    if current.state == "failing":
+        # 503 after 500 is the same outage, but 429 means something else to most crawlers.
+        is_news = was != "failing" or (past.previous and past.previous.status == 429)
+        message = f"The file {status_meaning(current.status or 0)}."
+        return [Event("server-error" if is_news else "edited", bool(is_news), message)]
+
+    events = []
+    is_restored = current.state == "ok" and was in ("missing", "html") and past.real_file
+    if was in ("failing", "unreachable") or is_restored:
+        events.append(Event("recovered", True, f"The file answers again (HTTP {current.status})."))
+    reference = (past.real_file if current.state == "ok" else None) or past.served
+    if reference is None:
+        return events + _baseline(current, expectations)
+    if current.state == "missing" and reference.state != "missing":
+        message = f"The file {status_meaning(current.status or 0)}."
+        return [_compared("vanished", message, reference, current)]
+    if current.state == "html" and reference.state != "html":
+        return [_compared("html", "The file has turned into an HTML page.", reference, current)]
+    change = _compared("access-changed", "", reference, current)
+    if change.changes or change.details:
+        return [*events, change]
+    return events or [Event("edited", False, "The file changed, and no verdict did.")]
+
+
+def _baseline(current: Snapshot, expectations: Sequence[Expectation]) -> list[Event]:
+    what = {"missing": "there is no file", "html": "it is an HTML page"}.get(current.state)
+    message = f"First seen: {what or count(len(current.body), 'byte')} (HTTP {current.status})."
+    events = [Event("baseline", False, message)]
+    try:
+        failures = run_checks(current.robots, expectations)[0].failures
+    except UndecidedError as error:
+        return [*events, Event("undecided", True, str(error))]
+    if failures:
+        details = [failure.message for failure in failures]
+        events.append(Event("site-blocked", True, "The site is already blocked.", details))
+    return events
+
+
+def _compared(kind: str, message: str, old: Snapshot, new: Snapshot) -> Event:
+    try:
+        result = diff(old.robots, new.robots)
+    except UndecidedError as error:
+        message = message or "The file changed, and the effect could not be proved."
+        return Event("undecided" if kind == "access-changed" else kind, True, message, [str(error)])
+    details = [_change_words(change) for change in result.changes]
+    kept = [asdict(change) for change in result.changes[:_MOST_CHANGES_KEPT]]
+    return Event(kind, True, message or result.headline, _first_few(details), kept)
+
+
+def _change_words(change: Change) -> str:
+    words = f"Newly {change.direction} for {name_crawlers(change.agents, 4)}"
+    line = f" (line {change.new_line})" if change.new_line else ""
+    return f"{words}: {shorten(change.example)}{line}. {shorten(change.cause, 200)}"
+
+
+def _first_few(details: list[str]) -> list[str]:
+    more = len(details) - _MOST_DETAILS
+    return details[:_MOST_DETAILS] + [f"And {more:,} more."] * (more > 0)
+
+
+def expectation_events(
+    current: Snapshot, expectations: Sequence[Expectation], failed_before: list[str]
+) -> tuple[list[str], list[Event]]:
+    """The names of the checks that fail now, and an event if any has begun to."""
+    if current.state in ("failing", "unreachable"):
+        return failed_before, []
+    try:
+        checks = run_checks(current.robots, expectations)[1:] if expectations else []
+        failing = {check.name: check.failures[0].message for check in checks if check.failures}
+    except UndecidedError as error:
+        failing = {"the proof": str(error)}
+    details = [f"{name}: {why}" for name, why in failing.items() if name not in failed_before]
+    message = f"{count(len(details), 'expectation')} began to fail."
+    events = [Event("expectations-failed", True, message, _first_few(details))] if details else []
+    return list(failing), events

@@ -1,0 +1,105 @@
+"""The history database's format. Never edit a migration that has been released: add the next."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from maycrawl.errors import InputError
+
+APPLICATION_ID = int.from_bytes(b"mayc")
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        "CREATE TABLE salt (value BLOB NOT NULL)",
+        "INSERT INTO salt VALUES (randomblob(16))",
+        "CREATE TABLE bodies (sha256 TEXT PRIMARY KEY, bytes BLOB NOT NULL)",
+        """CREATE TABLE sites (
+            url TEXT PRIMARY KEY,
+            failing TEXT NOT NULL DEFAULT '[]'  -- JSON: the expectations that fail now
+        )""",
+        """CREATE TABLE snapshots (
+            site TEXT NOT NULL REFERENCES sites,
+            version INTEGER NOT NULL,
+            first_seen TEXT NOT NULL,
+            last_seen TEXT NOT NULL,
+            state TEXT NOT NULL,
+            status INTEGER,  -- NULL when we could not connect
+            error TEXT,
+            final_url TEXT,
+            headers TEXT NOT NULL,  -- JSON pairs
+            body TEXT NOT NULL REFERENCES bodies,
+            PRIMARY KEY (site, version)
+        )""",
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY,
+            site TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            time TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            alert INTEGER NOT NULL,
+            message TEXT NOT NULL,
+            details TEXT NOT NULL,  -- JSON: lines of text
+            changes TEXT NOT NULL,  -- JSON: as in `diff --format json`
+            printed INTEGER NOT NULL DEFAULT 0,
+            FOREIGN KEY (site, version) REFERENCES snapshots
+        )""",
+        "CREATE INDEX events_by_site ON events (site, printed)",
+        """CREATE TABLE deliveries (
+            event INTEGER NOT NULL REFERENCES events,
+            target TEXT NOT NULL,  -- a salted, slow hash: the URL itself is a secret
+            delivered TEXT,
+            PRIMARY KEY (event, target)
+        )""",
+    ),
+)
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Brings an older database up to date. Anything else is refused before it is written to."""
+    database = None
+    try:
+        database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+        version = _checked_version(database, path)
+        if (report := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(report)
+        database.execute("PRAGMA foreign_keys = ON")
+        if version < len(MIGRATIONS):
+            with transaction(database):
+                for migration in MIGRATIONS[_checked_version(database, path) :]:
+                    for statement in migration:
+                        database.execute(statement)
+                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    except (sqlite3.Error, InputError) as error:
+        if database:
+            database.close()
+        raise error if isinstance(error, InputError) else unusable(path, error) from None
+    return database
+
+
+def unusable(path: Path, error: sqlite3.Error) -> InputError:
+    state = "cannot be used" if isinstance(error, sqlite3.OperationalError) else "is damaged"
+    return InputError(f"The history in {path} {state} ({error}), and was left as it is.")
+
+
+def _checked_version(database: sqlite3.Connection, path: Path) -> int:
+    owner, version, objects = database.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if version > len(MIGRATIONS):
+        raise InputError(
+            f"{path} is from a newer maycrawl (format {version}; this one reads up to "
+            f"{len(MIGRATIONS)}), and was left as it is. Upgrade maycrawl."
+        )
+    if owner != APPLICATION_ID and (objects or owner or version):
+        raise InputError(f"{path} is not a maycrawl history, and was left as it is.")
+    return int(version)
