@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from operator import ne
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from maycrawl.analysis.causes import cause_of
 from maycrawl.analysis.evidence import Batch, Impact
@@ -21,6 +21,7 @@ from maycrawl.protocol.patterns import is_catch_all
 from maycrawl.protocol.policy import Policy
 from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots, every_crawler
+from maycrawl.wording import shorten
 
 Direction = Literal["blocked", "opened"]
 
@@ -45,6 +46,12 @@ class Change:
     examples: list[str] = field(default_factory=list)
 
 
+class Section(NamedTuple):
+    direction: Direction
+    title: str
+    changes: list[Change]
+
+
 @dataclass(frozen=True)
 class Diff:
     changes: list[Change]
@@ -65,13 +72,33 @@ class Diff:
             return f"Every URL is treated the same for {name_crawlers(self.narrowed_to)}."
         if self.equivalent:
             return "Every crawler treats every URL the same."
-        verbs: dict[Direction, str] = {"blocked": "lose", "opened": "gain"}
-        parts = [
-            f"{name_crawlers(agents, 3)} {verb}{'s' * (len(agents) == 1)} access"
-            for direction, verb in verbs.items()
-            if (agents := self.agents(direction))
+        parts: list[str] = []
+        named = None
+        for direction, verb in (("blocked", "lose"), ("opened", "gain")):
+            if changes := [change for change in self.changes if change.direction == direction]:
+                worst = changes[0]
+                agents = {a for c in changes if c.example == worst.example for a in c.agents}
+                what = "across the site" if worst.sweeping else f"to {shorten(worst.example, 60)}"
+                who = "and" if agents == named else name_crawlers(agents, 3)
+                joiner = "" if not parts else " " if agents == named else "; "
+                parts.append(f"{joiner}{who} {verb}{'s' * (len(agents) == 1)} access {what}")
+                named = agents
+        examples = {(change.direction, change.example) for change in self.changes}
+        return (
+            capitalised("".join(parts))
+            + ", among other changes" * (len(examples) > len(parts))
+            + "."
+        )
+
+    def sections(self) -> list[Section]:
+        """The changes by direction and set of crawlers, worst first."""
+        grouped: dict[tuple[Direction, tuple[str, ...]], list[Change]] = {}
+        for change in self.changes:
+            grouped.setdefault((change.direction, tuple(change.agents)), []).append(change)
+        return [
+            Section(direction, f"Newly {direction} for {name_crawlers(agents)}", changes)
+            for (direction, agents), changes in grouped.items()
         ]
-        return capitalised("; ".join(parts)) + "."
 
     def agents(self, direction: Direction | None = None) -> set[str]:
         changes = [change for change in self.changes if direction in (None, change.direction)]

@@ -1,8 +1,9 @@
 """Expectations that hold today and are worth keeping true."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain, zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress, zip_longest
+from operator import not_
 from typing import NamedTuple
 
 from maycrawl.analysis.evidence import Batch, Impact
@@ -11,6 +12,7 @@ from maycrawl.analysis.overlay import Budget
 from maycrawl.analysis.prover import Prover
 from maycrawl.crawlers.catalogue import DEFAULT_TOKENS, GUARDED_TOKENS, USAGE_TOKEN
 from maycrawl.crawlers.lookup import crawler_named, expand
+from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import EVERY_PATH, is_catch_all
 from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots
@@ -18,6 +20,7 @@ from maycrawl.robots import Robots
 MOST_PINNED_RULES = 25
 MOST_CRITICAL_URLS = 25
 _MOST_SECTIONS = 2000
+_IS_IT_MEANT = "Blocked on purpose? If not, fix robots.txt first."
 
 
 class Pin(NamedTuple):
@@ -41,7 +44,7 @@ def pins_for(robots: Robots, evidence: Iterable[Batch] = ()) -> list[Pin]:
             ),
             {"allow": ["/"]},
         ),
-        *pinner.shut_out(GUARDED_TOKENS, "Blocked on purpose? If not, fix robots.txt first."),
+        *pinner.shut_out(GUARDED_TOKENS, _IS_IT_MEANT),
         Pin(
             "Critical URLs, picked from your evidence.",
             main_search,
@@ -57,6 +60,20 @@ def pins_for(robots: Robots, evidence: Iterable[Batch] = ()) -> list[Pin]:
             {"allow": ["/"]},
         ),
     ]
+    return [pin for pin in pins if pin.crawlers and any(pin.claims.values())]
+
+
+def pins_of_grid(robots: Robots, crawlers: Sequence[Crawler], urls: Sequence[str]) -> list[Pin]:
+    """Today's verdict on each of these URLs, for each of these crawlers."""
+    paths = list(filter(is_pinnable, dict.fromkeys(map(request_path, urls))))
+    alike: defaultdict[tuple[bool, ...], list[str]] = defaultdict(list)
+    for crawler in crawlers:
+        alike[tuple(robots.policy(crawler).allows_many(paths))].append(crawler.token)
+    pins = _Pinner(robots).shut_out(GUARDED_TOKENS, _IS_IT_MEANT)
+    for verdicts, tokens in alike.items():
+        allowed = list(compress(paths, verdicts))
+        blocked = list(compress(paths, map(not_, verdicts)))
+        pins.append(Pin("As tested.", tokens, {"allow": allowed, "block": blocked}))
     return [pin for pin in pins if pin.crawlers and any(pin.claims.values())]
 
 

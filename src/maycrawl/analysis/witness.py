@@ -118,5 +118,5 @@ def _endings(path: str, word: str) -> tuple[str, ...]:
     if path[-1] in "?&":
         return (f"{word}=2",)
     if path[-1] in "/-_":
-        return ("", word) if path != "/" else (word,)
+        return "", word
     return "", f"/{word}", f"-{word}", "?page=2"

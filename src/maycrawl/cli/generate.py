@@ -62,7 +62,7 @@ def command(
     change = change_access(start, block, allow)
 
     if block or allow:
-        _tell(change, block)
+        _tell(change, block, allow)
     if write and file and file.path and change.robots.body != start.body:
         replace_file(file.path, change.robots.body, expected=start.body)
         note(f"Wrote {file.path}.")
@@ -75,11 +75,14 @@ def command(
         write_bytes(change.robots.body)
 
 
-def _tell(change: AccessChange, block: Sequence[str]) -> None:
+def _tell(change: AccessChange, block: Sequence[str], allow: Sequence[str]) -> None:
     note(f"Proved: {change.diff.headline}")
     opened = [c.example for c in change.diff.changes if c.direction == "opened" and not c.sweeping]
     if opened:
         note(f"Allowing drops the crawlers' own blocks, which opens {listing(opened, 4)}.")
+    named = [crawler for crawler in expand(allow) if crawler not in expand(block)]
+    if limited := [c.token for c in named if not change.robots.allows("/", c)]:
+        note(f"The shared * rules still block the home page for {listing(limited)}.")
     if change.followers:
         note(
             f"Also changed, as they fall back to a named crawler: {listing(change.followers, 12)}."

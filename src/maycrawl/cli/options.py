@@ -45,6 +45,13 @@ def crawler_option(name: str, target: str, help: str) -> Decorator:
 config_option = click.option(
     "--config", "config_path", type=FILE, metavar="FILE", help="Default: ./maycrawl.toml, if any."
 )
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=TIMEOUT,
+    metavar="SECONDS",
+    help=f"Deadline for each whole fetch. Default: {TIMEOUT:g}.",
+)
 robots_option = functools.partial(click.option, "--robots", "source", type=FILE, metavar="SOURCE")
 
 
@@ -63,13 +70,7 @@ def network_options(command: Command) -> Command:
 
     return _with_options(
         run,
-        click.option(
-            "--timeout",
-            type=click.FloatRange(0, 86_400, min_open=True),
-            default=TIMEOUT,
-            metavar="SECONDS",
-            help=f"Deadline for each whole fetch. Default: {TIMEOUT:g}.",
-        ),
+        timeout_option,
         click.option("--user-agent", default=USER_AGENT, metavar="TEXT", help="What we send."),
         click.option(
             "--header",

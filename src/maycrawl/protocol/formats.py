@@ -4,7 +4,7 @@ import re
 
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*){0,8}+"
-    rb"<(?:!doctype|html|head|body|meta|script|title|div|pre|p|br|link|style|h1|center)\b",
+    rb"<(?:!doctype\s+html|html|head|body|meta|script|title|div|pre|p|br|link|style|h1|center)\b",
     re.IGNORECASE | re.DOTALL,
 )
 

@@ -1,11 +1,9 @@
 """A diff as text, Markdown and data."""
 
 from dataclasses import asdict
-from typing import NamedTuple
 
-from maycrawl.analysis.diff import Change, Diff, Direction
+from maycrawl.analysis.diff import Change, Diff
 from maycrawl.analysis.records import RecordChange
-from maycrawl.crawlers.naming import name_crawlers
 from maycrawl.reports.data import whole
 from maycrawl.reports.escaping import markdown_code, markdown_text
 from maycrawl.reports.terminal import Text
@@ -13,24 +11,6 @@ from maycrawl.wording import count, shorten
 
 MOST_SECTIONS = 12
 MOST_CHANGES = 10
-
-
-class Section(NamedTuple):
-    direction: Direction
-    who: str
-    changes: list[Change]
-
-    @property
-    def title(self) -> str:
-        return f"Newly {self.direction} for {self.who}"
-
-
-def sections(changes: list[Change]) -> list[Section]:
-    """Changes by direction and set of crawlers, worst first."""
-    grouped: dict[tuple[Direction, tuple[str, ...]], list[Change]] = {}
-    for change in changes:
-        grouped.setdefault((change.direction, tuple(change.agents)), []).append(change)
-    return [Section(way, name_crawlers(who), same) for (way, who), same in grouped.items()]
 
 
 def side(line: int | None, rule: str | None, allowed: bool) -> str:
@@ -77,7 +57,7 @@ def add_diff(text: Text, diff: Diff, unit: str | None = None, everything: bool =
     most_sections, most = (None, None) if everything else (MOST_SECTIONS, MOST_CHANGES)
     text.add(diff.headline, style="good" if diff.equivalent else "title")
     shown = 0
-    for section in sections(diff.changes)[:most_sections]:
+    for section in diff.sections()[:most_sections]:
         text.gap()
         text.add(section.title, style="bad" if section.direction == "blocked" else "warn")
         cause = None
@@ -107,7 +87,7 @@ def diff_markdown(diff: Diff, unit: str | None = None) -> str:
     lines = ["### robots.txt", "", f"**{markdown_text(diff.headline)}**"]
     columns = ["Example", "Before", "After", "Why"] + ["Affects"] * (diff.urls_checked is not None)
     shown = 0
-    for section in sections(diff.changes)[:MOST_SECTIONS]:
+    for section in diff.sections()[:MOST_SECTIONS]:
         if shown >= 50:
             break
         lines += ["", f"#### {markdown_text(section.title)}", ""]

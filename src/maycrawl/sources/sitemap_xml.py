@@ -54,7 +54,7 @@ def entries(stream: Stream) -> Iterator[Entry]:
 def _xml_entries(stream: Stream) -> Iterator[tuple[int, str, bool]]:
     wanted = ["{*}" + entry for entry, _ in _ENTRY_TAGS.values()]
     events = etree.iterparse(
-        stream.data, tag=wanted, resolve_entities=False, no_network=True, remove_comments=True
+        stream, tag=wanted, resolve_entities=False, no_network=True, remove_comments=True
     )
     entry_tag = address_tag = kind = ""
     for _, element in events:

@@ -36,6 +36,10 @@ class Stream(NamedTuple):
             raise too_large(self.label, self.limit)
         return self.packed.tell() / max(self.packed_size, 1)
 
+    def read(self, size: int) -> bytes:
+        self.progress()
+        return self.data.read(size)
+
     def peek(self, size: int) -> bytes:
         start = self.data.read(size)
         self.data.seek(0)
@@ -84,10 +88,13 @@ def text_lines(stream: Stream, encoding: str, errors: str = "strict") -> Iterato
         text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
     except LookupError:
         raise InputError(f'There is no text encoding "{encoding}".') from None
-    number = 0
+    number = unchecked = 0
     try:
         while line := text.readline(LINE_LIMIT):
             number += 1
+            if (unchecked := unchecked + len(line)) > _BLOCK:
+                unchecked = 0
+                stream.progress()
             if len(line) == LINE_LIMIT:
                 raise too_large(f"{stream.label}, line {number},", LINE_LIMIT)
             yield line.removeprefix("\ufeff")

@@ -17,6 +17,7 @@ Row = tuple[int, Sequence[str]]
 """A line number and its cells."""
 
 SAMPLE_ROWS = 1000
+_MOST_TITLE_ROWS = 3
 
 _CONVENTIONAL = re.compile(
     r"(?:(?:top|landing|full) )?(?:address|adresse|dirección|indirizzo|urls?|loc|pages?|seiten?|"
@@ -62,8 +63,10 @@ class Table:
                 above.append((number, cells))
             elif above or len(filled) * 2 > usual or not self._header_follows(number):
                 break
-        named = [row for row in above if not any(map(_is_meant_as_url, row[1]))]
-        number, cells = max(reversed(named), key=_filled_count, default=(0, []))
+        named = [row for row in above if not any(map(_is_data, row[1]))]
+        # In a plain list, a long run of other rows is not a title, and must be reported.
+        is_junk = usual == 1 and len(named) > _MOST_TITLE_ROWS
+        number, cells = max(named if is_junk else named[::-1], key=_filled_count, default=(0, []))
         return number, [" ".join(cell.split()) for cell in cells]
 
     def _header_follows(self, line: int) -> bool:
@@ -142,7 +145,8 @@ def _filled_count(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row[1])
 
 
-def _is_meant_as_url(cell: str) -> bool:
-    """So that a first URL with a slip or without a scheme is not taken for a title."""
+def _is_data(cell: str) -> bool:
+    """A number, or a URL with a slip or without a scheme: no header holds those."""
     mistyped = re.fullmatch(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+", cell.strip())
-    return bool(mistyped) or (cell.strip().islower() and looks_like_url(cell))
+    is_number = re.fullmatch(r"[\d\s.,]*\d\s*%?", cell.strip())
+    return bool(mistyped or is_number) or (cell.strip().islower() and looks_like_url(cell))

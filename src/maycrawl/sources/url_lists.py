@@ -41,7 +41,7 @@ def _pages_tables(tables: list[Table]) -> list[Table]:
 
     def share(table: Table) -> float:
         urls = sum(any(map(is_full_url_or_path, cells)) for _, cells in table.url_rows)
-        return urls / max(sum(number > table.header_line for number, _ in table.sample), 1)
+        return urls / max(len(table.sample) - 1, 1)
 
     best = sorted(tables, key=lambda table: (share(table), len(table.url_rows)))[-1:]
     return [table for table in tables if share(table) >= 0.8] or best

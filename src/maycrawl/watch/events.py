@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from maycrawl.analysis.diff import Change, diff
+from maycrawl.analysis.diff import Section, diff
 from maycrawl.analysis.expectations import Expectation, run_checks
-from maycrawl.crawlers.naming import name_crawlers
 from maycrawl.errors import UndecidedError
 from maycrawl.sources.robots_file import status_meaning
 from maycrawl.watch.records import Event, Snapshot
-from maycrawl.wording import count, shorten
+from maycrawl.wording import count, listing, shorten
 
 _MOST_DETAILS = 8
 _MOST_CHANGES_KEPT = 200
@@ -74,15 +73,17 @@ def _compared(kind: str, message: str, old: Snapshot, new: Snapshot) -> Event:
     except UndecidedError as error:
         message = message or "The file changed, and the effect could not be proved."
         return Event("undecided" if kind == "access-changed" else kind, True, message, [str(error)])
-    details = [_change_words(change) for change in result.changes]
+    details = [_section_words(section) for section in result.sections()]
     kept = [asdict(change) for change in result.changes[:_MOST_CHANGES_KEPT]]
     return Event(kind, True, message or result.headline, _first_few(details), kept)
 
 
-def _change_words(change: Change) -> str:
-    words = f"Newly {change.direction} for {name_crawlers(change.agents, 4)}"
-    line = f" (line {change.new_line})" if change.new_line else ""
-    return f"{words}: {shorten(change.example)}{line}. {shorten(change.cause, 200)}"
+def _section_words(section: Section) -> str:
+    examples = [
+        shorten(change.example) + (f" (line {change.new_line})" if change.new_line else "")
+        for change in section.changes
+    ]
+    return f"{section.title}: {listing(examples, 5)}. {shorten(section.changes[0].cause, 200)}"
 
 
 def _first_few(details: list[str]) -> list[str]:

@@ -110,7 +110,7 @@ class Store:
         with transaction(self._database):
             self._rows(
                 "INSERT INTO sites VALUES (?, ?) ON CONFLICT DO UPDATE "
- "SET failing = excluded.failing",
+                "SET failing = excluded.failing",
                 site,
                 json.dumps(failing),
             )
@@ -127,7 +127,7 @@ class Store:
             for event in events:
                 [(id,)] = self._rows(
                     "INSERT INTO events "
- "(site, version, time, kind, alert, message, details, changes) "
+                    "(site, version, time, kind, alert, message, details, changes) "
                     "VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     site,
                     snapshot.version,

@@ -52,7 +52,7 @@ def _name_all(spots: Sequence[Spot]) -> str:
     "warning",
     why="A crawler can fetch no page, or only the home page. That costs visitors if it is a "
     "search, AI search or user-triggered crawler (a warning), and little otherwise (info).",
-    remedy="If that is not meant: maycrawl generate --from robots.txt --allow NAME",
+    remedy="Unless meant, remove the block, or use `maycrawl generate --from FILE --allow NAME`.",
     summarise=_name_all,
 )
 def crawler_blocked(subject: Subject) -> Iterator[Spot]:

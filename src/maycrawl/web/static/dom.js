@@ -1,0 +1,60 @@
+// Builds elements. Strings always become text, never markup.
+
+export const $ = (selector) => document.querySelector(selector);
+
+/** h("p.quiet", {title: "x", onclick}, "text", child, [more]) */
+export function h(selector, ...content) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  const hasProperties = content[0]?.constructor === Object;
+  for (const [name, value] of Object.entries(hasProperties ? content.shift() : {})) {
+    if (name.includes("-") || name === "scope") element.setAttribute(name, value);
+    else element[name] = value;
+  }
+  element.append(...nodes(content));
+  return element;
+}
+
+const nodes = (content) => content.flat(Infinity).filter(Boolean);
+
+/** Replaces the children, keeping the keyboard on the element with the same data-key. */
+export function fill(parent, ...content) {
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  parent.replaceChildren(...nodes(content));
+  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export const number = (value) => Math.round(value).toLocaleString("en");
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const pill = (tone, text) => h(`span.pill.${tone}`, text);
+export const message = (tone, text) => h(`p.message.${tone}`, text);
+export const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+
+/** Pairs of a name and its content; those without content are left out. */
+export const facts = (...pairs) =>
+  h("dl.facts", pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)]));
+
+export function notify(tone, text) {
+  const close = h("button.link", { onclick: () => notify() }, "Dismiss");
+  fill($("#notice"), text && h(`div.message.${tone}`, h("span", text), close));
+}
+
+/** Shows that work is under way, and afterwards its error or the warnings that it returns. */
+export async function busy(text, work) {
+  notify("plain", text);
+  try {
+    notify("warn", (await work())?.join(" "));
+  } catch (error) {
+    notify("bad", error.message);
+  }
+}
+
+export function onFilePicked(button, input, take) {
+  button.onclick = () => input.click();
+  input.onchange = () => {
+    if (input.files[0]) take(input.files[0]);
+    input.value = "";
+  };
+}

@@ -1,0 +1,95 @@
+// Paints only the lines in view, so a file of any length stays quick to type in.
+import { $, fill, h } from "./dom.js";
+import { on, state, takeAsLoaded, update } from "./state.js";
+
+const LINE_HEIGHT = 22;
+const LONGEST_COLOURED = 2000;
+const MARKS = { error: ["bad", "✕"], warning: ["warn", "!"], info: ["plain", "i"] };
+
+const area = $("#text");
+const painted = $(".painted");
+let rows = [""];
+let findings = new Map();
+let verdict = null;
+let visited = null;
+
+function coloured(row) {
+  if (row.length > LONGEST_COLOURED) return row;
+  const [, name = "", value, comment] = row.match(/^(\s*[\w-]+\s*:)?([^#]*)(.*)$/s);
+  const kind = name.toLowerCase().match(/^\s*(allow|disallow)\s*:/)?.[1] ?? "";
+  const parts = value.split(/([*$])/).map((part, index) => (index % 2 ? h("span.wildcard", part) : part));
+  return [h(`span.field.${kind}`, name), parts, h("span.comment", comment)];
+}
+
+function standing(line) {
+  if (line === visited) return "visited";
+  if (line === verdict?.line) return "winner";
+  const group = verdict?.groups.find(({ first, last }) => first <= line && line <= last);
+  return group ? (group.read ? "read" : "ignored") : "";
+}
+
+function paintLine(row, line) {
+  const finding = findings.get(line);
+  const [tone, sign] = MARKS[finding?.severity] ?? [];
+  const mark = finding ? h(`b.${tone}`, { title: `${finding.id}: ${finding.message}` }, sign) : h("span");
+  return h(`div.line.${standing(line)}`, h("span.number", mark, `${line}`), h("span.code", h("span", coloured(row))));
+}
+
+function paint() {
+  const first = Math.max(Math.floor(area.scrollTop / LINE_HEIGHT) - 1, 0);
+  const inView = rows.slice(first, first + Math.ceil(area.clientHeight / LINE_HEIGHT) + 2);
+  painted.style.transform = `translateY(${first * LINE_HEIGHT - area.scrollTop}px)`;
+  painted.style.setProperty("--scrolled", `${-area.scrollLeft}px`);
+  fill(painted, inView.map((row, index) => paintLine(row, first + index + 1)));
+}
+
+export function showFindings(all) {
+  const worstLast = all.toReversed();
+  findings = new Map(worstLast.flatMap((finding) => finding.lines.map((line) => [line, finding])));
+  paint();
+}
+
+export function showVerdict(explained, reveal) {
+  verdict = explained;
+  if (reveal) {
+    visited = null;
+    scrollToLine(verdict?.line ?? verdict?.groups.find((group) => group.read)?.first);
+  }
+  paint();
+}
+
+function scrollToLine(line) {
+  const top = (line - 1) * LINE_HEIGHT;
+  const isInView = top >= area.scrollTop && top + 2 * LINE_HEIGHT <= area.scrollTop + area.clientHeight;
+  if (line && !isInView) area.scrollTop = top - area.clientHeight / 3;
+}
+
+export function goToLine(line) {
+  const offset = rows.slice(0, line - 1).reduce((sum, row) => sum + row.length + 1, 0);
+  area.setSelectionRange(offset, offset);
+  area.focus({ preventScroll: true });
+  $(".draft").scrollIntoView({ block: "nearest" });
+  area.scrollLeft = 0;
+  visited = line;
+  scrollToLine(line);
+  paint();
+}
+
+export const lineLink = (line, text = `line ${line}`) => h("button.link", { onclick: () => goToLine(line) }, text);
+
+export function setUpEditor() {
+  area.oninput = ({ inputType }) => {
+    const isFirstPaste = inputType === "insertFromPaste" && !state.text && !state.source.robots.base64;
+    if (isFirstPaste && !state.source.site) takeAsLoaded(area.value);
+    else update({ text: area.value }, "draft");
+  };
+  area.onscroll = paint;
+  new ResizeObserver(paint).observe(area);
+  on("replaced", () => (area.value = state.text));
+  on("draft", () => {
+    rows = state.text.split("\n");
+    visited = null;
+    $("#empty").hidden = state.text !== "" || Boolean(state.source.site);
+    paint();
+  });
+}

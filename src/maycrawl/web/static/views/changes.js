@@ -1,0 +1,72 @@
+// The exact effect of the draft, against what was loaded.
+import { follower } from "../api.js";
+import { $, count, facts, fill, h, message } from "../dom.js";
+import { lineLink } from "../editor.js";
+import { draft, loaded, on, state } from "../state.js";
+import { setBadge, showTab } from "../tabs.js";
+
+const MOST_SECTIONS = 30;
+
+export function effectOf({ sections, records }, canJump) {
+  const row = (change, index, rows) =>
+    h(
+      "li",
+      h("div.row.spread", h("b", h("code", change.example)), canJump && change.line && lineLink(change.line)),
+      facts(
+        ["Before", change.before],
+        ["After", change.after],
+        ["Why", change.cause !== rows[index - 1]?.cause && change.cause],
+        ["Affects", change.reach],
+      ),
+    );
+  const box = ({ title, direction, rows, count: total }) =>
+    h(
+      `section.box.toned.${direction === "blocked" ? "bad" : "warn"}`,
+      h("h3", title),
+      h("ul.list", rows.map(row)),
+      total > rows.length && h("p.quiet", `And ${count(total - rows.length, "more change")}, listed in the report.`),
+    );
+  const others = records.slice(0, 50).map((record) => h("li", record));
+  return [
+    sections.slice(0, MOST_SECTIONS).map(box),
+    sections.length > MOST_SECTIONS && h("p.quiet", "More crawlers are affected; the report lists them."),
+    others.length > 0 && h("section.box", h("h3", "Also changed, with no effect on access"), h("ul.list", others)),
+  ];
+}
+
+function glance(tone, text) {
+  $("#glance").className = tone;
+  $("#glance").textContent = text;
+}
+
+function show(diff) {
+  const isUntouched = state.text === state.source.robots.text;
+  const tone = diff.sections.some((section) => section.direction === "blocked") ? "bad" : "warn";
+  if (!diff.equivalent) glance(tone, diff.headline);
+  else if (isUntouched) glance("plain", "No edits yet, so no crawler is affected.");
+  else glance("good", "✓ Edited, and no crawler is affected.");
+  setBadge("changes", tone, diff.changes.length);
+  fill(
+    $("#changes"),
+    h("p.quiet", `Proved for every crawler and every URL, against ${state.source.robots.base64 || state.source.site ? state.source.label : "an empty file"}.`),
+    diff.equivalent && message("good", `✓ ${diff.headline}`),
+    effectOf(diff, true),
+  );
+}
+
+function fail(error) {
+  glance("bad", error.message);
+  setBadge("changes", "bad", "?");
+  fill($("#changes"), message("bad", error.message));
+}
+
+export function setUpChanges() {
+  const ask = () => ({ ...state.imported, old: loaded(), robots: draft() });
+  const refresh = follower("diff", $("#changes"), ask, show, fail);
+  on("draft", refresh);
+  on("urls", refresh);
+  $("#glance").onclick = () => {
+    showTab("changes");
+    $("#tab-changes").focus();
+  };
+}

@@ -1,0 +1,48 @@
+// One live page's resources and noindex, under the draft.
+import { follower } from "../api.js";
+import { $, count, fill, h, message, pill } from "../dom.js";
+import { draft, on, state } from "../state.js";
+import { findingCard } from "./audit.js";
+
+const result = $("#page-result");
+const LOOKS = { true: ["good", "✓ Allowed"], false: ["bad", "✕ Blocked"], null: ["plain", "Unknown"] };
+let testedText = null;
+
+function ask() {
+  testedText = state.text;
+  // With nothing loaded, the site's own file is the one to judge by.
+  return { url: $("#page-url").value, robots: state.text || state.source.site ? draft() : null };
+}
+
+function show({ pages: [page], resources, findings, warnings, errors }) {
+  const sorted = resources.toSorted((a, b) => Boolean(a.allowed) - Boolean(b.allowed));
+  const row = ({ url, kind, allowed }) =>
+    h("li.row", pill(...LOOKS[allowed]), h("span", h("code", url), h("span.quiet", ` ${kind}`)));
+  const says = page.directives.length > 0 ? `page, says ${page.directives.join(", ")}` : "page";
+  fill(
+    result,
+    errors.map((error) => message("bad", error)),
+    warnings.map((warning) => message("warn", warning)),
+    findings.length + errors.length === 0 && message("good", "✓ Googlebot may fetch the page and all that it loads."),
+    findings.map((finding) => findingCard(finding)),
+    h("section.box", h("h3", `The page and its ${count(resources.length, "resource")}`), h("ul.list", row({ ...page, kind: says }), sorted.slice(0, 500).map(row))),
+  );
+}
+
+export function setUpPage() {
+  const refresh = follower("page", result, ask, show, (error) => fill(result, message("bad", error.message)));
+  $("#page-form").onsubmit = (event) => {
+    event.preventDefault();
+    fill(result, h("p.quiet", "Fetching the page and its stylesheets…"));
+    refresh();
+  };
+  on("replaced", () => {
+    const { site, urls } = state.source;
+    if (site && urls && testedText === null) $("#page-url").value = site + urls[0];
+  });
+  // The site is not fetched again on each keystroke.
+  on("draft", () => {
+    if (testedText === null || testedText === state.text || result.querySelector(".stale")) return;
+    result.prepend(h("p.message.warn.stale", "The draft has changed since this test. Test the page again."));
+  });
+}

@@ -1,0 +1,186 @@
+import pytest
+from support import star
+
+from maycrawl import audit, parse
+from maycrawl.auditing.registry import CHECKS
+from maycrawl.auditing.repair import repair
+from maycrawl.auditing.run import findings_in
+from maycrawl.auditing.subject import Subject
+
+NAMED = "\nUser-agent: {}\n{}\n".format
+
+# The id, a file that has the fault, and the same file after `--fix ID`.
+FAULTS = [
+    ("rule-outside-group", "Disallow: /a/\n", star("Disallow: /a/")),
+    ("path-never-matches", star("Disallow: blog # old"), star("Disallow: /blog # old")),
+    ("path-never-matches", star("Disallow: https://a.example/b/"), star("Disallow: /b/")),
+    ("path-never-matches", star("Disallow: ?sort="), star("Disallow: /*?sort=")),
+    (
+        "path-never-matches",
+        star("Disallow: https://b.example/x", "Sitemap: https://a.example/s"),
+        None,
+    ),
+    ("directives-run-together", "User-agent: * Disallow: /a/", "User-agent: *\nDisallow: /a/"),
+    (
+        "directives-run-together",
+        star("Disallow: /a/Allow: /a/b"),
+        star("Disallow: /a/", "Allow: /a/b"),
+    ),
+    ("utf-16", star("Disallow: /é").encode("utf-16"), star("Disallow: /é")),
+    (
+        "groups-joined",
+        star("Disallow: /a/") + NAMED("Bingbot", "Crawl-delay: 5") + NAMED("Bad", "Disallow: /"),
+        star("Disallow: /a/")
+        + NAMED("Bingbot", "Crawl-delay: 5\nDisallow: /a/")
+        + NAMED("Bad", "Disallow: /"),
+    ),
+    (
+        "group-drops-shared-rules",
+        star("Disallow: /a/", "Allow: /a/b") + NAMED("Googlebot", "Allow: /"),
+        star("Disallow: /a/", "Allow: /a/b")
+        + NAMED("Googlebot", "Allow: /\nDisallow: /a/\nAllow: /a/b"),
+    ),
+    (
+        "allow-overridden",
+        star("Allow: /*.css", "Disallow: /wp-content/"),
+        star("Allow: /*.css", "Allow: /wp-content/*.css", "Disallow: /wp-content/"),
+    ),
+    (
+        "assets-blocked",
+        star("Disallow: /css/"),
+        star("Disallow: /css/", "Allow: /css/*.css$", "Allow: /css/*.css?"),
+    ),
+    ("assets-blocked", star("Disallow: /_nuxt/"), ...),
+    ("assets-blocked", star("Disallow: /cdn/shop/"), ...),
+    ("assets-blocked", star("Disallow: /node/add/", "Disallow: /sites/"), ...),
+    ("allow-disallow-tie", star("Allow: /") + "\n" + star("Disallow: /"), None),
+    ("misspelt-crawler", NAMED("GPT-Bot", "Disallow: /"), NAMED("GPTBot", "Disallow: /")),
+    (
+        "misspelt-crawler",
+        NAMED("Mozilla/5.0 (compatible; bingbot/2.0)", "Disallow: /a/"),
+        NAMED("Bingbot", "Disallow: /a/"),
+    ),
+    (
+        "agent-list",
+        NAMED("GPTBot, CCBot", "Disallow: /"),
+        NAMED("GPTBot\nUser-agent: CCBot", "Disallow: /"),
+    ),
+    ("misspelt-field", star("  Disalow: /a/ # x"), star("  Disallow: /a/ # x")),
+    ("misspelt-field", "User_agent: *\n", "User-agent: *\n"),
+    (
+        "missing-colon",
+        star("Disallow /a/", "Sitemap https://a.b/s"),
+        star("Disallow: /a/", "Sitemap: https://a.b/s"),
+    ),
+    ("invisible-character", star("Disallow:\xa0/a\u200b/"), star("Disallow: /a/")),
+    ("invisible-character", star("\ufeffDisallow: /à/"), star("Disallow: /à/")),
+    ("space-in-rule", star("Disallow: /a/ /à/"), star("Disallow: /a/", "Disallow: /à/")),
+    ("space-in-rule", star("Disallow: /my files/"), star("Disallow: /my%20files/")),
+    ("regex-in-rule", star("Disallow: /page/[0-9]+"), None),
+    ("not-utf-8", star("Disallow: /menü/").encode("cp1252"), None),
+    ("unsendable-rule", star("Disallow: /{id}/"), None),
+    ("ignored-line", star("/admin/"), None),
+    ("dialects-differ", star("Disallow: /a/", "Allow: /a/index.html"), None),
+    ("dialects-differ", star("Disallow: /%7Ejoe/"), None),
+    ("malformed-content-signal", star("Content-Signal: ai-train=false"), None),
+    ("malformed-content-usage", star("Content-Usage: train-ai=no"), None),
+    ("sitemap-blocked", star("Disallow: /api/", "Sitemap: https://a.b/api/s.xml"), ...),
+    (
+        "prefix-without-slash",
+        star("Disallow: /a"),
+        star("Disallow: /a/", "Disallow: /a$", "Disallow: /a?"),
+    ),
+    (
+        "parameter-only-first",
+        star("Disallow: /*?sort="),
+        star("Disallow: /*?sort=", "Disallow: /*&sort="),
+    ),
+    (
+        "anchored-allow",
+        star("Disallow: /a/", "Allow: /a/b$"),
+        star("Disallow: /a/", "Allow: /a/b$", "Allow: /a/b?"),
+    ),
+    ("admin-ajax-blocked", star("Disallow: /wp-admin/"), ...),
+    (
+        "redundant-rule",
+        star("Disallow: /a/", "Disallow: /a/ # why"),
+        star("Disallow: /a/", "# why"),
+    ),
+    ("retired-token", NAMED("anthropic-ai", "Disallow: /"), None),
+    ("crawl-delay-ignored", NAMED("Googlebot", "Crawl-delay: 5"), None),
+    ("confidential-path", star("Disallow: /backup.sql"), None),
+    ("unknown-field", star("Acap-crawler: *"), None),
+    ("no-sitemap", star(), None),
+]
+
+
+@pytest.mark.parametrize(("id", "faulty", "mended"), FAULTS, ids=[fault[0] for fault in FAULTS])
+def test_a_fault_is_found_and_its_fix_removes_it(id, faulty, mended):
+    [finding] = [finding for finding in audit(parse(faulty)) if finding.id == id]
+    assert (finding.fix is None) == (mended is None)
+    if mended is not None:
+        robots = repair(Subject(parse(faulty)), [id]).robots
+        assert mended is ... or robots.body.decode() == mended
+        assert id not in {finding.id for finding in audit(robots)}
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        star("Allow: /", "Disallow: /a/", "Allow: /blog/", "Disallow: /*?session="),
+        star("Allow: /*.css", "Disallow: /a.txt"),
+        star("Disallow: /*?"),
+        star("Disallow: /assets/", "Allow: /assets/css/"),
+        star(
+            "Disallow: /wiki/Special:Sitemap:x",
+            "Disallow: /$file/",
+            "Disallow: /a[]=",
+            "Disallow: /.*",
+        ),
+        star("Disallow: /می\u200cخواهم/", "Disallow: /~joe/", "Disallow: /caf%C3%A9/"),
+        star("Disallow: /a/") + NAMED("Googlebot", "Allow: /a/"),
+        star("Disallow: /a/")
+        + NAMED("Twitterbot", "Disallow:")
+        + NAMED("AdsBot-Google", "Allow: /"),
+        star("Allow: /a/b/c") + NAMED("Bingbot", "Crawl-delay: 5") + star("Disallow: *?x"),
+        NAMED("GPT-Bot\nUser-agent: GPTBot", "Disallow: /") + NAMED("AIBOT", "Disallow: /"),
+        star("Disallow: /api/", "Sitemap: https://x.s3.amazonaws.com/api/s.xml"),
+        star(
+            "Content-Signal: search=yes, use=reference", "Content-Usage: /a train-ai=n", "Host: a.b"
+        ),
+    ],
+)
+def test_sound_files_are_quiet(sound):
+    assert [finding.id for finding in audit(parse(sound)) if finding.severity != "info"] == []
+
+
+def test_one_cause_is_one_finding():
+    assert [finding.id for finding in audit(parse(star("Disallow: /")))] == ["site-blocked"]
+    assert [finding.id for finding in audit(parse("<html>\n<p>a: b</p>\n" * 50))] == ["html-page"]
+    [finding] = audit(parse(star(*["Disalow: /a/"] * 40)), ignore=["no-sitemap", "redundant-rule"])
+    assert finding.lines == list(range(2, 42))
+
+
+def test_the_first_lost_line_is_named():
+    rules = [f"Disallow: /{number:088}/" for number in range(6000)]
+    [finding] = [finding for finding in audit(parse(star(*rules))) if finding.severity == "error"]
+    assert (finding.id, finding.lines) == ("file-too-large", [2 + (512_000 - 14) // 101])
+
+
+def test_a_comment_ignores_a_check_on_its_line_only():
+    body = star(
+        "Disallow: a # maycrawl: ignore path-never-matches",
+        "# maycrawl: ignore",
+        "Disallow: b",
+        "Disallow: c",
+    )
+    assert audit(parse(body))[0].lines == [5]
+
+
+def test_a_check_past_its_budget_is_reported_as_undecided():
+    body = star("Disallow: /" + "*a" * 30, "Allow: /" + "*b" * 20 + "*", "Allow: /" + "*a" * 31)
+    assert "undecided" in {finding.id for finding in findings_in(Subject(parse(body)), steps=10)}
+
+
+def test_every_check_explains_itself():
+    assert all(check.why.endswith(".") and check.remedy for check in CHECKS.values())

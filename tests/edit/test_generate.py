@@ -1,0 +1,174 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import star
+
+from maycrawl import audit, diff, parse
+from maycrawl.edit.access import change_access
+from maycrawl.edit.fresh import PRESETS
+from maycrawl.edit.retype import editor_text, retyped
+
+SHARED = star("Disallow: /checkout/")
+BLOCK = "\nUser-agent: GPTBot\nDisallow: /\n"
+
+
+def edited(body, block=(), allow=()):
+    return change_access(parse(body), block, allow).robots.body.decode()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", BLOCK[1:]),
+        (SHARED, SHARED + BLOCK),
+        (SHARED + BLOCK, SHARED + BLOCK),
+        (SHARED.rstrip(), SHARED + BLOCK),
+        (
+            "\ufeff" + SHARED.replace("\n", "\r\n"),
+            "\ufeff" + (SHARED + BLOCK).replace("\n", "\r\n"),
+        ),
+        (star("Crawl-delay: 5"), star("Crawl-delay: 5", "Disallow:") + BLOCK),
+        (star("Disalow: /a"), star("Disalow: /a", "Disallow:") + BLOCK),
+        (
+            "\ufeffUser-agent: GPTBot # AI\n" + star("Allow: /a"),
+            "\ufeff# AI\n" + star("Allow: /a") + BLOCK,
+        ),
+        (
+            "User-agent: CCBot\nDisallow: /\n",
+            "User-agent: CCBot\nUser-agent: GPTBot\nDisallow: /\n",
+        ),
+    ],
+)
+def test_block(before, after):
+    assert edited(before, block=["GPTBot"]) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (SHARED + BLOCK, SHARED),
+        (SHARED, SHARED),
+        (
+            star("Disallow: /", "Disallow: /checkout/"),
+            star("Disallow: /", "Disallow: /checkout/")
+            + "\nUser-agent: GPTBot\nDisallow: /checkout/\n",
+        ),
+        (
+            SHARED + BLOCK + "Crawl-delay: 9\nSitemap: https://a.b/s\n",
+            SHARED
+            + "Sitemap: https://a.b/s\n"
+            + "\nUser-agent: GPTBot\nCrawl-delay: 9\nDisallow: /checkout/\n",
+        ),
+    ],
+)
+def test_an_allowed_crawler_keeps_the_shared_blocks(before, after):
+    assert edited(before, allow=["GPTBot"]) == after
+
+
+def test_random_files_get_what_was_asked_and_nothing_else():
+    dice = random.Random(7)
+    agents = [
+        f"User-agent: {name}" for name in ("*", "GPTBot", "Googlebot", "Applebot", "Other", "CCBot")
+    ]
+    rules = [
+        "Disallow: /",
+        "Disallow: /a",
+        "Allow: /a/b",
+        "Allow: /",
+        "Disallow:",
+        "Crawl-delay: 1",
+        "# c",
+        "",
+    ]
+    for _ in range(150):
+        old = parse("\n".join(dice.choices(agents + rules, k=dice.randint(0, 12))))
+        new = change_access(old, ["GPTBot", "Googlebot"], ["Applebot", "CCBot"]).robots
+        assert not any(
+            new.allows(url, agent) for url in ("/", "/a/b") for agent in ("GPTBot", "Googlebot")
+        )
+        assert new.allows("/a/b", "Applebot") or not old.allows("/a/b", "*"), old.body
+        assert new.allows("/x", "CCBot") or new.allows("/a/b", "CCBot"), old.body
+        assert diff(old, new, ["*", "Other", "Bingbot", "AdsBot-Google"]).equivalent
+        assert new.body.count(b"# c") == old.body.count(b"# c")
+        assert (
+            change_access(new, ["GPTBot", "Googlebot"], ["Applebot", "CCBot"]).robots.body
+            == new.body
+        )
+
+
+def test_the_narrower_name_wins_and_followers_are_named(cli):
+    run = cli(
+        "generate", "--from", "-", "--block", "@ai,Googlebot", "--allow", "@ai-search", stdin=SHARED
+    )
+    robots = parse(run.raw)
+    assert [robots.allows("/", agent) for agent in ("GPTBot", "OAI-SearchBot", "Bingbot")] == [
+        False,
+        True,
+        True,
+    ]
+    assert not robots.allows("/checkout/", "OAI-SearchBot")
+    assert "fall back to a named crawler: Applebot" in run.err
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_presets_pass_our_own_audit(cli, preset):
+    options = [
+        "--disallow",
+        "/drafts/",
+        "--sitemap",
+        "https://a.example/s.xml",
+        "--block",
+        "@ai-training",
+    ]
+    robots = parse(cli("generate", "--preset", preset, *options).raw)
+    assert {finding.id for finding in audit(robots)} == {"crawler-blocked"}
+    assert not robots.allows("/drafts/a", "Googlebot")
+
+
+def test_staging_also_stops_crawlers_that_skip_the_star_group(cli):
+    robots = parse(cli("generate", "--staging").raw)
+    assert not robots.allows("/", "Googlebot") and not robots.allows("/", "AdsBot-Google")
+
+
+@pytest.mark.parametrize(
+    ("body", "args", "cause"),
+    [
+        (SHARED, ["--block", "GPT-Bot"], 'Did you mean "GPTBot"'),
+        (SHARED, ["--block", "GPTBot", "--allow", "gptbot"], "both blocked and allowed"),
+        (SHARED, ["--block", "a\nAllow: x"], "cannot be written"),
+        (SHARED.encode("utf-16"), ["--block", "GPTBot"], "UTF-16"),
+        (SHARED + "#" * 511_950, ["--block", "GPTBot"], "over 512,000 bytes"),
+        (
+            "User-agent: Foo Bar\nDisallow: /a\n",
+            ["--block", "Foo"],
+            "would also change access for Foo Bar",
+        ),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_refusal_writes_nothing(cli, body, args, cause):
+    before = cli.read(cli.write("robots.txt", body))
+    run = cli("generate", "--from", "robots.txt", "--write", *args)
+    assert (run.code, run.out, cli.read("robots.txt")) == (2, "", before)
+    assert cause in run.err
+
+
+def test_write(cli):
+    assert (
+        cli(
+            "generate", "--from", cli.write("robots.txt", SHARED), "--block", "GPTBot", "--write"
+        ).code
+        == 0
+    )
+    assert cli.read("robots.txt").decode() == SHARED + BLOCK
+
+
+@given(
+    st.lists(st.sampled_from([b"a", b"\xe9", b"\r", b"\n", b"\r\n", b"\xef\xbb\xbf"])).map(b"".join)
+)
+def test_typing_a_new_first_line_keeps_the_bytes_of_the_rest(body):
+    base = parse(b"x\r\n" + body)
+    assert retyped(base, editor_text(base)).body == base.body
+    assert retyped(base, "y" + editor_text(base)[1:]).body == b"y\r\n" + body

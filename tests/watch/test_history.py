@@ -1,0 +1,157 @@
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support import MAYCRAWL, star
+
+from maycrawl.watch import schema
+
+FIRST = b"\xef\xbb\xbfUser-agent: *\r\nDisallow: /cart/ # \xe9"
+CLOSED = star("Disallow: /")
+VERSION_1 = Path(__file__).with_name("history-v1.db")
+
+# Runs `watch`, and dies without any clean-up just before the Nth SQL statement.
+DYING = """
+import os, sqlite3, sys
+from maycrawl.cli.main import main
+left, connect = int(sys.argv.pop(1)), sqlite3.connect
+def step(statement):
+    global left
+    left -= 1
+    if not left:
+        os._exit(9)
+def traced(*args, **kwargs):
+    database = connect(*args, **kwargs)
+    database.set_trace_callback(step)
+    return database
+sqlite3.connect = traced
+main()
+"""
+
+
+def query(sql, path="h.db"):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(sql).fetchall()
+
+
+def test_timeline_versions_and_diffs(cli, site):
+    for body in (FIRST, CLOSED, FIRST):
+        site.serve("/robots.txt", body, x_served_by="edge")
+        cli("watch", site.url, "--once")
+    timeline = cli("history", site.url, "--format", "json").json
+    assert [event["kind"] for event in timeline["events"]] == [
+        "baseline",
+        "access-changed",
+        "access-changed",
+    ]
+    assert "Version 3" in cli("history", site.url).out
+    assert cli("history", site.url, "--show", 3).raw == FIRST
+    assert ["x-served-by", "edge"] in cli(
+        "history", site.url, "--show", 1, "--format", "json"
+    ).json["headers"]
+    assert [cli("history", site.url, "--diff", 1, other).code for other in (2, 3, 4)] == [1, 0, 2]
+    assert query("SELECT count(*) FROM bodies", "data/maycrawl/history.db") == [(2,)]
+
+
+def test_a_version_1_database_opens_whole(cli):
+    shutil.copy(VERSION_1, "h.db")
+    [site] = cli("history", "--db", "h.db", "--format", "json").json["sites"]
+    timeline = cli("history", site, "--db", "h.db", "--format", "json").json
+    assert [version["status"] for version in timeline["versions"]] == [200, 200, 503, None, 200]
+    kinds = [
+        "baseline",
+        "access-changed",
+        "server-error",
+        "unreachable",
+        "recovered",
+        "access-changed",
+    ]
+    assert [event["kind"] for event in timeline["events"]] == kinds
+    assert cli("history", site, "--db", "h.db", "--show", 1).raw == FIRST
+    assert query("SELECT count(*) FROM deliveries WHERE delivered IS NULL") == [(5,)]
+
+
+def test_a_later_migration_runs_once_and_a_failed_one_changes_nothing(cli, monkeypatch):
+    shutil.copy(VERSION_1, "h.db")
+    released = schema.MIGRATIONS
+    monkeypatch.setattr(schema, "MIGRATIONS", (*released, ("CREATE TABLE extra (a)", "nonsense")))
+    assert (cli("history", "--db", "h.db").code, cli.read("h.db")) == (2, VERSION_1.read_bytes())
+    monkeypatch.setattr(schema, "MIGRATIONS", (*released, ("CREATE TABLE extra (a)",)))
+    assert [cli("history", "--db", "h.db").code for _ in range(2)] == [0, 0]
+    assert query("PRAGMA user_version") == [(len(released) + 1,)]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda db: query("PRAGMA user_version = 99"), "newer maycrawl"),
+        (lambda db: query("PRAGMA application_id = 1"), "not a maycrawl history"),
+        (lambda db: db.write_bytes(b"not a database" * 99), "damaged"),
+        (lambda db: db.write_bytes(db.read_bytes()[:-8192] + b"\xff" * 8192), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_database_is_refused_untouched(cli, site, spoil, cause):
+    shutil.copy(VERSION_1, "h.db")
+    spoil(cli.folder / "h.db")
+    before = cli.read("h.db")
+    run = cli("watch", site.url, "--once", "--db", "h.db")
+    assert (run.code, cause in run.err, cli.read("h.db")) == (2, True, before)
+
+
+def test_a_watcher_killed_at_any_statement_loses_nothing(cli, new_site, webhook):
+    site = new_site(FIRST)
+    args = ["watch", site.url, "--once", "--db", "h.db", "--notify", webhook.notify]
+    cli(*args)
+    baseline = cli.read("h.db")
+    site.serve("/robots.txt", CLOSED)
+    for statement in range(5, 200):
+        cli.write("h.db", baseline)
+        webhook.requests.clear()
+        killed = subprocess.run(
+            [sys.executable, "-c", DYING, str(statement), *args], capture_output=True
+        )
+        if killed.returncode != 9:
+            break
+        assert cli(*args).code == 1, statement
+        assert query("PRAGMA integrity_check") == [("ok",)]
+        assert query("SELECT version, kind FROM events") == [(1, "baseline"), (2, "access-changed")]
+        assert len(webhook.requests) in (1, 2), "twice only if killed between sending and noting it"
+    assert (killed.returncode, statement > 20) == (1, True)
+
+
+def test_two_watchers_tell_each_event_once(cli, new_site, webhook):
+    sites, dice = [new_site() for _ in range(5)], random.Random(1)
+    for site in sites:
+        site.routes["/robots.txt"] = lambda handler: (
+            time.sleep(dice.random() / 5) or (200, {}, CLOSED)
+        )
+    command = [
+        MAYCRAWL,
+        "watch",
+        *(site.url for site in sites),
+        "--once",
+        "--db",
+        "h.db",
+        "--notify",
+        webhook.notify,
+    ]
+    watchers = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert sorted(watcher.wait() for watcher in watchers) == [0, 1]
+    assert len(webhook.requests) == 5
+    assert query("SELECT count(*) FROM snapshots") == [(5,)]
+
+
+def test_it_keeps_polling(cli, site):
+    answers = iter([FIRST])
+    site.routes["/robots.txt"] = lambda handler: (200, {}, next(answers, CLOSED))
+    command = [MAYCRAWL, "watch", site.url, "--every", "1s", "--db", "h.db", "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watcher:
+        first, second = watcher.stdout.readline(), watcher.stdout.readline()
+        watcher.kill()
+    assert "baseline" in first and "access-changed" in second
