@@ -16,10 +16,14 @@ RULES = ["Disallow: /section-{0}/", "Allow: /section-{0}/open", "Disallow: /*?fi
 # Resolves with the milliseconds until the typed letter, and until all results, are painted.
 TIME_NEXT_KEY = """() => { window.timing = new Promise((resolve) => {
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  let isSent = false, whenSent;
+  new MutationObserver(() => { isSent = true; whenSent?.(); })
+    .observe(document.querySelector("#audit"), { attributeFilter: ["aria-busy"] });
   addEventListener("keydown", async ({ timeStamp }) => {
     await new Promise((done) => addEventListener("input", done, { once: true }));
     await frame();
     const echo = performance.now() - timeStamp;
+    await new Promise((done) => (isSent ? done() : (whenSent = done)));
     while (document.querySelector("[aria-busy=true]")) await new Promise((d) => setTimeout(d, 1));
     await frame();
     resolve([echo, performance.now() - timeStamp]);

@@ -9,7 +9,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from maycrawl.errors import (
-    FetchError,
     InputError,
     InvalidURLError,
     MaycrawlError,
@@ -29,7 +28,6 @@ __all__ = [
     "Change",
     "Crawler",
     "Diff",
-    "FetchError",
     "Finding",
     "InputError",
     "InvalidURLError",

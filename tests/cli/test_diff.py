@@ -84,3 +84,8 @@ def test_markup_from_a_file_stays_text(cli):
     assert not any(mark in markdown for mark in ("<img", "<script", "@team", "[x](", "#12", "/a|b"))
     page = run_diff(cli, new, "--format", "html", old="").out
     assert "&lt;script&gt;" in page and "<script" not in page and "<img" not in page
+
+
+def test_a_lifted_block_is_not_understated_by_an_exception_that_arrives_with_it(cli):
+    run = run_diff(cli, star("Disallow: /a/", "Allow: /a/b"), old=star("Disallow: /"))
+    assert run.out.startswith("All crawlers gain access across the site")

@@ -1,6 +1,7 @@
 """Real URLs, in batches, so that a list of any length fits in the same memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
 from itertools import groupby, repeat
 from typing import NamedTuple
 
@@ -58,6 +59,12 @@ class Impact:
         self.weight += weight
         if len(self._examples) < self.most_examples or weight > self._examples[-1][0]:
             self._keep([(weight, url)])
+
+    def add_at(self, positions: Sequence[int], urls: list[str], weights: list[float]) -> None:
+        self.urls += len(positions)
+        self.weight += sum(map(weights.__getitem__, positions))
+        best = nlargest(self.most_examples, positions, key=weights.__getitem__)
+        self._keep([(weights[position], urls[position]) for position in best])
 
     def absorb(self, other: "Impact") -> None:
         self.urls += other.urls

@@ -41,7 +41,6 @@ class PolicyPair:
                 pairs = ((r, rule) for r in rivals if r.rank < rule.rank or self.is_removed(r))
                 if flip := self._first(pairs):
                     shown_new.add(rule.line)
-                    shown_old.add(flip.old.line or 0)
                     yield flip
         for rule in _in_file_order(self.old.policy.rules):
             if self.is_removed(rule) and rule.line not in shown_old:

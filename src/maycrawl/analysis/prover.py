@@ -1,10 +1,12 @@
 """Exact answers about one policy, over all URLs."""
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from maycrawl.analysis.overlay import Budget
-from maycrawl.analysis.witness import PathTest, find_path
+from maycrawl.analysis.witness import PathTest, find_path, is_sendable
+from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import (
     EVERY_PATH,
     NO_RULE,
@@ -47,24 +49,24 @@ class Prover:
     def __init__(self, policy: Policy, budget: Budget) -> None:
         self.policy = policy
         self.budget = budget
-        self._opposites: dict[tuple[str, bool, bool], list[Rule]] = {}
+        self._by_verdict: dict[bool, RuleIndex] = {}
 
     def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
         index = self.policy.index
         self.budget.spend(1 + index.scan_size(path) * (1 + len(path) // 512) // 4)
         return index.winner(path, without)
 
-    def near(self, glob: Glob, allow: bool) -> list[Rule]:
-        """The rules with this verdict that might share a URL with the glob, simplest first."""
-        key = (glob[0], len(glob) > 1, allow)
-        if key not in self._opposites:
-            nearby = list(self.policy.index.near(glob))
-            self.budget.spend(len(nearby) // 4)
-            rules = [rule for rule in nearby if rule.allow == allow]
-            rules.sort(key=lambda rule: (len(rule.glob), rule.length))
-            self._opposites[key] = [NO_RULE, *rules] if allow else rules
-        self.budget.spend(len(self._opposites[key]) // 4)
-        return self._opposites[key]
+    def near(self, glob: Glob, allow: bool) -> Iterator[Rule]:
+        """The rules with this verdict that might share a URL with the glob."""
+        if allow:
+            yield NO_RULE
+        if allow not in self._by_verdict:
+            self._by_verdict[allow] = RuleIndex(r for r in self.policy.rules if r.allow == allow)
+        nearby = self._by_verdict[allow].near(glob)
+        while few := list(islice(nearby, 32)):
+            self.budget.spend(len(few) // 2)
+            # Simple rules make simple examples.
+            yield from sorted(few, key=lambda rule: (len(rule.glob), rule.length))
 
     def find(self, first: Rule, second: Rule, test: PathTest) -> str | None:
         self.budget.lines = (first.line, second.line)
@@ -108,7 +110,11 @@ class Prover:
 
     def needed(self, rule: Rule, gone: Container[int | None]) -> str | None:
         """A path whose verdict flips without the rule's line, once the lines in `gone` are."""
-        also_gone = _With(gone, rule.line)
+        also_gone, index = _With(gone, rule.line), self.policy.index
+        obvious = "/" + "x".join(rule.glob).removeprefix("/")  # settles most rules at once
+        flips = index.winner(obvious, gone).allow != index.winner(obvious, also_gone).allow
+        if flips and is_sendable(self.policy.dialect, obvious):
+            return obvious
         for heir in self.near(rule.glob, not rule.allow):
             if heir.rank < rule.rank and heir.line not in gone:
 

@@ -42,7 +42,7 @@ class Tally:
                 self._twins.add((robots.policy(crawler), robots.policy(twin)))
         # On URLs without escapes, the same rules give the same winners in both dialects.
         alike: dict[tuple[Rule, ...], Policy] = {}
-        policies = [*self._readers, *(twin for _, twin in self._twins)]
+        policies = dict.fromkeys([*self._readers, *(twin for _, twin in self._twins)])
         self._stand_in = {p: alike.setdefault(tuple(p.rules), p) for p in policies}
         self._by_rule: defaultdict[tuple[Policy, int | None], Impact] = defaultdict(Impact)
         self._rules: dict[int | None, Rule] = {}
@@ -57,26 +57,34 @@ class Tally:
         judge = {p: p if has_escapes else stand_in for p, stand_in in self._stand_in.items()}
         refused = {policy: _refused(policy, paths) for policy in set(judge.values())}
 
-        by_line: dict[Policy, defaultdict[int | None, Impact]] = {}
-        for policy in {judge[reader] for reader in self._readers}:
-            impacts = by_line.setdefault(policy, defaultdict(Impact))
-            winner, normalise = policy.index.winner, policy.dialect.normalise
-            for position in refused[policy]:
-                rule = winner(normalise(paths[position]) if has_escapes else paths[position])
-                self._rules[rule.line] = rule
-                impacts[rule.line].add(urls[position], weights[position])
+        by_line = {
+            policy: self._by_winner(policy, paths, refused[policy])
+            for policy in {judge[reader] for reader in self._readers}
+        }
         for reader in self._readers:
-            for line, impact in by_line[judge[reader]].items():
-                self._by_rule[reader, line].absorb(impact)
+            for line, positions in by_line[judge[reader]].items():
+                self._by_rule[reader, line].add_at(positions, urls, weights)
 
         blocked = set().union(*(refused[policy] for policy in by_line))
-        self.blocked.urls += len(blocked)
-        self.blocked.weight += sum(map(weights.__getitem__, blocked))
+        self.blocked.add_at(list(blocked), urls, weights)
         rivals = {(judge[a], judge[b]) for a, b in self._twins if judge[a] is not judge[b]}
         disputed = set().union(*(set(refused[a]) ^ set(refused[b]) for a, b in rivals))
-        for position in sorted(disputed):
-            self.disputed.add(urls[position], weights[position])
+        self.disputed.add_at(sorted(disputed), urls, weights)
         self._count_fetches(batch)
+
+    def _by_winner(
+        self, policy: Policy, paths: list[str], refused: list[int]
+    ) -> dict[int | None, list[int]]:
+        if len(policy.rules) == 1 and refused:  # as for every crawler that is simply shut out
+            self._rules[policy.rules[0].line] = policy.rules[0]
+            return {policy.rules[0].line: refused}
+        positions: defaultdict[int | None, list[int]] = defaultdict(list)
+        winner, normalise = policy.index.winner, policy.dialect.normalise
+        for position in refused:
+            rule = winner(normalise(paths[position]))
+            self._rules[rule.line] = rule
+            positions[rule.line].append(position)
+        return positions
 
     def _count_fetches(self, batch: Batch) -> None:
         for url, claims in zip(batch.urls, batch.claims or (), strict=False):

@@ -52,5 +52,8 @@ def command(
     if output == "json":
         click.echo(to_json({"config": path, "passed": True, "failures": []}))
     else:
-        wrote = f"Wrote {path} with {count(len(pins), 'expectation')}. Next: maycrawl test"
-        click.echo(printable(wrote + " --robots SOURCE" * (not robots and not file.origin)))
+        next_step = "maycrawl test" + f" --config {path}" * (path != DEFAULT_NAME)
+        next_step += " --robots SOURCE" * (not robots and not file.origin)
+        click.echo(
+            printable(f"Wrote {path} with {count(len(pins), 'expectation')}. Next: {next_step}")
+        )

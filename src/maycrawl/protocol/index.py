@@ -1,22 +1,47 @@
 """Rules filed by their head, the literal run they start with, so big files are not scanned."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 
 from maycrawl.protocol.patterns import NO_RULE, ROBOTS_PATH, Glob, Rule, matches, ranked
+
+_Entry = tuple[int, str, Rule]
+"""A rule with its place in the ranking and its longest later run, a quick first test."""
+
+_CROWDED = 100
+_PIECE = 4
 
 
 class Bucket:
     """The rules with one head, best first."""
 
-    __slots__ = ("entries", "head", "parent")
+    __slots__ = ("by_piece", "entries", "head", "parent")
 
     def __init__(self, head: str) -> None:
         self.head = head
-        # Each rule with its place in the ranking and its longest later run, a quick first test.
-        self.entries: list[tuple[int, str, Rule]] = []
+        self.entries: list[_Entry] = []
+        self.by_piece: dict[str, list[_Entry]] = {}
         # The bucket with the longest head that starts this one.
         self.parent: Bucket | None = None
+
+    def file_by_piece(self) -> None:
+        """Hundreds of `/*word` rules share a head; file each under a rare piece of its word."""
+        pieces = {run: _pieces(run[:64]) or {""} for _, run, _ in self.entries}
+        counts = Counter(piece for found in pieces.values() for piece in found)
+        for entry in self.entries:
+            rarest = min(pieces[entry[1]], key=lambda piece: (counts[piece], piece))
+            self.by_piece.setdefault(rarest, []).append(entry)
+
+    def candidates(self, path: str) -> list[_Entry]:
+        if not self.by_piece:
+            return self.entries
+        present = self.by_piece.keys() & {"", *_pieces(path)}
+        return sorted(entry for piece in present for entry in self.by_piece[piece])
+
+
+def _pieces(text: str) -> set[str]:
+    return {text[start : start + _PIECE] for start in range(len(text) - _PIECE + 1)}
 
 
 class RuleIndex:
@@ -36,6 +61,9 @@ class RuleIndex:
         for place, rule in enumerate(self.rules):
             entry = (place, max(rule.glob[1:], key=len, default=""), rule)
             self._buckets[bisect_right(self._heads, rule.glob[0]) - 1].entries.append(entry)
+        for bucket in self._buckets:
+            if len(bucket.entries) > _CROWDED:
+                bucket.file_by_piece()
 
     def starting(self, text: str) -> Iterator[Bucket]:
         """The buckets whose head starts the text, longest first."""
@@ -47,7 +75,7 @@ class RuleIndex:
 
     def scan_size(self, path: str) -> int:
         """How many rules `winner` may have to try."""
-        return sum(len(bucket.entries) for bucket in self.starting(path))
+        return sum(len(bucket.candidates(path)) for bucket in self.starting(path))
 
     def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
         """The deciding rule for a normalised path, leaving out the lines in `without`."""
@@ -58,7 +86,8 @@ class RuleIndex:
         bucket: Bucket | None = self._buckets[bisect_right(self._heads, path) - 1]
         while bucket:
             if path.startswith(bucket.head):
-                for place, run, rule in bucket.entries:
+                entries = bucket.candidates(path) if bucket.by_piece else bucket.entries
+                for place, run, rule in entries:
                     if place > best_place:
                         break
                     if run in path and matches(rule.glob, path) and rule.line not in without:

@@ -43,21 +43,20 @@ def entries(stream: Stream) -> Iterator[Entry]:
     padding = re.match(rb"(?:\xef\xbb\xbf|[ \t\r\n])*+(?=<[^\0])|", start)
     skipped = stream.data.read(padding.end() if padding else 0).count(b"\n")
     try:
-        for number, url, is_sitemap in _xml_entries(stream):
-            yield Entry(number + skipped, url, is_sitemap)
+        yield from _xml_entries(stream, skipped)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
         place = f"{stream.label}, line {(error.lineno or 1) + skipped}"
         raise InputError(f"{place}: not well-formed XML ({cause}).") from None
 
 
-def _xml_entries(stream: Stream) -> Iterator[tuple[int, str, bool]]:
+def _xml_entries(stream: Stream, lines_before: int) -> Iterator[Entry]:
     wanted = ["{*}" + entry for entry, _ in _ENTRY_TAGS.values()]
     events = etree.iterparse(
         stream, tag=wanted, resolve_entities=False, no_network=True, remove_comments=True
     )
     entry_tag = address_tag = kind = ""
-    for _, element in events:
+    for number, (_, element) in enumerate(events):
         if not kind:
             root = etree.QName(element.getroottree().getroot())
             if (kind := root.localname) not in _ENTRY_TAGS:
@@ -66,17 +65,19 @@ def _xml_entries(stream: Stream) -> Iterator[tuple[int, str, bool]]:
             entry_tag, address_tag = (space + name for name in _ENTRY_TAGS[kind])
         if element.tag != entry_tag:
             continue
-        address = next((child for child in element if _is_address(child, address_tag)), None)
-        if address is None:
-            yield element.sourceline, "", False
+        for address in element:
+            if address.tag == address_tag and (kind != "feed" or _is_page_link(address)):
+                text = address.get("href") if kind == "feed" else address.text
+                # A child of <loc> is an unexpanded entity, so the URL is unknown.
+                url = text.strip() if text and not len(address) else ""
+                yield Entry(address.sourceline + lines_before, url, kind == "sitemapindex")
+                break
         else:
-            # A child of <loc> is an unexpanded entity, so the URL is unknown.
-            text = "" if len(address) else address.get("href") or address.text or ""
-            yield address.sourceline, text.strip(), kind == "sitemapindex"
-        element.clear()
-        while element.getprevious() is not None:
-            del element.getparent()[0]
+            yield Entry(element.sourceline + lines_before, "", kind == "sitemapindex")
+        if number % 256 == 0:  # drop what has been read
+            parent = element.getparent()
+            del parent[: parent.index(element)]
 
 
-def _is_address(element: etree._Element, tag: str) -> bool:
-    return element.tag == tag and element.get("rel", "alternate") == "alternate"
+def _is_page_link(link: etree._Element) -> bool:
+    return link.get("rel", "alternate") == "alternate"

@@ -87,7 +87,9 @@ def _sheets(stream: Stream) -> list[Table]:
     stream.data.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(stream.data)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"{stream.label} is not a readable workbook: {error}.") from None
     filled = [sheet for sheet in sheets if sheet.start is not None]

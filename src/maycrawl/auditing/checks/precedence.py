@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from maycrawl.analysis.overlay import FILLER
 from maycrawl.analysis.prover import Prover
 from maycrawl.analysis.witness import contains, example_of
 from maycrawl.auditing.findings import Spot, check
@@ -23,12 +24,12 @@ def _ties(subject: Subject) -> Iterator[tuple[Policy, Rule, Rule, str]]:
         for block in policy.rules:
             if block.allow or block.length not in lengths or block.line in seen:
                 continue
-            for allow in prover.near(block.glob, True):
-                cancels = allow.length == block.length and contains(allow.glob, block.glob)
-                if cancels and (path := prover.wins_within(allow, block.glob)):
-                    seen.add(block.line)
-                    yield policy, block, allow, path
-                    break
+            # Whatever covers the whole Disallow also wins on its barest outline.
+            allow = prover.winner("/" + FILLER.join(block.glob).removeprefix("/"))
+            ties = allow.allow and allow.length == block.length and contains(allow.glob, block.glob)
+            if ties and (path := prover.wins_within(allow, block.glob)):
+                seen.add(block.line)
+                yield policy, block, allow, path
 
 
 @check(

@@ -1,6 +1,6 @@
 // Paints only the lines in view, so a file of any length stays quick to type in.
 import { $, fill, h } from "./dom.js";
-import { on, state, takeAsLoaded, update } from "./state.js";
+import { on, state, takeAsLoaded, typed } from "./state.js";
 
 const LINE_HEIGHT = 22;
 const LONGEST_COLOURED = 2000;
@@ -12,6 +12,7 @@ let rows = [""];
 let findings = new Map();
 let verdict = null;
 let visited = null;
+let nextPaint;
 
 function coloured(row) {
   if (row.length > LONGEST_COLOURED) return row;
@@ -35,7 +36,13 @@ function paintLine(row, line) {
   return h(`div.line.${standing(line)}`, h("span.number", mark, `${line}`), h("span.code", h("span", coloured(row))));
 }
 
+/** At most once a frame, however many replies arrive. */
 function paint() {
+  cancelAnimationFrame(nextPaint);
+  nextPaint = requestAnimationFrame(paintNow);
+}
+
+function paintNow() {
   const first = Math.max(Math.floor(area.scrollTop / LINE_HEIGHT) - 1, 0);
   const inView = rows.slice(first, first + Math.ceil(area.clientHeight / LINE_HEIGHT) + 2);
   painted.style.transform = `translateY(${first * LINE_HEIGHT - area.scrollTop}px)`;
@@ -81,15 +88,19 @@ export function setUpEditor() {
   area.oninput = ({ inputType }) => {
     const isFirstPaste = inputType === "insertFromPaste" && !state.text && !state.source.robots.base64;
     if (isFirstPaste && !state.source.site) takeAsLoaded(area.value);
-    else update({ text: area.value }, "draft");
+    else typed(area.value);
   };
-  area.onscroll = paint;
+  area.onscroll = paintNow;
   new ResizeObserver(paint).observe(area);
-  on("replaced", () => (area.value = state.text));
-  on("draft", () => {
+  const repaint = () => {
     rows = state.text.split("\n");
     visited = null;
     $("#empty").hidden = state.text !== "" || Boolean(state.source.site);
     paint();
+  };
+  on("typed", repaint);
+  on("replaced", () => {
+    if (area.value !== state.text) area.value = state.text;
+    repaint();
   });
 }

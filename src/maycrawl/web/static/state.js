@@ -3,9 +3,12 @@ import { notify } from "./dom.js";
 
 const NOTHING = { base64: "", text: "", status: 200 };
 const MOST_UNDOS = 50;
+const LONG_FILE = 50_000;
+const TYPING_PAUSE = 350;
 const bus = new EventTarget();
 const undos = [];
 let saveTimer;
+let typingTimer;
 
 export const state = {
   // What was loaded: {label, robots, site, private, live}. Changes are measured against it.
@@ -19,7 +22,7 @@ export const state = {
   startedWith: null,
 };
 
-/** Events: "draft" (any change), "replaced" (not by typing), "urls", "audited", "tab". */
+/** Events: "typed", "replaced" (not by typing), "draft" (after either), "urls", "audited", "tab". */
 export const on = (name, listener) => bus.addEventListener(name, (event) => listener(event.detail));
 export const emit = (name, detail) => bus.dispatchEvent(new CustomEvent(name, { detail }));
 
@@ -41,6 +44,14 @@ export function update(changes, event) {
   clearTimeout(saveTimer);
   saveTimer = setTimeout(save, 400);
   emit(event);
+}
+
+/** A long file is sent off only once typing pauses, so that the keys stay quick. */
+export function typed(text) {
+  update({ text }, "typed");
+  clearTimeout(typingTimer);
+  if (text.length < LONG_FILE) emit("draft");
+  else typingTimer = setTimeout(() => emit("draft"), TYPING_PAUSE);
 }
 
 function replace(changes) {

@@ -7,6 +7,7 @@ const PURPOSES = ["ai-search", "ai-user", "ai-training", "control-token", "searc
 const TONES = { open: "good", "partly blocked": "warn", blocked: "bad" };
 const ALWAYS_SHOWN = 3;
 const unfolded = new Set();
+let shown = null;
 let edits = Promise.resolve();
 
 const isLetIn = (crawler) => crawler.access !== "blocked";
@@ -19,9 +20,11 @@ function generate(wish) {
     const start = { preset: form.get("preset"), disallow: lines(form.get("disallow")), sitemaps: lines(form.get("sitemap")) };
     try {
       const { robots, followers } = await call("generate", { robots: draft(), ...start, ...wish });
+      shown = null;
       takeEdit(robots, from);
       if (followers.length > 0) return [`These follow that crawler's group, so they changed too: ${followers.join(", ")}.`];
     } catch (error) {
+      shown = null;
       emit("draft"); // puts the tick box back
       throw error;
     }
@@ -72,6 +75,9 @@ export function setUpAccess(titles, presets) {
   };
   on("draft", () => ($("#generator").hidden = state.text.trim() !== ""));
   on("audited", ({ crawlers, preferences }) => {
+    const standing = JSON.stringify([crawlers.map((crawler) => crawler.access), preferences]);
+    if (standing === shown) return;
+    shown = standing;
     const declared = preferences.map(({ line, text }) => h("li", `Line ${line}: `, h("code", text)));
     fill(
       $("#purposes"),
