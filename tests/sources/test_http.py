@@ -7,7 +7,7 @@ import pytest
 import trustme
 from support import PUBLIC_STAND_IN, free_port, pretend_network, star
 
-from maycrawl import FetchError, InputError
+from maycrawl.errors import FetchError, InputError
 from maycrawl.sources import http
 from maycrawl.sources.network import Network, Reach, reach_needed
 from maycrawl.sources.robots_file import load_robots

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+# The demo's commands find problems on purpose; only "no answer" (2) is a failure.
+SHOW = cd examples/shop && printf '\n$$ maycrawl %s\n' "$(1)" && { $(BIN)/maycrawl $(1) || [ $$? = 1 ]; }
+
+.PHONY: demo test lint bench docs
+
+demo: $(VENV)/.installed
+	@$(call SHOW,check '/shoes?sort=price' --robots robots.txt)
+	@$(call SHOW,diff robots.txt robots-draft.txt --urls Pages.csv)
+	@$(call SHOW,test --robots robots-draft.txt)
+	@$(call SHOW,audit robots-draft.txt)
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.installed-bench
+	cd benchmarks && for name in verdicts proofs long_lists watching editor; do $(BIN)/python $$name.py || exit; done
+
+docs: $(VENV)/.installed
+	$(BIN)/maycrawl explain --format markdown > docs/checks.md
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(BIN)/pip install -q -e '.[$*]'
+	touch $@

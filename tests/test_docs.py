@@ -1,0 +1,96 @@
+"""The docs' examples run, in a copy of the example shop."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+from support import MAYCRAWL, PROJECT, SHOP
+
+PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
+    found = [
+        (page.name, text) for page in PAGES for text in pattern.findall(page.read_text("utf-8"))
+    ]
+    return pytest.mark.parametrize("text", [pytest.param(text, id=name) for name, text in found])
+
+
+@pytest.fixture
+def shop(cli):
+    shutil.copytree(SHOP, cli.folder, dirs_exist_ok=True)
+
+
+def shell(script, **environment):
+    path = f"{Path(MAYCRAWL).parent}{os.pathsep}{os.environ['PATH']}"
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    return subprocess.run(
+        command, env=os.environ | environment | {"PATH": path}, capture_output=True, text=True
+    )
+
+
+@blocks("console")
+@pytest.mark.usefixtures("shop")
+def test_commands(text):
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+        run = shell(command)
+        assert run.returncode in (0, 1), run.stderr
+        assert re.fullmatch("(?s:.*)".join(map(re.escape, shown.split("...\n"))), run.stdout), (
+            run.stdout
+        )
+
+
+@blocks("pycon")
+def test_python(text):
+    example = doctest.DocTestParser().get_doctest(text, {}, "docs", None, 0)
+    assert doctest.DocTestRunner().run(example).failed == 0
+
+
+@blocks("toml")
+@pytest.mark.usefixtures("shop")
+def test_configurations(cli, text):
+    assert cli("test", "--config", cli.write("example.toml", text)).code == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        content = (page.parent / target).read_bytes().decode("utf-8", "replace")
+        headings = [
+            title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", content)
+        ]
+        assert not anchor or anchor in headings, (target, anchor)
+
+
+def test_the_list_of_checks_is_current(cli):
+    assert cli("explain", "--format", "markdown").out == (PROJECT / "docs/checks.md").read_text(
+        "utf-8"
+    )
+
+
+@pytest.mark.usefixtures("shop")
+def test_the_pre_commit_hooks_run():
+    for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text()):
+        assert re.search(hook["files"], "public/robots.txt")
+        assert shell(hook["entry"]).returncode == 0
+
+
+@pytest.mark.usefixtures("shop")
+def test_the_actions_script_annotates_and_summarises(cli):
+    step = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"][-1]
+    (cli.folder / "maycrawl").symlink_to(Path(MAYCRAWL).parent.parent)
+    inputs = dict.fromkeys(step["env"], "") | {
+        "ROBOTS": "robots-draft.txt",
+        "COMPARE_WITH": "robots.txt",
+    }
+    run = shell(
+        step["run"], RUNNER_TEMP=str(cli.folder), GITHUB_STEP_SUMMARY="summary.md", **inputs
+    )
+    assert (run.returncode, "::error file=robots-draft.txt,line=13" in run.stdout) == (1, True)
+    assert b"Newly opened for ClaudeBot" in cli.read("summary.md")
