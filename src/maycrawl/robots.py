@@ -1,6 +1,5 @@
 """A parsed robots.txt that knows the catalogue: the library's main object."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -21,6 +20,7 @@ Reason = Literal[
 ]
 
 _MOST_REMEMBERED_AGENTS = 256
+_SECONDS = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+").fullmatch
 
 
 class Verdict(NamedTuple):
@@ -42,11 +42,12 @@ class Verdict(NamedTuple):
 class Robots(Document):
     """An agent is a Crawler, or a token or User-Agent string to look up in the catalogue."""
 
-    __slots__ = ("_selections",)
+    __slots__ = ("_delays", "_selections")
 
     def __init__(self, body: bytes, status: int = 200) -> None:
         super().__init__(body, status)
         self._selections: dict[str | Crawler, Selection] = {}
+        self._delays: dict[Selection, float | None] = {}
 
     def allows(self, url: str, agent: str | Crawler) -> bool:
         return (self._selections.get(agent) or self.selection(agent)).policy.allows(url)
@@ -160,10 +161,15 @@ class Robots(Document):
 
     def crawl_delay(self, agent: str | Crawler) -> float | None:
         """The seconds between requests that the file asks of this crawler."""
-        for _, value in self.group_records("crawl-delay", agent):
-            if re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", value) and math.isfinite(float(value)):
-                return float(value)
-        return None
+        selection = self.selection(agent)
+        if selection not in self._delays:
+            # Crawlers hold many files, so do not split one into lines without need.
+            is_set = b"crawl-delay" in self.body.lower()
+            values = (
+                [value for _, value in self.group_records("crawl-delay", agent)] if is_set else []
+            )
+            self._delays[selection] = next((float(v) for v in values if _SECONDS(v)), None)
+        return self._delays[selection]
 
     def tokens(self) -> list[str]:
         """Each name in a User-agent line, as first spelt."""

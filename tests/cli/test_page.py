@@ -3,6 +3,7 @@ from support import PUBLIC_STAND_IN, SHOP, pretend_network, star
 
 from maycrawl import parse
 from maycrawl.sources.pages import PageReader
+from maycrawl.sources.robots_file import load_robots
 
 HTML = """<base href="/shop/">
 <link rel="Stylesheet" href="a.css?v=1"><link rel="preload" as="font" href="/f/p.woff2">
@@ -82,6 +83,23 @@ def test_a_local_page_or_build_folder(cli, target):
     run, _ = page(cli, SHOP / target, "--robots", SHOP / "robots-draft.txt")
     assert [r["kind"] for r in run.json["resources"] if not r["allowed"]] == ["stylesheet", "font"]
     assert "--robots" in cli("page", SHOP / target).err
+
+
+def test_the_draft_also_covers_the_sites_own_redirect_to_www(cli, site):
+    moved = (301, {"Location": f"http://www.shop.test:{site.port}/"}, "")
+    site.routes["/"] = lambda handler: (
+        (200, {}, "<p>") if "www" in handler.headers["Host"] else moved
+    )
+    network = pretend_network({"shop.test": "127.0.0.1", "www.shop.test": "127.0.0.1"})
+    draft = load_robots(cli.write("draft.txt", star("Disallow: /")), network)
+    files = PageReader(network, draft).live(f"http://shop.test:{site.port}/").files
+    assert list(files.values()) == [draft.robots] * 2
+
+
+def test_an_empty_page_or_configuration_never_passes(cli):
+    robots = SHOP / "robots.txt"
+    assert cli("page", cli.write("a.html", ""), "--robots", robots).code == 2
+    assert cli("test", "--config", cli.write("a.toml", ""), "--robots", robots).code == 2
 
 
 def test_a_public_page_cannot_lead_inward(new_site):

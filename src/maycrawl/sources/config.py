@@ -99,6 +99,8 @@ class _Reader:
         """Index of the line that opens the table being read."""
 
     def config(self, data: dict[str, Any]) -> Config:
+        if not data:
+            self._fail("", "the file sets nothing. Fill it in, or remove it.")
         self._only(data, _TOP_KEYS)
         sites = [self._site(site, "sites") for site in self._strings(data, "sites")]
         ignore = self._strings(data, "ignore")

@@ -93,7 +93,7 @@ class Evidence:
     def _add_sitemap(self, sitemap: Sitemap) -> None:
         if not self._sitemaps:  # one walk for all, so that none is read twice
             walk = SitemapWalk(self.network, self.log)
-            self._readers.append(("The sitemap", lambda: walk.batches(self._sitemaps)))
+            self._readers.append((label_of(sitemap.source), lambda: walk.batches(self._sitemaps)))
         self._sitemaps.append(sitemap)
 
     def _read_list(

@@ -14,6 +14,7 @@ from maycrawl.sources.files import MEGABYTE, read_bytes, too_large
 from maycrawl.sources.markup import STYLESHEET, Link, absolute, read_css, read_html
 from maycrawl.sources.network import Network, Reach, Response
 from maycrawl.sources.origins import OriginFiles
+from maycrawl.sources.probes import sibling_origins
 from maycrawl.sources.robots_file import RobotsFile
 
 PAGE_LIMIT = 32 * MEGABYTE
@@ -68,6 +69,8 @@ class PageReader:
             raise InputError(f"{path} holds no HTML file.")
         if len(files) > MOST_LOCAL_PAGES:
             raise InputError(f"{path} holds more than the limit of {MOST_LOCAL_PAGES:,} pages.")
+        if not any(file.stat().st_size for file in files):
+            raise InputError(f"{path} is empty, so there is nothing to check.")
         self._root = _site_root(path)
         front = min(files, key=lambda file: (len(file.parts), file.stem != "index"))
         self._own_origin = self._local_origin(front, site, self.draft)
@@ -99,7 +102,10 @@ class PageReader:
         urls = [url for page in pages for url in (page.url, *page.redirects, page.canonical) if url]
         origins = OriginFiles(self.network)
         if self.draft:
-            origins.fetched[self._own_origin] = self.draft
+            # The site's own hop to https or www is still the site that the draft is for.
+            own = (self._own_origin, *sibling_origins(self._own_origin))
+            reached = {self._own_origin, *map(origin_of, pages[0].redirects)}
+            origins.fetched |= {origin: self.draft for origin in own if origin in reached}
         for limit in sorted(Reach, reverse=True):
             reachable = (u for u in (*urls, *self._resources) if self._reach.get(u, reach) is limit)
             origins.fetch(filter(None, map(origin_of, reachable)), limit)

@@ -76,7 +76,8 @@ def encoding_of(stream: Stream) -> str:
         sample, cp_isolation=_WIDE if b"\0" in sample else _NARROW
     )
     if not guesses:
-        raise InputError(f"{stream.label} is not text in a known encoding. Try --encoding.")
+        cause = "holds NUL bytes, and is not UTF-16" if b"\0" in sample else "has no known encoding"
+        raise InputError(f"{stream.label} {cause}. If it is text, give --encoding.")
     # URLs hold too few words to tell code pages apart, so the commonest of those that fit wins.
     fitting = [name for guess in guesses for name in guess.could_be_from_charset]
     return min(fitting, key=lambda name: (not name.startswith("utf"), name != "cp1252"))
