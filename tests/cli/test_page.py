@@ -55,6 +55,7 @@ def test_each_resource_is_judged_by_its_own_origin(cli, new_site):
     [
         ('<meta name="ROBOTS" content="NoIndex, follow">', [], True),
         ('<meta name="googlebot" content="none">', [], True),
+        ('<meta name="robots" content="noindex max-snippet:-1">', [], True),
         ('<meta name="bingbot" content="noindex">', [], False),
         ('<meta name="robots" content="max-image-preview: none">', [], False),
         ("", ["max-snippet: 5, noindex"], True),
@@ -74,6 +75,10 @@ def test_a_blocked_redirect_target_and_canonical(cli, new_site):
     site.redirect("/", "/x1")
     site.serve("/x1", '<link rel="canonical" href="/x2">', content_type="text/html")
     assert set(page(cli, site.url)[1]) == {"redirect-blocked", "canonical-blocked"}
+    site.serve(
+        "/soft", '<meta http-equiv="Refresh" content="0; URL=/x3"><svg><use href="/x.svg#a">'
+    )
+    assert set(page(cli, f"{site.url}/soft")[1]) == {"redirect-blocked", "resource-blocked"}
     assert cli("page", f"{site.url}/missing").code == 2
 
 

@@ -65,7 +65,28 @@ def test_declared_indexes_cycles_and_a_missing_child(cli, site):
 
 def test_a_built_index_uses_the_files_beside_it(cli):
     cli.write("dist/sitemap-0.xml", xml(B))
-    assert read(cli.write("dist/index.xml", index("https://shop.test/sitemap-0.xml"))) == ([B], [])
+    cli.write("dist/de/sitemap-0.xml", xml(B + "/de"))
+    children = [f"https://shop.test/{folder}sitemap-0.xml" for folder in ("", "de/", "fr/")]
+    urls, [error] = read(cli.write("dist/index.xml", index(*children)))
+    assert (urls, "fr/sitemap-0.xml" in error) == ([B, B + "/de"], True)
+    assert read(cli.write("dist/de/index.xml", index(children[1]))) == ([B + "/de"], [])
+
+
+@pytest.mark.parametrize(
+    ("child", "is_broken"),
+    [
+        ("", True),
+        ("<Error>Denied</Error>", True),
+        (xml(B, root="sitemapindex"), True),
+        (xml(), False),
+    ],
+)
+def test_a_child_that_answers_200_may_still_be_broken(site, child, is_broken):
+    site.serve("/index", index(f"{site.url}/good", f"{site.url}/other"))
+    site.serve("/good", xml(B))
+    site.serve("/other", child)
+    urls, errors = read(f"{site.url}/index")
+    assert (urls, len(errors)) == ([B], is_broken)
 
 
 def test_entities_are_never_expanded(cli):

@@ -104,6 +104,8 @@ def test_a_table_reads_the_same_however_it_was_saved(cli, form):
         ["shop.example/a", B],
         ["a.example", "b.example/x"],
         ["/a b"],
+        ["/a;jsessionid=1", "/b;jsessionid=2", "/c;jsessionid=3"],
+        ["Shop.example/Red-Mug", "127.0.0.1:8000", B],
     ],
 )
 def test_a_plain_list_is_not_split(cli, urls):
@@ -134,6 +136,24 @@ def test_a_first_row_without_a_url_is_not_taken_for_the_header(cli):
     assert (rows_of(run), "(line 2)" in run.err) == ([(B, 7)], True)
 
 
+def test_a_header_or_a_column_settles_what_a_comma_is(cli):
+    rows = "/a,red\n/b,red\n/c,blue\n"
+    assert rows_of(check(cli, "URL\n" + rows))[0] == ("/a,red", None)
+    assert rows_of(check(cli, rows, "--column", "1"))[0] == ("/a", None)
+
+
+def test_urls_on_one_line_and_a_weight_that_is_no_number(cli):
+    assert rows_of(check(cli, f"{B} {A}\n")) == [(B, None), (A, None)]
+    run = check(cli, f"URL,Clicks\n{A},3\n{B},<10\n")
+    assert rows_of(run) == [(A, 3), (B, 0)]
+    assert 'line 3: "<10" in the column "Clicks" is not a number' in run.err
+
+
+def test_a_long_utf_16_list(cli):
+    content = (f"{B}\r\n" * 5000 + A).encode("utf-16")
+    assert check(cli, content).json["summary"][0]["blocked"] == 1
+
+
 def test_two_url_columns_need_a_choice(cli):
     links = f"Source,Destination,Uses\n{B},{A},2\n"
     assert 'columns "Source" and "Destination" hold URLs' in check(cli, links).err
@@ -145,7 +165,7 @@ def test_two_url_columns_need_a_choice(cli):
     [
         ("", "holds no URLs"),
         ("Name,Age\nAnn,3\n", "holds no URLs"),
-        (f"URL,Clicks\n{B},many\n", 'line 2: "many" in the column "Clicks" is not a number'),
+        ("/a,red\n/b,red\n/c,blue\n", "each row has a comma"),
         (f'URL,Title\n{B},"open\n{A},x\n{B},y\n', "line 2: a quote is not closed"),
         (gzip.compress(B.encode() * 99, mtime=0)[:-20], "damaged"),
         (b"PK\x03\x04junk", "cannot be unpacked"),
@@ -196,7 +216,7 @@ def test_a_log_weighs_by_hits_and_shows_forbidden_fetches(cli):
     log = (
         line(r"/men\xC3\xBC/a", bot) * 2
         + line("/men%C3%BC/a", "")
-        + "junk\n"
+        + "\0\0\0\n"
         + line("http://other.test/b", bot)
     )
     run = check(cli, gzip.compress(log.encode()), option="--log")

@@ -46,7 +46,10 @@ def answer(site, what):
         [(RULES, []), (HTML, ["html"]), (HTML + "2", []), (RULES, ["recovered"])],
         [(RULES, []), (HANG_UP, ["unreachable"]), (HANG_UP, []), (RULES, ["recovered"])],
         [(404, []), (503, ["server-error"]), (404, ["recovered"]), (RULES, ["access-changed"])],
-        [(CLOSED, ["site-blocked"]), (CLOSED, [])],
+        [(CLOSED, ["site-blocked"]), (403, ["vanished"]), (CLOSED, ["recovered", "site-blocked"])],
+        [(RULES, []), (HTML, ["html"]), (503, ["server-error"]), (HTML, ["html"])],
+        [(RULES, []), (404, ["vanished"]), (503, ["server-error"]), (404, ["vanished"])],
+        [(503, ["server-error"]), (429, ["server-error"])],
         [(503, ["server-error"]), (CLOSED, ["recovered", "site-blocked"])],
     ],
 )
@@ -115,9 +118,10 @@ def test_a_failed_delivery_is_kept_for_that_target_only(cli, new_site, webhook, 
     webhook.serve("/t0ps3cret", status=500)
     run = cli("watch", site.url, "--once", "--db", "h.db")
     assert "Could not deliver 1 alert to notification URL 1" in run.err
+    assert cli("watch", site.url, "--once", "--db", "h.db").code == 2
     webhook.serve("/t0ps3cret")
     assert watch(cli, site.url) == watch(cli, site.url) == []
-    assert (len(webhook.requests), len(other.requests)) == (2, 1)
+    assert (len(webhook.requests), len(other.requests)) == (3, 1)
 
 
 def test_an_alert_that_reached_nobody_goes_to_a_corrected_url(cli, new_site, webhook):
@@ -138,7 +142,8 @@ def test_secrets_are_neither_stored_nor_printed(cli, site, webhook):
         cli("watch", url, "--once", "--db", "h.db", "--notify", notify, "--header", "X-Key: k3yk3y")
         for notify in (webhook.notify, "nonsense://t0ps3cret")
     ]
-    assert [run.code for run in runs] == [1, 2]
+    runs.append(cli("watch", url, "--notify", webhook.notify, webhook.notify))
+    assert [run.code for run in runs] == [1, 2, 2]
     everything = cli.read("h.db").decode("latin-1") + "".join(run.out + run.err for run in runs)
     assert not [
         secret for secret in ("t0ps3cret", "k3yk3y", "passw0rd", "c00kie") if secret in everything

@@ -153,6 +153,32 @@ def test_the_generator_and_a_picked_file(page, serve):
     expect(editor).to_have_value(ROBOTS)
 
 
+def test_no_typed_work_is_lost(page, serve, new_site):
+    page.goto(serve(SHOP / "robots.txt"))
+    editor, urls = (
+        page.get_by_role("textbox", name="robots.txt"),
+        page.get_by_label("URLs or paths"),
+    )
+    tab(page, "AI access")
+    page.get_by_label("PerplexityBot", exact=True).uncheck()
+    expect(page.locator("#glance")).to_contain_text("PerplexityBot")
+    editor.fill(work := star("Disallow: /my-work"))
+    page.get_by_role("button", name="Undo").click()
+    expect(editor).to_have_value(ROBOTS)
+    page.get_by_role("button", name="Redo").click()
+    expect(editor).to_have_value(work)
+
+    tab(page, "Test")
+    urls.fill("/mine")
+    page.get_by_label("Address of any page").fill(new_site(star()).url)
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("Undo brings it back")
+    expect(urls).to_have_value("/\n/mine")
+    page.reload()
+    page.get_by_role("button", name="Undo").click()
+    expect(editor).to_have_value(work)
+
+
 def test_history_opens_in_the_editor(page, serve, site, tmp_path):
     for body in (ROBOTS, star("Disallow: /")):
         site.serve("/robots.txt", body)

@@ -25,6 +25,8 @@ class Page(NamedTuple):
     redirects: Sequence[str]
     canonical: str | None
     rules: Sequence[PageRule]
+    refresh: str | None
+    """Where a meta refresh leads."""
 
     @property
     def final_url(self) -> str:
@@ -125,8 +127,11 @@ class _Judge:
                 checks.PAGE_BLOCKED,
                 spot._replace(severity="info") if len(self.site.pages) > 1 else spot,
             )
-        for target in filter(None, map(self._blocked, page.redirects)):
-            yield checks.REDIRECT_BLOCKED, self._spot(target, f"The redirect to {target.url} is")
+        for target in filter(None, map(self._blocked, (*page.redirects, page.refresh))):
+            yield (
+                checks.REDIRECT_BLOCKED,
+                self._spot(target, f"The redirect to {shown(target.url)} is"),
+            )
         if page.canonical != page.final_url and (canonical := self._blocked(page.canonical)):
             what = f"The canonical URL of {name}, {shown(canonical.url)}, is"
             yield checks.CANONICAL_BLOCKED, self._spot(canonical, what)

@@ -83,7 +83,11 @@ def command(
                 events, warnings = watcher.poll(show)
                 warn(*warnings)
                 if once:
-                    finish(any(event.alert for event in events))
+                    has_news = any(event.alert for event in events)
+                    finish(
+                        has_news,
+                        ["An alert is still undelivered."] * bool(warnings and not has_news),
+                    )
                 time.sleep(max(due - time.monotonic(), 0))
         except KeyboardInterrupt:
             if once:

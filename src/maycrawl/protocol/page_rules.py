@@ -33,9 +33,8 @@ def from_header(value: str) -> Iterator[PageRule]:
         yield from (PageRule(agent, rule, "X-Robots-Tag header") for rule in _split(part))
 
 
-def _split(content: str) -> Iterator[str]:
-    for part in content.lower().split(","):
-        yield from [part.strip()] if ":" in part else part.replace(";", " ").split()
+def _split(content: str) -> list[str]:
+    return re.findall(r"unavailable_after[^,]*|[\w-]+(?:\s*:\s*[^\s,;]*)?", content.lower())
 
 
 def rules_for(crawler: Crawler, rules: Iterable[PageRule]) -> list[PageRule]:

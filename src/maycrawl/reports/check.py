@@ -1,14 +1,14 @@
 """The output of `check`. Rows are written as they come, so a list of any length fits."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from maycrawl.analysis.evidence import Batch
 from maycrawl.analysis.tally import Tally
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.reports import summary, verdicts
-from maycrawl.reports.data import SCHEMA, to_csv, whole
+from maycrawl.reports.data import SCHEMA, to_csv
 from maycrawl.reports.terminal import Text
 from maycrawl.robots import Verdict
 from maycrawl.sources.robots_file import RobotsFile
@@ -52,23 +52,19 @@ class CheckReport:
     def finish(self, ending: Ending) -> None:
         """Called only if something was added."""
 
-    def _rows(self, file: RobotsFile, batch: Batch) -> Iterator[dict[str, object]]:
-        for url, weight in zip(batch.urls, batch.each_weight(), strict=True):
-            for verdict in file.robots.explain_each(url, self.crawlers):
-                weighs = whole(weight) if batch.weights else None
-                yield {**verdicts.verdict_fields(verdict), "weight": weighs}
-
 
 class CsvReport(CheckReport):
     def _take(self, file: RobotsFile, batch: Batch, is_first: bool) -> None:
         if is_first:
-            self.write(to_csv([[*verdicts.FIELDS, "weight"]]))
-        self.write(to_csv(row.values() for row in self._rows(file, batch)))
+            self.write(to_csv([verdicts.FIELDS]))
+        self.write(
+            to_csv(row.values() for row in verdicts.result_rows(file.robots, self.crawlers, batch))
+        )
 
 
 class JsonReport(CheckReport):
     def _take(self, file: RobotsFile, batch: Batch, is_first: bool) -> None:
-        rows = self._rows(file, batch)
+        rows = verdicts.result_rows(file.robots, self.crawlers, batch)
         if self.explain:
             crawlers = {crawler.token: crawler for crawler in self.crawlers}
             rows = (

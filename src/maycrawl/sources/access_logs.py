@@ -1,5 +1,6 @@
 """Access logs in common and combined format: each path once, with its hits."""
 
+import json
 import re
 import sqlite3
 from collections import Counter
@@ -14,7 +15,7 @@ from maycrawl.crawlers.catalogue import entry_for
 from maycrawl.crawlers.lookup import token_in
 from maycrawl.protocol.urls import request_path
 from maycrawl.sources.reading_log import ReadingLog
-from maycrawl.sources.streams import Stream, encoding_of, text_lines
+from maycrawl.sources.streams import Stream, text_lines
 
 _QUOTED = r'[^"\\]*+(?:\\.[^"\\]*+)*+'
 _REQUEST = re.compile(
@@ -34,7 +35,9 @@ class HitCounter:
 
     def count(self, stream: Stream) -> int:
         """How many requests the log held."""
-        lines = text_lines(stream, self.encoding or encoding_of(stream), "replace")
+        # Servers write ASCII; only a Windows shell's copy is UTF-16. A crash leaves NULs.
+        encoding = self.encoding or json.detect_encoding(stream.peek(4).lstrip(b"\0"))
+        lines = text_lines(stream, encoding, "replace")
         requests, total = self._requests(stream.label, lines), 0
         while counted := Counter(islice(requests, _LINES_IN_MEMORY)):
             rows = ((path, claim, hits) for (path, claim), hits in counted.items())

@@ -20,12 +20,14 @@ _PRELOAD_KINDS = {"style": STYLESHEET, "script": "script", "font": "font", "imag
 _SCRIPT_TYPE = re.compile(r"|module|.*(?:java|ecma|j)script.*", re.IGNORECASE)
 # A candidate's URL runs to the next space, and may hold commas but not end in one.
 _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?!\S)|[^,]*)")
+_REFRESH_URL = re.compile(r"""[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 
 class Markup(NamedTuple):
     links: list[Link]
     canonical: str | None
     rules: list[PageRule]
+    refresh: str | None
 
 
 def read_html(html: bytes, url: str) -> Markup:
@@ -34,7 +36,7 @@ def read_html(html: bytes, url: str) -> Markup:
     base = (base_tag and absolute(_attribute(base_tag, "href"), url)) or url
     links = [
         link
-        for node in tree.css("link, script, img, source, video, input, style, [style]")
+        for node in tree.css("link, script, img, image, use, source, video, input, style, [style]")
         for link in _links_of(node)
     ]
     canonicals = (_attribute(node, "href") for node in tree.css("link[rel~=canonical i][href]"))
@@ -43,7 +45,12 @@ def read_html(html: bytes, url: str) -> Markup:
         for node in tree.css("meta[name][content]")
         for rule in from_meta(_attribute(node, "name"), _attribute(node, "content"))
     ]
-    return Markup(_resolved(links, base), absolute(next(canonicals, ""), base), rules)
+    refresh = tree.css_first("meta[http-equiv=refresh i][content]")
+    target = refresh and _REFRESH_URL.match(_attribute(refresh, "content"))
+    canonical = absolute(next(canonicals, ""), base)
+    return Markup(
+        _resolved(links, base), canonical, rules, absolute(target[1], base) if target else None
+    )
 
 
 def read_css(css: bytes, url: str) -> list[Link]:
@@ -84,6 +91,8 @@ def _links_of(node: LexborNode) -> Iterator[Link]:
         yield _attribute(node, "src"), "script"
     elif node.tag == "img" or _attribute(node, "type").lower() == "image":
         yield _attribute(node, "src"), "image"
+    elif node.tag in ("image", "use"):
+        yield _attribute(node, "href") or _attribute(node, "xlink:href"), "image"
     elif node.tag == "video":
         yield _attribute(node, "poster"), "image"
     elif node.tag == "style":

@@ -1,5 +1,6 @@
 """Reads a live page, an HTML file or a build folder, with its stylesheets and robots.txt files."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +15,6 @@ from maycrawl.sources.files import MEGABYTE, read_bytes, too_large
 from maycrawl.sources.markup import STYLESHEET, Link, absolute, read_css, read_html
 from maycrawl.sources.network import Network, Reach, Response
 from maycrawl.sources.origins import OriginFiles
-from maycrawl.sources.probes import sibling_origins
 from maycrawl.sources.robots_file import RobotsFile
 
 PAGE_LIMIT = 32 * MEGABYTE
@@ -52,12 +52,13 @@ class PageReader:
         rules = [*markup.rules, *(rule for tag in tags for rule in from_header(tag))]
         linked = re.search(r'<([^<>]*)>[^,<]*rel="?canonical', response.header("link"))
         canonical = markup.canonical or (linked and absolute(linked[1], response.final_url))
-        page = Page(response.url, response.redirects, canonical, rules)
+        page = Page(response.url, response.redirects, canonical, rules, markup.refresh)
         self._reach[response.url] = Reach.ANY if response.redirects else response.reach
         self._add(markup.links, response.reach)
         return self._site([page], response.reach)
 
     def local(self, path: Path, site: str | None) -> Site:
+        path = Path(os.path.normpath(path.absolute()))
         if self.draft is None:
             raise InputError(f"{path} is local, so name its robots.txt with --robots.")
         files = (
@@ -81,7 +82,7 @@ class PageReader:
             url = f"{self._own_origin}/{quote(address, safe='/!$&()*+,;=:@', errors='replace')}"
             markup = read_html(read_bytes(str(file), PAGE_LIMIT), url)
             self._add(markup.links, Reach.PRIVATE)
-            pages.append(Page(url, (), markup.canonical, markup.rules))
+            pages.append(Page(url, (), markup.canonical, markup.rules, markup.refresh))
         return self._site(pages, Reach.PRIVATE)
 
     def _local_origin(self, front: Path, site: str | None, draft: RobotsFile) -> str:
@@ -99,13 +100,20 @@ class PageReader:
 
     def _site(self, pages: list[Page], reach: Reach) -> Site:
         self._read_stylesheets()
-        urls = [url for page in pages for url in (page.url, *page.redirects, page.canonical) if url]
+        urls = [
+            url
+            for page in pages
+            for url in (page.url, *page.redirects, page.canonical, page.refresh)
+            if url
+        ]
         origins = OriginFiles(self.network)
         if self.draft:
-            # The site's own hop to https or www is still the site that the draft is for.
-            own = (self._own_origin, *sibling_origins(self._own_origin))
-            reached = {self._own_origin, *map(origin_of, pages[0].redirects)}
-            origins.fetched |= {origin: self.draft for origin in own if origin in reached}
+            origins.fetched[self._own_origin] = self.draft
+            if (landed := origin_of(pages[0].final_url) or "") != self._own_origin:
+                origins.fetched[landed] = self.draft
+                self.warnings.append(
+                    f"The page is on {landed}; {self.draft.label} was used there too."
+                )
         for limit in sorted(Reach, reverse=True):
             reachable = (u for u in (*urls, *self._resources) if self._reach.get(u, reach) is limit)
             origins.fetch(filter(None, map(origin_of, reachable)), limit)

@@ -20,9 +20,15 @@ class ReadingLog:
         self.errors: list[str] = []
         """Each of these makes the run end with "no answer"."""
         self.skipped: dict[str, Skipped] = {}
+        self._noted: set[object] = set()
         self.units: list[str] = []
         self.progress = 0.0
         """Through the current source, from 0 to 1."""
+
+    def note_once(self, topic: object, note: str) -> None:
+        if topic not in self._noted:
+            self._noted.add(topic)
+            self.notes.append(note)
 
     def skip(self, label: str, line: int, text: str) -> None:
         skipped = self.skipped.setdefault(label, Skipped(text))
@@ -37,6 +43,9 @@ class ReadingLog:
         except InvalidURLError:
             self.skip(label, line, text)
             return None
+        if " " in text:
+            note = f"{label}, line {line}: a space was read as part of the URL, as %20."
+            self.note_once((label, "space"), note)
         return without_password(text) if "@" in text else text
 
     def warnings(self) -> list[str]:

@@ -58,12 +58,13 @@ def _xml_entries(stream: Stream, lines_before: int) -> Iterator[Entry]:
     entry_tag = address_tag = kind = ""
     for number, (_, element) in enumerate(events):
         if not kind:
-            root = etree.QName(element.getroottree().getroot())
-            if (kind := root.localname) not in _ENTRY_TAGS:
-                raise InputError(f"{stream.label} is not a sitemap: its root is <{kind}>.")
-            space = f"{{{root.namespace}}}" if root.namespace else ""
-            entry_tag, address_tag = (space + name for name in _ENTRY_TAGS[kind])
+            kind, entry_tag, address_tag = _kind_of(stream, element.getroottree().getroot())
         if element.tag != entry_tag:
+            if element.getparent().getparent() is None:
+                name = etree.QName(element).localname
+                raise InputError(
+                    f"{stream.label}, line {element.sourceline}: <{name}> does not belong here."
+                )
             continue
         for address in element:
             if address.tag == address_tag and (kind != "feed" or _is_page_link(address)):
@@ -77,6 +78,17 @@ def _xml_entries(stream: Stream, lines_before: int) -> Iterator[Entry]:
         if number % 256 == 0:  # drop what has been read
             parent = element.getparent()
             del parent[: parent.index(element)]
+    _kind_of(stream, events.root)
+
+
+def _kind_of(stream: Stream, root: etree._Element) -> tuple[str, str, str]:
+    """The root's name, and the tags of an entry and of its address."""
+    name = etree.QName(root)
+    if name.localname not in _ENTRY_TAGS:
+        raise InputError(f"{stream.label} is not a sitemap: its root is <{name.localname}>.")
+    space = f"{{{name.namespace}}}" if name.namespace else ""
+    entry, address = _ENTRY_TAGS[name.localname]
+    return name.localname, space + entry, space + address
 
 
 def _is_page_link(link: etree._Element) -> bool:

@@ -1,5 +1,6 @@
 """A sitemap and all that it leads to."""
 
+import os
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,7 @@ from maycrawl.sources import http
 from maycrawl.sources.files import MEGABYTE, STDIN, label_of, open_binary, too_large
 from maycrawl.sources.network import Network, Reach
 from maycrawl.sources.reading_log import ReadingLog
-from maycrawl.sources.sitemap_xml import entries
+from maycrawl.sources.sitemap_xml import entries, is_xml
 from maycrawl.sources.streams import FILE_LIMIT, Stream, open_stream
 
 FETCHED_LIMIT = 256 * MEGABYTE
@@ -37,6 +38,7 @@ class SitemapWalk:
         self.log = log
         self.follow_local = follow_local
         self._seen: set[str] = set()
+        self._urls_by_file: dict[Path, str] = {}
         self._waiting: deque[Sitemap] = deque()
 
     def batches(self, roots: Iterable[Sitemap] = ()) -> Iterator[Batch]:
@@ -111,7 +113,7 @@ class SitemapWalk:
                     if batch.urls:
                         yield batch
                         batch = batch._replace(urls=[])
-            if skipped and skipped == found:
+            if skipped == found and (found or not is_xml(stream)):
                 raise InputError(f"{stream.label} is not a sitemap: it holds no URL.")
         except InputError as error:
             self.log.errors.append(str(error))
@@ -122,18 +124,19 @@ class SitemapWalk:
         reach, level = min(parent.reach, Reach.PRIVATE), parent.level + 1
         if not parent.is_local:
             return Sitemap(resolve_url(url, parent.source), False, reach, level)
-        # A built index names URLs that are not deployed yet; their files lie beside it.
-        name = Path(unquote(request_path(url).rpartition("/")[2])).name
-        beside = Path(parent.source).parent / name
-        if self.follow_local and parent.source != STDIN and _is_other_file(beside, parent.source):
-            return Sitemap(str(beside), True, reach, level)
+        if self.follow_local and parent.source != STDIN and (file := self._built_file(parent, url)):
+            return Sitemap(file, True, reach, level)
         if is_path(url):
             raise InputError(f"{label_of(parent.source)} lists {url}, which has no host.")
         return Sitemap(resolve_url(url), False, reach, level)
 
-
-def _is_other_file(candidate: Path, index: str) -> bool:
-    try:
-        return candidate.is_file() and not candidate.samefile(index)
-    except (OSError, ValueError):
-        return False
+    def _built_file(self, index: Sitemap, url: str) -> str | None:
+        """A built index names URLs that are not deployed yet; their files lie in its folder."""
+        folder = Path(index.source).resolve().parent
+        names = tuple(unquote(request_path(url)).split("/")[1:])
+        for skipped in range(len(names)):  # the index may itself lie in the URL's first folders
+            file = folder.joinpath(*names[skipped:])
+            is_aligned = not skipped or folder.parts[-skipped:] == names[:skipped]
+            if is_aligned and ".." not in names and os.path.isfile(file):  # noqa: PTH113 (never raises)
+                return str(file) if self._urls_by_file.setdefault(file, url) == url else None
+        return None

@@ -18,8 +18,8 @@ FILE_LIMIT = 16 * 1024 * MEGABYTE
 LINE_LIMIT = MEGABYTE
 
 _BLOCK = 64 * 1024
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_NARROW = ["utf_8", *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949, 950)), "gbk"]
+_CODE_PAGES = (*range(1250, 1258), 874, 932, 949, 950)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gbk", *(f"cp{page}" for page in _CODE_PAGES)]
 
 
 class Stream(NamedTuple):
@@ -41,6 +41,7 @@ class Stream(NamedTuple):
         return self.data.read(size)
 
     def peek(self, size: int) -> bytes:
+        self.data.seek(0)
         start = self.data.read(size)
         self.data.seek(0)
         return start
@@ -64,20 +65,19 @@ def open_stream(label: str, file: IO[bytes], limit: int = FILE_LIMIT) -> Iterato
             raise InputError(f"{label} is damaged and cannot be unpacked: {error}.") from None
 
 
-def encoding_of(stream: Stream) -> str:
-    """Judged on the first lines that are not plain ASCII, wherever in the file they are."""
-    while block := stream.data.read(_BLOCK) + stream.data.readline(LINE_LIMIT):
-        stream.progress()
-        if not block.isascii() or b"\0" in block:
-            break
+def _sample(stream: Stream) -> bytes:
+    """Whole lines, from where the file first has more than ASCII: it may not fit in memory."""
+    while (block := stream.read(_BLOCK) + stream.data.readline(LINE_LIMIT)) and block.isascii():
+        pass
+    line_end = b"\0" * (block[:2] == b"\xff\xfe" and len(block) % 2)  # UTF-16's is two bytes
     stream.data.seek(0)
-    sample = block[: len(block) // 4 * 4] if b"\0" in block and len(block) > _BLOCK else block
-    guesses = charset_normalizer.from_bytes(
-        sample, cp_isolation=_WIDE if b"\0" in sample else _NARROW
-    )
+    return block + line_end
+
+
+def encoding_of(stream: Stream) -> str:
+    guesses = charset_normalizer.from_bytes(_sample(stream), cp_isolation=_ENCODINGS)
     if not guesses:
-        cause = "holds NUL bytes, and is not UTF-16" if b"\0" in sample else "has no known encoding"
-        raise InputError(f"{stream.label} {cause}. If it is text, give --encoding.")
+        raise InputError(f"{stream.label} is not text in a known encoding. Try --encoding.")
     # URLs hold too few words to tell code pages apart, so the commonest of those that fit wins.
     fitting = [name for guess in guesses for name in guess.could_be_from_charset]
     return min(fitting, key=lambda name: (not name.startswith("utf"), name != "cp1252"))

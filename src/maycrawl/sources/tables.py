@@ -24,6 +24,7 @@ _CONVENTIONAL = re.compile(
     r"páginas?|pagina|path)(?: (?:url|path))?",
     re.IGNORECASE,
 )
+_MISTYPED_URL = re.compile(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+").fullmatch
 
 
 class Columns(NamedTuple):
@@ -35,6 +36,10 @@ class Columns(NamedTuple):
 
 def is_full_url_or_path(cell: str) -> bool:
     return re.match(r"\s*(?:https?://|/)", cell, re.IGNORECASE) is not None
+
+
+def is_url_header(cell: str) -> bool:
+    return _CONVENTIONAL.fullmatch(cell) is not None
 
 
 def looks_like_url(cell: str) -> bool:
@@ -63,7 +68,8 @@ class Table:
                 above.append((number, cells))
             elif above or len(filled) * 2 > usual or not self._header_follows(number):
                 break
-        named = [row for row in above if not any(map(_is_data, row[1]))]
+        columns = self._url_columns()
+        named = [row for row in above if not _is_data(row[1], columns)]
         # In a plain list, a long run of other rows is not a title, and must be reported.
         is_junk = usual == 1 and len(named) > _MOST_TITLE_ROWS
         number, cells = max(named if is_junk else named[::-1], key=_filled_count, default=(0, []))
@@ -95,21 +101,22 @@ class Table:
                 if url := log.url(self.label, number, cell):
                     urls.append(url)
                     if weight_at is not None:
-                        weights.append(self._weight(number, cells, weight_at))
+                        weights.append(self._weight(number, cells, weight_at, log))
             if urls:
                 yield Batch(urls, weights or None)
 
-    def _weight(self, number: int, cells: Sequence[str], column: int) -> float:
+    def _weight(self, number: int, cells: Sequence[str], column: int, log: ReadingLog) -> float:
         text = cells[column] if column < len(cells) else ""
         weight = parse_weight(text)
         if weight is None:
-            raise InputError(
+            log.note_once(
+                (self.label, "weight"),
                 f'{self.label}, line {number}: "{shorten(text, 40)}" in the column '
-                f'"{self._name(column)}" is not a number, so it cannot be a weight.'
+                f'"{self._name(column)}" is not a number. Such cells count as 0.',
             )
-        return weight
+        return weight or 0.0
 
-    def _url_column(self) -> int:
+    def _url_columns(self) -> list[int]:
         counts = Counter(
             column
             for _, cells in self.url_rows
@@ -117,8 +124,11 @@ class Table:
             if self._is_url(cell)
         )
         most = max(counts.values(), default=0)
-        found = sorted(column for column, number in counts.items() if number * 2 > most)
-        conventional = [c for c in found if _CONVENTIONAL.fullmatch(self._name(c))]
+        return sorted(column for column, number in counts.items() if number * 2 > most)
+
+    def _url_column(self) -> int:
+        found = self._url_columns()
+        conventional = [c for c in found if is_url_header(self._name(c))]
         if len(found) > 1 and len(conventional) != 1:
             names = listing([f'"{self._name(column)}"' for column in found])
             raise InputError(f"{self.label}: columns {names} hold URLs. Choose with --column.")
@@ -145,8 +155,11 @@ def _filled_count(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row[1])
 
 
-def _is_data(cell: str) -> bool:
-    """A number, or a URL with a slip or without a scheme: no header holds those."""
-    mistyped = re.fullmatch(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+", cell.strip())
-    is_number = re.fullmatch(r"[\d\s.,]*\d\s*%?", cell.strip())
-    return bool(mistyped or is_number) or (cell.strip().islower() and looks_like_url(cell))
+def _is_data(cells: Sequence[str], url_columns: list[int]) -> bool:
+    """No header holds a number, or a URL with a slip or without a scheme."""
+    if any(re.fullmatch(r"[\d\s.,]*\d\s*%?\s*", cell) for cell in cells):
+        return True
+    return any(
+        _MISTYPED_URL(cell) or (looks_like_url(cell) and not is_url_header(cell.replace(".", " ")))
+        for cell in (cells[column].strip() for column in url_columns if column < len(cells))
+    )

@@ -1,6 +1,7 @@
 """URL lists as people bring them: text, CSV, workbooks and zipped exports."""
 
 import csv
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -11,7 +12,14 @@ from maycrawl.errors import InputError
 from maycrawl.sources.files import MEGABYTE, too_large
 from maycrawl.sources.reading_log import ReadingLog
 from maycrawl.sources.streams import LINE_LIMIT, Stream, encoding_of, open_stream, text_lines
-from maycrawl.sources.tables import SAMPLE_ROWS, Columns, Row, Table, is_full_url_or_path
+from maycrawl.sources.tables import (
+    SAMPLE_ROWS,
+    Columns,
+    Row,
+    Table,
+    is_full_url_or_path,
+    is_url_header,
+)
 from maycrawl.sources.weights import parse_weight
 
 WORKBOOK_LIMIT = 2048 * MEGABYTE
@@ -25,11 +33,10 @@ def read_url_list(
     stream: Stream, columns: Columns, encoding: str | None, log: ReadingLog
 ) -> Iterator[Batch]:
     with ExitStack() as stack:
-        magic = stream.peek(4)
-        if magic in (_ZIP, _OLD_EXCEL):
-            tables = _pages_tables(_archive_tables(stream, magic, encoding, log, stack))
+        if stream.peek(4) in (_ZIP, _OLD_EXCEL):
+            tables = _pages_tables(_archive_tables(stream, columns, encoding, log, stack))
         else:
-            tables = [_text_table(stream, encoding, log)]
+            tables = [_text_table(stream, columns, encoding, log)]
         for table in tables:
             for batch in table.batches(columns, log):
                 log.progress = stream.progress()
@@ -48,9 +55,9 @@ def _pages_tables(tables: list[Table]) -> list[Table]:
 
 
 def _archive_tables(
-    stream: Stream, magic: bytes, encoding: str | None, log: ReadingLog, stack: ExitStack
+    stream: Stream, columns: Columns, encoding: str | None, log: ReadingLog, stack: ExitStack
 ) -> list[Table]:
-    if magic == _OLD_EXCEL:
+    if stream.peek(4) == _OLD_EXCEL:
         return _sheets(stream)
     try:
         archive = stack.enter_context(zipfile.ZipFile(stream.data))
@@ -71,7 +78,7 @@ def _archive_tables(
                     raise too_large(label, stream.limit)
                 file = stack.enter_context(archive.open(member))
                 inner = stack.enter_context(open_stream(label, file, stream.limit))
-                tables.append(_text_table(inner, encoding, log))
+                tables.append(_text_table(inner, columns, encoding, log))
     except (zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(f"{stream.label} cannot be unpacked: {error}.") from None
     return tables
@@ -102,11 +109,11 @@ def _cell_text(cell: object) -> str:
     return str(cell)
 
 
-def _text_table(stream: Stream, encoding: str | None, log: ReadingLog) -> Table:
+def _text_table(stream: Stream, columns: Columns, encoding: str | None, log: ReadingLog) -> Table:
     guessed = encoding or encoding_of(stream)
     lines = text_lines(stream, guessed)
     start = list(islice(lines, SAMPLE_ROWS))
-    delimiter = _delimiter(stream.label, start, log)
+    delimiter = _delimiter(stream.label, start, columns, log)
     rows = _rows(stream.label, chain(start, lines), delimiter)
     if not encoding and not guessed.startswith("utf"):
         rows = _noting_code_page(stream.label, rows, guessed, log)
@@ -131,7 +138,11 @@ def _rows(label: str, lines: Iterable[str], delimiter: str | None) -> Iterator[R
     if delimiter is None:
         for number, line in enumerate(lines, 1):
             text = line.strip()
-            yield number, (text[1:-1] if text[:1] == '"' == text[-1:] else text,)
+            text = text[1:-1] if text[:1] == '"' == text[-1:] else text
+            if " http" in text and is_full_url_or_path(text):  # several URLs on one line
+                yield from ((number, (url,)) for url in re.split(r",? +(?=https?://)", text))
+            else:
+                yield number, (text,)
         return
     csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
@@ -146,7 +157,7 @@ def _rows(label: str, lines: Iterable[str], delimiter: str | None) -> Iterator[R
         raise InputError(f"{label}, line {number}: {error}.") from None
 
 
-def _delimiter(label: str, lines: list[str], log: ReadingLog) -> str | None:
+def _delimiter(label: str, lines: list[str], columns: Columns, log: ReadingLog) -> str | None:
     """None for a plain list. URLs hold commas and semicolons, so counting those is not enough."""
     headerless = []
     for delimiter in _DELIMITERS:
@@ -156,16 +167,23 @@ def _delimiter(label: str, lines: list[str], log: ReadingLog) -> str | None:
             continue
         if delimiter == "\t" or (len(table.header) > 1 and _fits(split, len(table.header))):
             return delimiter
-        if len(split) == len(table.url_rows) and _fits(split, len(split[0])) and delimiter != "|":
-            others = [cell for cell in split[0] if not is_full_url_or_path(cell)]
-            if len(split) > 2 or all(parse_weight(cell) is not None for cell in others):
-                headerless.append(delimiter)
-    if headerless:
-        log.notes.append(
-            f"{label} has no header; each {_DELIMITERS[headerless[0]]} was read as the end of a "
-            "column. If they belong to the URLs, put each URL in double quotes."
-        )
-    return next(iter(headerless), None)
+        is_even = len(split) == len(table.url_rows) and _fits(split, len(split[0]))
+        if is_even and not any(map(is_url_header, table.header)):
+            headerless.append((delimiter, split))
+    for delimiter, split in headerless:
+        others = [cell for cells in split for cell in cells if not is_full_url_or_path(cell)]
+        if columns.url:
+            return delimiter
+        question = f"{label} has no header, and each row has a {_DELIMITERS[delimiter]}."
+        if all(parse_weight(cell) is not None for cell in others) or any(" " in c for c in others):
+            log.notes.append(f'{question} It was read as columns; if not, add the header "URL".')
+            return delimiter
+        if len(split) > 2 and not any("=" in cell for cell in others):
+            raise InputError(
+                f'{question} If that is part of the URLs, add the header "URL"; '
+                "if it ends a column, give --column 1."
+            )
+    return None
 
 
 def _fits(rows: list[Sequence[str]], width: int) -> bool:

@@ -31,40 +31,44 @@ def events_for(past: Past, current: Snapshot, expectations: Sequence[Expectation
         return [Event("unreachable", True, message, [current.error or ""])]
     if current.state == "failing":
         # 503 after 500 is the same outage, but 429 means something else to most crawlers.
-        is_news = was != "failing" or (past.previous and past.previous.status == 429)
+        was_limited = past.previous is not None and past.previous.status == 429
+        is_news = was != "failing" or was_limited != (current.status == 429)
         message = f"The file {status_meaning(current.status or 0)}."
-        return [Event("server-error" if is_news else "edited", bool(is_news), message)]
+        return [Event("server-error" if is_news else "edited", is_news, message)]
 
-    events = []
-    is_restored = current.state == "ok" and was in ("missing", "html") and past.real_file
-    if was in ("failing", "unreachable") or is_restored:
-        events.append(Event("recovered", True, f"The file answers again (HTTP {current.status})."))
-    reference = (past.real_file if current.state == "ok" else None) or past.served
+    was_down = was in ("failing", "unreachable")
+    recovered = Event("recovered", True, f"The site answers again (HTTP {current.status}).")
+    reference = (past.real_file if current.state == "ok" or was_down else None) or past.served
     if reference is None:
-        return events + _baseline(current, expectations)
+        return [recovered] * was_down + _baseline(current, expectations)
     if current.state == "missing" and reference.state != "missing":
         message = f"The file {status_meaning(current.status or 0)}."
         return [_compared("vanished", message, reference, current)]
     if current.state == "html" and reference.state != "html":
         return [_compared("html", "The file has turned into an HTML page.", reference, current)]
+    events = [recovered] * (was_down or (current.state == "ok" != was and reference.state == "ok"))
     change = _compared("access-changed", "", reference, current)
     if change.changes or change.details:
         return [*events, change]
-    return events or [Event("edited", False, "The file changed, and no verdict did.")]
+    if events:
+        return events + _if_blocked(current, expectations, "The site is blocked, as it was before.")
+    return [Event("edited", False, "The file changed, and no verdict did.")]
 
 
 def _baseline(current: Snapshot, expectations: Sequence[Expectation]) -> list[Event]:
     what = {"missing": "there is no file", "html": "it is an HTML page"}.get(current.state)
     message = f"First seen: {what or count(len(current.body), 'byte')} (HTTP {current.status})."
-    events = [Event("baseline", False, message)]
+    blocked = _if_blocked(current, expectations, "The site is already blocked.")
+    return [Event("baseline", False, message), *blocked]
+
+
+def _if_blocked(current: Snapshot, expectations: Sequence[Expectation], words: str) -> list[Event]:
     try:
         failures = run_checks(current.robots, expectations)[0].failures
     except UndecidedError as error:
-        return [*events, Event("undecided", True, str(error))]
-    if failures:
-        details = [failure.message for failure in failures]
-        events.append(Event("site-blocked", True, "The site is already blocked.", details))
-    return events
+        return [Event("undecided", True, str(error))]
+    details = [failure.message for failure in failures]
+    return [Event("site-blocked", True, words, details)] if failures else []
 
 
 def _compared(kind: str, message: str, old: Snapshot, new: Snapshot) -> Event:

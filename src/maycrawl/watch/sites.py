@@ -25,6 +25,11 @@ def sites_to_watch(
     otherwise = config.default.expectations() if applies_to_all else []
     sites = {}
     for site in named or [*config.sites, *(env.site for env in environments if env.site)]:
+        if "://" in site and not site.lower().startswith(("http://", "https://")):
+            # It is not repeated: it is probably a second notification URL, and so a secret.
+            raise InputError(
+                "A site must be http or https. Give each notification URL its own --notify."
+            )
         if not with_scheme(site):
             raise InputError(f'"{shorten(site)}" is not a site. Write it as https://example.com.')
         network.name_site(site)

@@ -44,7 +44,7 @@ def default_path() -> Path:
 def open_store(path: Path, create: bool = False) -> Iterator["Store"]:
     if create:
         path.parent.mkdir(parents=True, exist_ok=True)
-    elif not path.exists():
+    elif not path.exists() or not path.stat().st_size:
         raise InputError(f"There is no history in {path} yet. Start one with `maycrawl watch`.")
     with closing(connect(path)) as database:
         try:

@@ -14,7 +14,7 @@ from maycrawl.sources.pages import PageReader
 from maycrawl.sources.reading_log import ReadingLog
 from maycrawl.sources.robots_file import RobotsFile
 from maycrawl.web.calls import WORK_STEPS, Call, Fields, budget
-from maycrawl.web.routes.verdicts import batches_of, urls_of
+from maycrawl.web.routes.verdicts import batches_of, other_origins, urls_of
 
 _MOST_CHANGES = 50
 
@@ -88,4 +88,5 @@ def page(call: Call) -> Fields:
     reader = PageReader(call.settings.network(), draft)
     site = reader.live(resolve_url(call.text("url")))
     result = audit_pages(site, call.crawlers() if call.get("agents", []) else expand(["Googlebot"]))
-    return {**page_fields(result), "warnings": reader.warnings, "errors": reader.errors}
+    warnings = reader.warnings + (other_origins(call, [site.pages[0].url]) if draft else [])
+    return {**page_fields(result), "warnings": warnings, "errors": reader.errors}

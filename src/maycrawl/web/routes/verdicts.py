@@ -9,10 +9,12 @@ from maycrawl.crawlers.naming import name_crawlers
 from maycrawl.errors import InputError
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.protocol.patterns import matched_spans
+from maycrawl.protocol.urls import origin_of
 from maycrawl.reports import verdicts as words
 from maycrawl.reports.summary import MOST_ROWS, summary_fields
 from maycrawl.sources.reading_log import ReadingLog
 from maycrawl.web.calls import MOST_URLS, Call, Fields
+from maycrawl.wording import listing
 
 PAGE_SIZE = 25
 
@@ -27,6 +29,14 @@ def urls_of(call: Call, log: ReadingLog) -> Batch:
     return Batch([url or "" for url in urls], weights or None).pick(
         [position for position, url in enumerate(urls) if url]
     )
+
+
+def other_origins(call: Call, urls: list[str]) -> list[str]:
+    site = call.get("site", "")
+    others = sorted(filter(None, set(map(origin_of, urls)) - {site}))
+    if len(others) <= (0 if site else 1):
+        return []
+    return [f"Judged by this draft, although each has its own robots.txt: {listing(others)}."]
 
 
 def batches_of(everything: Batch) -> list[Batch]:
@@ -63,7 +73,7 @@ def check(call: Call) -> Fields:
         "page": page,
         "pages": pages,
         "summary": summary,
-        "warnings": log.warnings() + hints,
+        "warnings": log.warnings() + hints + other_origins(call, everything.urls),
     }
 
 

@@ -2,7 +2,7 @@
 import { base64Of, call, download } from "./api.js";
 import { $, busy, notify, onFilePicked } from "./dom.js";
 import { setUpEditor } from "./editor.js";
-import { about, canUndo, emit, loaded, on, open, restore, state, undo } from "./state.js";
+import { about, canRedo, canUndo, emit, loaded, on, open, redo, restore, state, undo } from "./state.js";
 import { setUpTabs, showTab } from "./tabs.js";
 import { setUpAccess } from "./views/access.js";
 import { setUpAudit } from "./views/audit.js";
@@ -10,7 +10,7 @@ import { setUpChanges } from "./views/changes.js";
 import { setUpGrid } from "./views/grid.js";
 import { setUpHistory } from "./views/history.js";
 import { setUpPage } from "./views/page.js";
-import { question, setUpUrls } from "./views/urls.js";
+import { question, setUpUrls, upload } from "./views/urls.js";
 
 let latestLoad;
 
@@ -19,8 +19,7 @@ function load(progress, fetchSource) {
   return busy(progress, async () => {
     const source = await fetchSource();
     if (thisLoad !== latestLoad) return;
-    open(source);
-    return source.warnings;
+    return [...open(source), ...(source.warnings ?? [])];
   });
 }
 
@@ -42,11 +41,15 @@ function setUpHeader() {
   document.ondrop = (event) => {
     if (!event.dataTransfer.files[0]) return;
     event.preventDefault();
-    openFile(event.dataTransfer.files[0]);
+    const [file] = event.dataTransfer.files;
+    const isUrlList = event.target.closest("#test") || /\.(csv|tsv|xlsx?|zip|gz|xml)$/i.test(file.name);
+    (isUrlList ? upload : openFile)(file);
   };
   $("#undo").onclick = undo;
+  $("#redo").onclick = redo;
   on("replaced", () => {
     $("#undo").disabled = !canUndo();
+    $("#redo").hidden = !canRedo();
     $("#source-label").textContent = state.source.label;
   });
 }
@@ -86,7 +89,7 @@ async function start() {
   const fingerprint = file && `${file.label} ${file.robots.base64}`;
   if (file && state.startedWith !== fingerprint) {
     state.startedWith = fingerprint;
-    open({ ...file, private: !file.site });
+    notify("warn", open({ ...file, private: !file.site }).join(" "));
   } else {
     emit("replaced");
     emit("draft");

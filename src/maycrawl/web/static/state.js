@@ -7,8 +7,10 @@ const LONG_FILE = 50_000;
 const TYPING_PAUSE = 350;
 const bus = new EventTarget();
 const undos = [];
+const redos = [];
 let saveTimer;
 let typingTimer;
+let sharedText;
 
 export const state = {
   // What was loaded: {label, robots, site, private, live}. Changes are measured against it.
@@ -33,6 +35,7 @@ export function draft() {
 
 export const loaded = () => ({ base64: state.source.robots.base64, status: state.source.robots.status });
 export const canUndo = () => undos.length > 0;
+export const canRedo = () => redos.length > 0;
 
 export function about() {
   const { label, site, live } = state.source;
@@ -59,16 +62,30 @@ function replace(changes) {
   emit("draft");
 }
 
+const isEdited = ({ source, text }) => text !== source.robots.text;
+
+function current() {
+  const { source, base, text, urls, imported } = state;
+  return { source, base, text, urls, imported };
+}
+
 function remember() {
-  const { source, base, text } = state;
-  undos.push({ source, base, text });
+  undos.push(current());
   undos.splice(0, undos.length - MOST_UNDOS);
 }
 
+/** Returns what the user should be told. */
 export function open(source) {
+  const hadEdits = isEdited(state);
   if (state.text) remember();
-  if (source.urls) update({ urls: source.urls.join("\n"), imported: null }, "urls");
+  if (source.urls) {
+    const given = ["", "/", ...(state.source.urls ?? [])];
+    const own = state.urls.split("\n").filter((url) => !given.includes(url));
+    const imported = source.site === state.source.site ? state.imported : null;
+    update({ urls: [...new Set([...source.urls, ...own])].join("\n"), imported }, "urls");
+  }
   replace({ source, base: source.robots, text: source.robots.text });
+  return hadEdits ? ["Your edited draft was replaced. Undo brings it back."] : [];
 }
 
 /** Pasted text is what later changes are measured against. */
@@ -85,27 +102,46 @@ export function takeEdit(robots, from) {
   replace({ base: robots, text: robots.text });
 }
 
-export function undo() {
-  if (canUndo()) replace(undos.pop());
+// What is left goes onto the other stack, typing included, so that neither button loses work.
+function step(from, to) {
+  if (from.length === 0) return;
+  const { urls, imported, ...file } = from.pop();
+  to.push(current());
+  if (file.source !== state.source) update({ urls, imported }, "urls");
+  replace(file);
 }
 
-// This tab's own copy comes first, so that two tabs do not swap drafts on a reload.
-const stores = () => [sessionStorage, localStorage];
+export const undo = () => step(undos, redos);
+export const redo = () => step(redos, undos);
 
+const packed = ({ source, base, text, urls }) => ({
+  source,
+  base: base === source.robots ? null : base,
+  text: text === base.text ? null : text,
+  urls,
+});
+
+function unpacked({ source, base, text, urls }) {
+  base ??= source.robots;
+  return { source, base, text: text ?? base.text, urls, imported: null };
+}
+
+// Each tab has its own copy. A new tab starts from the one whose draft changed last.
 function save() {
   saveTimer = null;
-  const { source, base, text, imported, ...rest } = state;
-  const kept = { ...rest, source, base: base === source.robots ? null : base, text: text === base.text ? null : text };
+  const replaced = undos.findLast((old) => old.source !== state.source && isEdited(old));
+  const { agents, startedWith } = state;
+  const kept = JSON.stringify({ now: packed(state), replaced: replaced && packed(replaced), agents, startedWith });
   try {
-    for (const store of stores()) {
-      store.removeItem("imported");
-      store.setItem("draft", JSON.stringify(kept));
-    }
+    sessionStorage.removeItem("imported");
+    sessionStorage.setItem("draft", kept);
+    if (state.text !== sharedText) localStorage.setItem("draft", kept);
+    sharedText = state.text;
   } catch {
     return notify("warn", "The browser cannot keep this draft across a reload. Download it to be safe.");
   }
   try {
-    sessionStorage.setItem("imported", JSON.stringify(imported));
+    sessionStorage.setItem("imported", JSON.stringify(state.imported));
   } catch {
     // A long list does not fit, and can be uploaded again.
   }
@@ -113,12 +149,12 @@ function save() {
 
 export function restore() {
   try {
-    const kept = JSON.parse(stores().map((store) => store.getItem("draft")).find(Boolean));
-    const base = kept.base ?? kept.source.robots;
-    const imported = JSON.parse(sessionStorage.getItem("imported"));
-    Object.assign(state, kept, { base, text: kept.text ?? base.text, imported });
+    const { now, replaced, ...rest } = JSON.parse(sessionStorage.getItem("draft") ?? localStorage.getItem("draft"));
+    Object.assign(state, rest, unpacked(now), { imported: JSON.parse(sessionStorage.getItem("imported")) });
+    if (replaced) undos.push(unpacked(replaced));
   } catch {
     // Nothing was kept.
   }
+  sharedText = state.text;
   addEventListener("pagehide", () => saveTimer && save());
 }

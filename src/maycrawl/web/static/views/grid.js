@@ -137,7 +137,7 @@ function showStory(verdict) {
 }
 
 const failIn = (selector) => (error) => fill($(selector), message("bad", error.message));
-const askGrid = () => ({ robots: draft(), ...question(), page, only_blocked: onlyBlocked });
+const askGrid = () => ({ robots: draft(), site: state.source.site, ...question(), page, only_blocked: onlyBlocked });
 const askVerdict = () => picked && { robots: draft(), url: picked.url, agents: [picked.agent] };
 const refreshGrid = follower("check", $("#grid"), askGrid, showGrid, failIn("#grid"));
 const refreshVerdict = follower("explain", $("#verdict"), askVerdict, showStory, failIn("#verdict"));

@@ -10,8 +10,9 @@ let testedText = null;
 
 function ask() {
   testedText = state.text;
+  const { site } = state.source;
   // With nothing loaded, the site's own file is the one to judge by.
-  return { url: $("#page-url").value, robots: state.text || state.source.site ? draft() : null };
+  return { url: $("#page-url").value, robots: state.text || site ? draft() : null, site };
 }
 
 function show({ pages: [page], resources, findings, warnings, errors }) {

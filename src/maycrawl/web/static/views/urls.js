@@ -19,7 +19,7 @@ function take(name, progress, fetchList) {
   });
 }
 
-function upload(file) {
+export function upload(file) {
   take(file.name, `Reading ${file.name}…`, async () => {
     const body = { name: file.name, base64: await base64Of(file) };
     return call("upload", body).catch((error) => {
