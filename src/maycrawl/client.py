@@ -81,7 +81,8 @@ class _Cache(Generic[_Fetch]):
         except FetchError:
             robots, max_age = Robots(b"", 503), None
         if robots.status < 500 and robots.status != 429:
-            life = LONGEST_LIFE if max_age is None else min(max_age, LONGEST_LIFE)
+            # Many frameworks send max-age=0 with everything; obeying it would double a crawl.
+            life = LONGEST_LIFE if max_age is None else min(max_age or RETRY_AFTER, LONGEST_LIFE)
             return self._keep(origin, _Entry(robots, self._clock() + life, True))
         last = self._entries.get(origin)
         entry = last if last and last.is_good else _Entry(robots, 0, False)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from maycrawl.crawlers.catalogue import USAGE_TOKEN, catalogue
-from maycrawl.crawlers.lookup import crawler_named
+from maycrawl.crawlers.lookup import crawler_named, unknown_crawler
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
 from maycrawl.protocol.dialects import DIALECTS, GOOGLE, RFC9309, readable
 from maycrawl.protocol.document import Document, GroupReason, Selection
@@ -195,7 +195,7 @@ def every_crawler(*files: Robots) -> list[Crawler]:
     for robots in files:
         for token in robots.tokens():
             if token.lower() not in found:
-                found[token.lower()] = Crawler(token)
+                found[token.lower()] = unknown_crawler(token)
     return [*found.values(), ANY_OTHER]
 
 

@@ -76,6 +76,13 @@ FAULTS = [
     ("invisible-character", star("\ufeffDisallow: /à/"), star("Disallow: /à/")),
     ("space-in-rule", star("Disallow: /a/ /à/"), star("Disallow: /a/", "Disallow: /à/")),
     ("space-in-rule", star("Disallow: /my files/"), star("Disallow: /my%20files/")),
+    ("fragment-in-rule", star("Disallow: /app/#/admin"), None),
+    ("home-page-blocked", star("Disallow: /$"), None),
+    *(
+        ("agent-names-nobody", NAMED(name, "Disallow: /"), None)
+        for name in ('"*"', "", "*bot", "all", "@ai")
+    ),
+    ("path-never-matches", star("Disallow: none"), None),
     ("regex-in-rule", star("Disallow: /page/[0-9]+"), None),
     ("not-utf-8", star("Disallow: /menü/").encode("cp1252"), None),
     ("unsendable-rule", star("Disallow: /{id}/"), None),
@@ -159,6 +166,17 @@ def test_one_cause_is_one_finding():
     assert [finding.id for finding in audit(parse("<html>\n<p>a: b</p>\n" * 50))] == ["html-page"]
     [finding] = audit(parse(star(*["Disalow: /a/"] * 40)), ignore=["no-sitemap", "redundant-rule"])
     assert finding.lines == list(range(2, 42))
+
+
+def test_blocks_under_a_blanket_block_are_kept_for_the_day_it_is_lifted():
+    assert not repair(Subject(parse(star("Disallow: /", "Disallow: /admin/"))), safe=True).applied
+
+
+def test_many_groups_against_many_shared_rules_are_decided():
+    groups = "".join(NAMED(f"bot{n}x", f"Disallow: /p{n}/") for n in range(300))
+    subject = Subject(parse(star(*(f"Disallow: /s{n}/" for n in range(300))) + groups))
+    [finding] = findings_in(subject, only="group-drops-shared-rules", steps=200_000)
+    assert (finding.id, len(finding.agents)) == ("group-drops-shared-rules", 300)
 
 
 def test_the_first_lost_line_is_named():

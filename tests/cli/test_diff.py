@@ -89,3 +89,9 @@ def test_markup_from_a_file_stays_text(cli):
 def test_a_lifted_block_is_not_understated_by_an_exception_that_arrives_with_it(cli):
     run = run_diff(cli, star("Disallow: /a/", "Allow: /a/b"), old=star("Disallow: /"))
     assert run.out.startswith("All crawlers gain access across the site")
+
+
+def test_each_block_lost_to_a_blanket_allow_gets_an_example(cli):
+    run = run_diff(cli, OLD + "User-agent: Googlebot\nAllow: /\n", "--format", "json")
+    changes = [(change["example"], change["sweeping"]) for change in run.json["changes"]]
+    assert changes == [("/checkout/", False), ("/blog/", False)]

@@ -26,6 +26,9 @@ def expect(*lines, crawlers='"@search"', table="expect"):
         (star("Disallow: *"), 1),
         (star("Disallow: /*", "Allow: /$"), 1),
         (star("Disallow: /", "Allow: /index.html", "Allow: /robots.txt"), 1),
+        (star("Disallow: /", "Allow: /.well-known/", "Allow: /llms.txt", "Allow: /sitemap"), 1),
+        (star("Disallow: /", "Allow: /*.css$", "Allow: /*.js", "Allow: /a-sitemap.xml.gz"), 1),
+        (star("Disallow: /", "Allow: /*.jsp"), 0),
         (star("Disalow: /"), 1),
         ("User-agent: msnbot\nDisallow: /\n", 1),
         ("User-agent: *\nCrawl-delay: 5\nUser-agent: Bad\nDisallow: /\n", 1),
@@ -99,6 +102,7 @@ def test_environments(cli):
         (expect('allow = ["/"]', crawlers=""), "name the crawlers"),
         (expect('block-all = ["admin/"]'), 'line 4: the pattern "admin/" checks no URL'),
         (expect('block = ["/*.pdf"]'), "Use block-all"),
+        (expect('block = ["/#/admin"]'), "crawlers drop the #"),
         (expect("allow = [1]"), "must be a list of texts"),
         ('[expect]\nallow = ["/"]', "double brackets"),
         (expect('allow = ["/"]', table="env.a.expect"), "Choose with --env"),
@@ -164,6 +168,12 @@ def test_init_passes_whatever_the_file(cli, robots):
     run = cli("init", cli.write("robots.txt", robots))
     assert (run.code, cli("test").code) == (0, 0)
     assert ("unless it is meant" in run.err) == ("Disallow: /\n" in robots)
+
+
+@pytest.mark.parametrize("rules", ["Disallow: /premium/", "Disallow: /\nAllow: /blog/"])
+def test_init_pins_a_partial_ai_policy(cli, rules):
+    cli("init", cli.write("robots.txt", f"{star()}Allow: /\nUser-agent: GPTBot\n{rules}"))
+    assert (cli("test").code, cli("test", "--robots", "-", stdin=star()).code) == (0, 1)
 
 
 def test_init_picks_critical_urls_from_every_section(cli):

@@ -49,6 +49,12 @@ def test_block(before, after):
     ("before", "after"),
     [
         (SHARED + BLOCK, SHARED),
+        (SHARED + "\nUser-agent: gptbot.com\nDisallow: /\n", SHARED),
+        (
+            star("Content-Signal: ai-train=no", "Disallow: /"),
+            star("Content-Signal: ai-train=no", "Disallow: /")
+            + "\nUser-agent: GPTBot\nContent-Signal: ai-train=no\nAllow: /\n",
+        ),
         (SHARED, SHARED),
         (
             star("Disallow: /", "Disallow: /checkout/"),
@@ -138,6 +144,7 @@ def test_staging_also_stops_crawlers_that_skip_the_star_group(cli):
         (SHARED, ["--block", "GPT-Bot"], 'Did you mean "GPTBot"'),
         (SHARED, ["--block", "GPTBot", "--allow", "gptbot"], "both blocked and allowed"),
         (SHARED, ["--block", "a\nAllow: x"], "cannot be written"),
+        ("User-agent: GPTBot, CCBot\nDisallow: /\n", ["--allow", "GPTBot"], "agent-list"),
         (SHARED.encode("utf-16"), ["--block", "GPTBot"], "UTF-16"),
         (SHARED + "#" * 511_950, ["--block", "GPTBot"], "over 512,000 bytes"),
         (

@@ -47,7 +47,8 @@ def test_tasks_share_one_fetch_that_outlives_a_cancelled_caller(slow_site):
 
 
 @pytest.mark.parametrize(
-    ("header", "life"), [("public", 86_400), ("max-age=600", 600), ("max-age=999999", 86_400)]
+    ("header", "life"),
+    [("public", 86_400), ("max-age=600", 600), ("max-age=0", 60), ("max-age=999999", 86_400)],
 )
 def test_a_copy_lives_a_day_or_its_max_age(site, header, life):
     site.serve("/robots.txt", RULES, cache_control=header)

@@ -1,6 +1,6 @@
 import pytest
 
-from maycrawl import InputError
+from maycrawl import InputError, parse
 from maycrawl.crawlers.catalogue import PURPOSES, catalogue, entry_for
 from maycrawl.crawlers.lookup import expand, near_miss, token_in
 from maycrawl.crawlers.naming import name_crawlers
@@ -21,6 +21,8 @@ CHROME = "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/
         ("Mozilla/5.0 (compatible; archive.org_bot +http://archive.org/bot)", "archive.org_bot"),
         (f"{CHROME} MyCrawler/3 (googlebot@example.com)", "MyCrawler"),
         (f"{CHROME} Chrome/130.0 Safari/537.36", "Mozilla"),
+        ("MyBot/1.0 (compatible; Googlebot/2.1)", "MyBot"),
+        ("Googlebot 2.1", "Googlebot"),
         ("Sogou web spider", "Sogou web spider"),
     ],
 )
@@ -45,6 +47,11 @@ def test_token_in_a_user_agent_string(user_agent, token):
 )
 def test_near_miss(typed, meant):
     assert near_miss(typed) == meant
+
+
+@pytest.mark.parametrize("name", ["MyBot 1.0", "MyBot admin@example.com", "MyBot crawler"])
+def test_a_name_with_more_words_answers_to_its_first(name):
+    assert not parse("User-agent: MyBot\nDisallow: /").allows("/", name)
 
 
 def tokens(*names, **options):

@@ -36,7 +36,8 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, serve):
+    """Asks for `serve`, so that the page closes before its server does."""
     context = browser.new_context(viewport={"width": 1360, "height": 860})
     page = context.new_page()
     page.set_default_timeout(15_000)

@@ -24,6 +24,8 @@ from maycrawl.robots import Robots, every_crawler
 from maycrawl.wording import shorten
 
 Direction = Literal["blocked", "opened"]
+_Lines = tuple[int | None, int | None]
+"""The old winner's line if that rule was removed, and the new one's if it was added."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Change:
     new_rule: str | None
     cause: str
     sweeping: bool
-    """True when the changed rule matches every URL."""
+    """True when it affects every URL that no narrower rule decides."""
     urls: int | None = None
     """With evidence: how many of the real URLs are among them, and their clicks or hits."""
     weight: float | None = None
@@ -163,6 +165,7 @@ def _badness(change: Change) -> tuple[object, ...]:
         rank,
         not change.sweeping,
         change.new_line or change.old_line or 0,
+        change.old_line or 0,
     )
 
 
@@ -172,14 +175,14 @@ class _Comparison:
     def __init__(self, pair: PolicyPair, crawlers: list[Crawler]) -> None:
         self.pair = pair
         self.crawlers = crawlers
-        self.flips: dict[tuple[bool, int | None], Flip] = {}
+        self.flips: dict[_Lines, Flip] = {}
         for flip in pair.flips():
-            self.flips.setdefault(self._changed_line(flip), flip)
-        self.impacts: defaultdict[tuple[bool, int | None], Impact] = defaultdict(Impact)
+            self.flips.setdefault(self._changed_lines(flip), flip)
+        self.impacts: defaultdict[_Lines, Impact] = defaultdict(Impact)
 
-    def _changed_line(self, flip: Flip) -> tuple[bool, int | None]:
-        """Whether it is in the new file, and its number."""
-        return (True, flip.new.line) if self.pair.is_added(flip.new) else (False, flip.old.line)
+    def _changed_lines(self, flip: Flip) -> _Lines:
+        removed, added = self.pair.is_removed(flip.old), self.pair.is_added(flip.new)
+        return (flip.old.line or 0) if removed else None, (flip.new.line or 0) if added else None
 
     def _flip_at(self, url: str) -> Flip:
         old, new = self.pair.old.policy, self.pair.new.policy
@@ -190,7 +193,7 @@ class _Comparison:
         old, new = self.pair.old.policy, self.pair.new.policy
         differs = map(ne, old.allows_many(batch.urls), new.allows_many(batch.urls))
         for url, weight in compress(zip(batch.urls, batch.each_weight(), strict=True), differs):
-            self.impacts[self._changed_line(self._flip_at(url))].add(url, weight)
+            self.impacts[self._changed_lines(self._flip_at(url))].add(url, weight)
 
     def changes(self, old: Robots, new: Robots, weighed: bool) -> list[Change]:
         real = {key: self._flip_at(impact.examples[0]) for key, impact in self.impacts.items()}
@@ -207,7 +210,7 @@ class _Comparison:
                     old_rule=str(flip.old) if flip.old.line else None,
                     new_rule=str(flip.new) if flip.new.line else None,
                     cause=cause_of(flip, self.pair, old, new, self.crawlers[0]),
-                    sweeping=is_catch_all((flip.new if key[0] else flip.old).glob),
+                    sweeping=is_catch_all(flip.old.glob) and is_catch_all(flip.new.glob),
                     urls=impact.urls if weighed else None,
                     weight=impact.weight if weighed else None,
                     examples=impact.examples,

@@ -36,6 +36,7 @@ def pins_for(robots: Robots, evidence: Iterable[Batch] = ()) -> list[Pin]:
     search = [*pinner.tokens("@search"), "*"]
     ai = [*pinner.tokens("@ai"), *([USAGE_TOKEN] if robots.selection(USAGE_TOKEN).group else [])]
     main_search = [token for token in GUARDED_TOKENS if pinner.is_open(token)]
+    limited_ai = [t for t in ai if robots.selection(t).reason == "named" and pinner.is_open(t)]
     pins = [
         Pin(
             "The home page stays open to search.",
@@ -50,8 +51,11 @@ def pins_for(robots: Robots, evidence: Iterable[Batch] = ()) -> list[Pin]:
             main_search,
             {"allow": _critical_urls(robots, main_search, evidence)},
         ),
-        *pinner.blocks(main_search),
+        *pinner.blocks(
+            main_search, "Today's blocks. block-all is proved for every URL that matches."
+        ),
         *pinner.shut_out(ai, "AI policy: kept out."),
+        *pinner.blocks(limited_ai, "AI policy: kept out of some pages."),
         Pin(
             "AI policy: let in.",
             pinner.shortest(
@@ -108,13 +112,13 @@ class _Pinner:
             Pin(comment, self.shortest(nearly), {"closed": True}),
         ]
 
-    def blocks(self, tokens: list[str]) -> list[Pin]:
+    def blocks(self, tokens: list[str], comment: str) -> list[Pin]:
         readers: defaultdict[tuple[tuple[str, ...], ...], list[str]] = defaultdict(list)
         for token in tokens:
             readers[self._blocks_of(self.prover(token))].append(token)
         return [
             Pin(
-                "Today's blocks. block-all is proved for every URL that matches.",
+                comment,
                 same,
                 {"block-all": list(whole), "block": list(partly), "allow": list(exceptions)},
             )
@@ -129,7 +133,8 @@ class _Pinner:
         for _, rule in sorted(in_file.items()):
             if len(whole) + len(partly) == MOST_PINNED_RULES:
                 break
-            example = prover.wins_within(rule, EVERY_PATH)
+            # Not "/": expecting that to be blocked would switch the guard off.
+            example = prover.wins_within(rule, EVERY_PATH, outside=[("/",)])
             if not example or "\ufffd" in rule.pattern:
                 continue
             globs = globs_of(rule.pattern, prover.policy.dialect)

@@ -1,5 +1,6 @@
 """Exact answers about one policy, over all URLs."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -21,10 +22,11 @@ from maycrawl.protocol.policy import Policy
 HOME_PAGE = tuple(
     map(to_glob, ("/$", "/?", "/index.htm", "/index.php", "/index.asp", "/default.asp"))
 )
-# Files for machines: a site that offers only these has no pages in search.
-_HOUSEKEEPING = tuple(
-    map(to_glob, ("/robots.txt", "/ads.txt", "/app-ads.txt", "/favicon.ico", "/sitemap*.xml"))
-)
+# An Allow for one of these opens no page: a site with nothing else is out of search.
+_OPENS_NO_PAGE = re.compile(
+    r"^/\.well-known/|^/sitemaps?/?[*$]?$|^/favicon\.|^/[\w.-]+\.txt[*$]?$"
+    r"|(?:sitemap[^/]*\.xml(?:\.gz)?|\.css|\.js)[*?$]*$"
+).search
 
 
 class Witness(NamedTuple):
@@ -42,7 +44,7 @@ class Closure(NamedTuple):
 
     @property
     def extent(self) -> str:
-        return "only the home page" if self.home_open else "nothing"
+        return "only the home page" if self.home_open else "no page"
 
 
 class Prover:
@@ -99,7 +101,8 @@ class Prover:
 
     def open_page(self) -> Witness | None:
         """An allowed page other than the home page."""
-        return self.witness(EVERY_PATH, True, HOME_PAGE + _HOUSEKEEPING)
+        found = self.witnesses(EVERY_PATH, True, HOME_PAGE)
+        return next((page for page in found if not _OPENS_NO_PAGE(page.rule.pattern)), None)
 
     def closure(self) -> Closure | None:
         if self.open_page():

@@ -31,7 +31,7 @@ UNDECIDED = Check(
     "warning",
     why="A check ran out of its work budget, so the audit is incomplete and exits with 2. It is "
     "only info if that check could have found nothing worse than info.",
-    remedy="Use fewer * in the lines named.",
+    remedy="Use fewer * in the lines named, or fewer rules that overlap with them.",
 )
 LIVE_CHECKS = _checks_in(live)
 CHECKS = {

@@ -82,7 +82,7 @@ def _tell(change: AccessChange, block: Sequence[str], allow: Sequence[str]) -> N
         note(f"Allowing drops the crawlers' own blocks, which opens {listing(opened, 4)}.")
     named = [crawler for crawler in expand(allow) if crawler not in expand(block)]
     if limited := [c.token for c in named if not change.robots.allows("/", c)]:
-        note(f"The shared * rules still block the home page for {listing(limited)}.")
+        note(f"The shared * rules still apply, and block the home page for {listing(limited)}.")
     if change.followers:
         note(
             f"Also changed, as they fall back to a named crawler: {listing(change.followers, 12)}."

@@ -41,7 +41,8 @@ def token_in(name: str) -> str:
     """The crawler's own name within a User-Agent string; a bare name is returned as it is."""
     name = name.strip()
     if not is_user_agent_string(name):
-        return name
+        first, _, rest = name.partition(" ")
+        return first if entry_for(first) and re.match(r"v?\d", rest) else name
     lead = re.split(r"[/(;]", name)[0].strip()
     if entry_for(lead):
         return lead
@@ -53,8 +54,8 @@ def token_in(name: str) -> str:
         if word in words
     ]
     candidates = [
-        *declared,
         *(word for word in _words(lead)[:1] if word in words),
+        *declared,
         *filter(entry_for, words),
         *(word for word in words if re.search("bot|crawl|spider", word, re.IGNORECASE)),
         *(word for word in _words(re.sub(r"\([^()]*\)", " ", text)) if word in words),
@@ -73,7 +74,12 @@ def crawler_named(name: str) -> Crawler:
     if token.startswith("@"):
         raise InputError(f"{token} is a set, and one crawler is needed here.")
     entry = entry_for(token)
-    return entry.crawler if entry else Crawler(token)
+    return entry.crawler if entry else unknown_crawler(token)
+
+
+def unknown_crawler(name: str) -> Crawler:
+    """`MyBot 1.0` also answers to `MyBot`."""
+    return Crawler(name, fallbacks=tuple(name.split()[:1]) if " " in name else ())
 
 
 def expand(names: Iterable[str], *, star_readers_only: bool = False) -> list[Crawler]:

@@ -11,12 +11,12 @@ from maycrawl.analysis.overlay import Budget
 from maycrawl.analysis.prover import Prover
 from maycrawl.analysis.records import FILE_WIDE_FIELDS
 from maycrawl.crawlers.catalogue import SETS, USAGE_TOKEN, entry_for
-from maycrawl.crawlers.lookup import crawler_named, expand, refuse_near_misses, split_names
+from maycrawl.crawlers.lookup import expand, refuse_near_misses, split_names
 from maycrawl.crawlers.naming import name_crawlers
 from maycrawl.edit.patch import Edit, apply, code_of, delete, insert_after, insert_before
 from maycrawl.errors import InputError, ProofError
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.dialects import DIALECTS, SIZE_LIMIT
+from maycrawl.protocol.dialects import DIALECTS, RFC9309, SIZE_LIMIT
 from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.protocol.groups import Group
 from maycrawl.protocol.lines import USER_AGENT, Line
@@ -109,12 +109,15 @@ def _edit(robots: Robots, wanted: dict[Crawler, tuple[str, ...]]) -> Robots:
     ]
     if not moving:
         return robots
-    records = {crawler: _records_of(robots, crawler) for crawler in moving}
     stripped = apply(robots, _removals(robots, moving))
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for crawler in moving:
-        if records[crawler] or not _is_settled(stripped, crawler, wanted[crawler]):
-            groups[(*records[crawler], *wanted[crawler])].append(crawler.token)
+        is_named = robots.selection(crawler).reason == "named"
+        own = _records_of(robots, crawler) if is_named else []
+        if own or not _is_settled(stripped, crawler, wanted[crawler]):
+            # With a group of its own, it would stop reading those of the * group.
+            inherited = [] if wanted[crawler] == BLOCK_RULES else _records_of(stripped, crawler)
+            groups[(*(own or inherited), *wanted[crawler])].append(crawler.token)
     return apply(stripped, _additions(stripped, groups))
 
 
@@ -129,8 +132,7 @@ def _lines_of(robots: Robots, group: Group) -> list[Line]:
 
 def _records_of(robots: Robots, crawler: Crawler) -> list[str]:
     """Crawl-delay and the like, which move with the crawler that they were written for."""
-    selection = robots.selection(crawler)
-    groups = selection.policy.groups if selection.reason == "named" else []
+    groups = robots.policy(crawler).groups
     names = {ln.field[0] for g in groups for ln in _lines_of(robots, g) if _is_group_record(ln)}
     numbers = sorted(n for name in names for n, _ in robots.group_records(name, crawler))
     return list(dict.fromkeys(code_of(robots.lines[number - 1]) for number in numbers))
@@ -145,6 +147,12 @@ def _removals(robots: Robots, crawlers: Sequence[Crawler]) -> Iterable[Edit]:
         for group in (reading.groups[index] for index in reading.naming(crawler.token)):
             names.update(n for n, value in group.agents if reading.names(value, crawler.token))
             touched.append(group)
+    for line in (robots.lines[number - 1] for number in sorted(names)):
+        if any(entry_for(name.strip()) for name in line.code.split(",")[1:]):
+            raise InputError(
+                f"Line {line.number} lists several crawlers, and only the first counts. "
+                "Mend that first: maycrawl audit --fix agent-list"
+            )
     for group in touched:
         is_orphaned, lines = True, _lines_of(robots, group)
         for line in lines:
@@ -203,8 +211,16 @@ def _prove(old: Robots, new: Robots, wanted: dict[Crawler, tuple[str, ...]]) -> 
         )
     change = diff(old, new)
     named = {crawler.token.lower() for crawler in wanted}
-    others = sorted(token for token in change.agents() if token.lower() not in named)
-    followers = [t for t in others if named & set(map(str.lower, crawler_named(t).fallbacks))]
+    # `yandex.com` is how the file spelt Yandex, not another crawler.
+    spellings = {
+        token
+        for token in change.agents()
+        for name in filter(entry_for, named)
+        if not entry_for(token) and RFC9309.names(token.lower(), name)
+    }
+    others = sorted(token for token in change.agents() - spellings if token.lower() not in named)
+    known = filter(None, map(entry_for, others))
+    followers = [entry.token for entry in known if entry.falls_back_to.lower() in named]
     if bystanders := set(others) - set(followers):
         raise ProofError(
             f"The edit would also change access for {name_crawlers(bystanders)}, so nothing was "

@@ -167,6 +167,10 @@ class _Reader:
     def _urls(self, data: dict[str, Any], key: str) -> list[str]:
         urls = self._strings(data, key)
         for url in urls:
+            if "#" in url:
+                self._fail(
+                    url.partition("#")[0], f'crawlers drop the # in "{url}", and all after it.'
+                )
             if "*" in url or url.endswith("$"):
                 self._fail(url, f'"{url}" is a pattern, and {key} takes URLs. Use {key}-all.')
             try:

@@ -61,11 +61,13 @@ class Network:
         classify: Callable[[str], Reach] = reach_needed,
     ) -> None:
         self.timeout = timeout
-        self.user_agent = _header(f"User-Agent: {user_agent}", "--user-agent")[1]
+        self.user_agent = user_agent.strip()
+        if not re.fullmatch("[ -~]+", self.user_agent):
+            raise InputError("The User-Agent must be printable ASCII.")
         self.reach = reach
         self.resolver = resolver
         self.classify = classify
-        self._headers = dict(_header(header, "--header") for header in headers)
+        self._headers = dict(_header(header) for header in headers)
         self._named_origins: set[str] = set()
         self._logins: dict[str, str] = {}
 
@@ -97,10 +99,10 @@ class Network:
         return [*self._headers.values(), *self._logins.values()]
 
 
-def _header(text: str, option: str) -> tuple[str, str]:
+def _header(text: str) -> tuple[str, str]:
     found = re.fullmatch(rf"\s*({_HEADER_NAME}) *:[ \t]*([!-~][ -~]*)", text)
     if not found:  # the text is not repeated: it may be a password
-        raise InputError(f'{option} needs a header like "Name: value", in printable ASCII.')
+        raise InputError('--header needs a header like "Name: value", in printable ASCII.')
     return found[1].lower(), found[2].strip()
 
 

@@ -10,6 +10,7 @@ from maycrawl.crawlers.catalogue import catalogue, entry_for
 from maycrawl.crawlers.lookup import near_miss, token_in
 from maycrawl.edit.patch import set_value
 from maycrawl.protocol.dialects import as_octets, readable
+from maycrawl.protocol.groups import is_star
 from maycrawl.protocol.lines import Line
 from maycrawl.robots import token_of
 
@@ -45,6 +46,26 @@ def misspelt_crawler(subject: Subject) -> Iterator[Spot]:
         if meant and not _is_named(subject, meant):
             message = f"{quoted(value)} is {what}, so {meant} does not read this group."
             yield Spot([line.number], message, None, [meant], [set_value(line, as_octets(meant))])
+
+
+def names_nobody(token: str) -> bool:
+    return token.lower() in ("all", "any", "everyone", "other", "others") or not re.match(
+        r"\w", token
+    )
+
+
+@check(
+    "agent-names-nobody",
+    "warning",
+    why="A User-agent value is one crawler's token, or a bare *. Quotes, other wildcards, words "
+    "such as all, and maycrawl's own @sets mean nothing to crawlers.",
+    remedy="Write * alone, or each crawler's token. `maycrawl generate` spells out a set.",
+)
+def agent_names_nobody(subject: Subject) -> Iterator[Spot]:
+    for line, value in _values(subject):
+        is_slip = near_miss(token_of(value) or value.strip("*"))
+        if not is_star(value) and names_nobody(value) and not is_slip:
+            yield Spot([line.number], f"{quoted(line)} names no crawler.")
 
 
 @check(

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from maycrawl.analysis.flips import PolicyPair
 from maycrawl.analysis.prover import Prover
 from maycrawl.analysis.records import EXTENSION_FIELDS
+from maycrawl.auditing.checks.agents import names_nobody
 from maycrawl.auditing.findings import Spot, check
 from maycrawl.auditing.subject import Subject, quoted
 from maycrawl.crawlers.catalogue import entry_for, importance
@@ -17,7 +18,7 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import GOOGLE, readable
 from maycrawl.protocol.groups import is_star
 from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT, Line
-from maycrawl.protocol.patterns import NO_RULE, Rule, is_catch_all
+from maycrawl.protocol.patterns import EVERY_PATH, NO_RULE, Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import Robots, token_of
 from maycrawl.wording import line_list
@@ -115,16 +116,18 @@ def _name_dropped(spots: Sequence[Spot]) -> str:
 )
 def group_drops_shared_rules(subject: Subject) -> Iterator[Spot]:
     seen: set[int] = set()
+    examples: dict[Rule, str | None] = {}  # one for each * rule serves most groups
     for policy, crawlers in subject.readers.items():
         star = subject.robots.policy(Crawler("*", policy.dialect.name))
-        tokens = [c.token for c in crawlers if not c.skips_star and not near_miss(c.token)]
+        tokens = [c.token for c in crawlers if not c.skips_star]
+        tokens = [token for token in tokens if not near_miss(token) and not names_nobody(token)]
         if policy is star or not tokens or not policy.groups or subject.closure(policy):
             continue
         # A link previewer that is let in everywhere is let in on purpose.
         if all(rule.allow for rule in policy.rules) and all(map(_makes_previews, tokens)):
             continue
         # Where * is shut out, a named group exists in order to differ from it.
-        if subject.closure(star) or not (dropped := _dropped(subject, policy, star)):
+        if subject.closure(star) or not (dropped := _dropped(subject, policy, star, examples)):
             continue
         example = dropped[0][1]
         named_at = policy.groups[0].first_line
@@ -145,7 +148,9 @@ def _makes_previews(token: str) -> bool:
     return entry is not None and entry.purpose == "social"
 
 
-def _dropped(subject: Subject, own: Policy, star: Policy) -> list[tuple[Rule, str]]:
+def _dropped(
+    subject: Subject, own: Policy, star: Policy, examples: dict[Rule, str | None]
+) -> list[tuple[Rule, str]]:
     """The * blocks that are lost to no rule or a blanket Allow; any other Allow is on purpose."""
     mine, shared = subject.prover(own), subject.prover(star)
     repeated = {rule.glob for rule in own.rules}
@@ -154,7 +159,12 @@ def _dropped(subject: Subject, own: Policy, star: Policy) -> list[tuple[Rule, st
     for rule in star.rules:
         if rule.allow or rule.glob in repeated or is_catch_all(rule.glob):
             continue
-        for opener in openers:
+        if rule not in examples:
+            examples[rule] = shared.wins_within(rule, EVERY_PATH)
+        if (usual := examples[rule]) and own.index.winner(usual) in openers:
+            dropped.setdefault(rule.line or 0, (rule, usual))
+            continue
+        for opener in openers if usual else ():
             if path := _both_win(shared, rule, mine, opener):
                 dropped.setdefault(rule.line or 0, (rule, path))
                 break

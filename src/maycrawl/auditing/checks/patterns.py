@@ -48,6 +48,8 @@ def _as_path(value: str, own_hosts: set[str]) -> str | None:
         path = re.sub(r"^(?:\w+://)?[^/]*", "", value)
         is_own = not own_hosts or _bare_host(value) in own_hosts
         return path if is_own and path.strip("/*") else None
+    if value.lower() in ("none", "nothing", "all", "no", "yes"):
+        return None
     if value[:1] in ("?", "&") or re.fullmatch(r"\.(?:pdf|php|html?|aspx?|js|css|xml)\$?", value):
         return "/*" + value
     if value[:1] in ("/", "*") or value.startswith("./"):
@@ -92,6 +94,19 @@ def space_in_rule(subject: Subject) -> Iterator[Spot]:
         yield Spot(
             [line.number], f"{quoted(line)} holds a space, so it matches no URL.", edits=edits
         )
+
+
+@check(
+    "fragment-in-rule",
+    "warning",
+    why="# starts a comment, so the rule ends there and matches far more than it seems to. "
+    "Crawlers never send the part of a URL from # on.",
+    remedy="Remove the rule: robots.txt cannot tell such URLs apart. Put a space before a comment.",
+)
+def fragment_in_rule(subject: Subject) -> Iterator[Spot]:
+    for line, value in subject.rule_lines:
+        if f"{readable(value)}#" in line.text and re.fullmatch(r"[^\s#]*", line.comment.rstrip()):
+            yield Spot([line.number], f"{quoted(line.text.strip())} is read as {quoted(line)}.")
 
 
 @check(

@@ -120,6 +120,10 @@ def redundant_rule(subject: Subject) -> Iterator[Spot]:
             by_line[rule.line or 0].append((policy, rule))
     # Rules with a fault of their own are to be mended, not removed.
     keep = {rule.line for _, *rules, _ in _ties(subject) for rule in rules}
+    # Blocks under a "Disallow: /" are needed again on the day that it is lifted.
+    for policy in subject.distinct_policies:
+        if any(not rule.allow and is_catch_all(rule.glob) for rule in policy.rules):
+            keep |= {r.line for r in policy.rules if not r.allow and not is_catch_all(r.glob)}
     # A group keeps one rule, or the next group would join it.
     rules_left = {}
     for dialect in DIALECTS.values():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from maycrawl.analysis.prover import Closure
+from maycrawl.auditing.checks.agents import names_nobody
 from maycrawl.auditing.findings import Severity, Spot, check
 from maycrawl.auditing.subject import Subject, quoted
 from maycrawl.crawlers.catalogue import (
@@ -38,6 +39,20 @@ def site_blocked(subject: Subject) -> Iterator[Spot]:
         yield Spot([closure.rule.line], message, closure.example, tokens)
 
 
+@check(
+    "home-page-blocked",
+    "warning",
+    why="The home page is the one that most links point to. While it is blocked, search engines "
+    "cannot describe it or follow its links.",
+    remedy='Remove the rule, or add "Allow: /$".',
+)
+def home_page_blocked(subject: Subject) -> Iterator[Spot]:
+    for token in ("Googlebot", "Bingbot"):
+        policy = subject.robots.policy(token)
+        if not (rule := policy.winner("/")).allow and not subject.closure(policy):
+            yield Spot([rule.line], f"{quoted(rule)} blocks the home page.", "/", [token])
+
+
 def _name_all(spots: Sequence[Spot]) -> str:
     tokens = sorted({token for spot in spots for token in spot.agents}, key=importance)
     by_operator: dict[str, Entry] = {}
@@ -63,7 +78,7 @@ def crawler_blocked(subject: Subject) -> Iterator[Spot]:
         closure = subject.closure(policy)
         if closure is None or closure.rule.line in reported:
             continue
-        for crawler in crawlers:
+        for crawler in (c for c in crawlers if not names_nobody(c.token)):
             entry = entry_for(crawler.token)
             costly = entry and entry.purpose in TRAFFIC_PURPOSES and not entry.replaced_by
             severity: Severity = "warning" if costly else "info"
