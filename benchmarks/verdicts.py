@@ -1,5 +1,6 @@
 """Verdict speed, memory and agreement with Google's parser, beside Protego and fastrobots."""
 
+import compileall
 import csv
 import gzip
 import random
@@ -121,12 +122,14 @@ def many_verdicts(files: dict[str, bytes]) -> None:
 
 
 def start_up() -> None:
+    compileall.compile_dir(PROJECT / "src", quiet=1)  # as pip does when it installs a wheel
     check = [MAYCRAWL, "check", "/cart", "--robots", str(PROJECT / "examples/shop/robots.txt")]
-    commands = {"check": check, "python": [sys.executable, "-c", "pass"]}
+    commands = {"check": check, **{c: [sys.executable, "-c", c] for c in ("pass", "import click")}}
     quiet = partial(subprocess.run, stdout=subprocess.DEVNULL)
     times = best_of(30, {name: partial(quiet, command) for name, command in commands.items()})
-    ratio = times["check"] / times["python"]
+    ratio, floor = (times[name] / times["pass"] for name in ("check", "import click"))
     print(f"maycrawl check: {times['check'] * 1e3:.0f} ms; {ratio:.1f} x a bare python")
+    print(f"  importing click alone: {floor:.1f} x")
 
 
 def memory(files: dict[str, bytes]) -> None:

@@ -9,7 +9,7 @@ from maycrawl import Crawler, parse
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT
 from maycrawl.protocol.patterns import matches, ranked
-from maycrawl.protocol.urls import request_path
+from maycrawl.protocol.urls import plain_paths, request_path
 
 
 def joined(pieces, most):
@@ -103,6 +103,7 @@ def test_fast_paths_equal_the_plain_matcher_on_awkward_urls(rules, tails, origin
         return path == "/robots.txt" or not found or found[0]
 
     expected = [plain(url) for url in urls]
+    assert plain_paths(urls) in (None, list(map(request_path, urls)))
     assert [parse(file_of(rules)).allows(url, crawler) for url in urls] == expected
     policy.compile()
     assert [policy.allows(url) for url in urls] == expected

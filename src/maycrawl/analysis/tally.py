@@ -9,7 +9,7 @@ from maycrawl.crawlers.catalogue import importance
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
-from maycrawl.protocol.urls import request_path
+from maycrawl.protocol.urls import plain_paths, request_path
 from maycrawl.robots import Robots, in_other_dialect
 
 
@@ -52,7 +52,7 @@ class Tally:
         urls, weights = batch.urls, list(batch.each_weight())
         self.total.urls += len(urls)
         self.total.weight += sum(weights)
-        paths = list(map(request_path, urls))
+        paths = plain_paths(urls) or list(map(request_path, urls))
         has_escapes = "%" in "".join(paths)
         judge = {p: p if has_escapes else stand_in for p, stand_in in self._stand_in.items()}
         refused = {policy: _refused(policy, paths) for policy in set(judge.values())}

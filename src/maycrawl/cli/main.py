@@ -1,5 +1,6 @@
 """The `maycrawl` command. Only the subcommand that is run gets imported."""
 
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         """Python and click end with status 1 when things go wrong, and that means "blocked"."""
+        gc.set_threshold(100_000)  # long lists and big files make many objects, and few cycles
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:

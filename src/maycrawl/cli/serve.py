@@ -1,4 +1,3 @@
-import gc
 import socket
 import sys
 import webbrowser
@@ -79,7 +78,5 @@ def command(
     config = uvicorn.Config(
         app, log_level="warning", server_header=False, timeout_graceful_shutdown=2
     )
-    gc.freeze()  # a big file makes many objects, and collecting cycles would double its time
-    gc.set_threshold(100_000)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

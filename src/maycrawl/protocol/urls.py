@@ -91,6 +91,13 @@ def request_path(url: str) -> str:
     return split_url(url)[1]
 
 
+def plain_paths(urls: list[str]) -> list[str] | None:
+    """`request_path` for a whole list at once, if no URL in it needs cleaning up."""
+    text, end = "\n".join(urls) + "\n", r"(?=\n)"
+    paths = re.findall(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(end)})\n|.*\n", text)
+    return paths if len(paths) == len(urls) and all(paths) and "/." not in text else None
+
+
 def origin_of(url: str) -> str | None:
     """Scheme, host and port: the scope of one robots.txt."""
     if url[:1] == "/":

@@ -7,6 +7,8 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain, islice, repeat
 from typing import IO, NamedTuple, cast
 
 import charset_normalizer
@@ -18,6 +20,7 @@ FILE_LIMIT = 16 * 1024 * MEGABYTE
 LINE_LIMIT = MEGABYTE
 
 _BLOCK = 64 * 1024
+_LINES_A_CHUNK = 64
 _CODE_PAGES = (*range(1250, 1258), 874, 932, 949, 950)
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gbk", *(f"cp{page}" for page in _CODE_PAGES)]
 
@@ -85,23 +88,26 @@ def encoding_of(stream: Stream) -> str:
 
 def text_lines(stream: Stream, encoding: str, errors: str = "strict") -> Iterator[str]:
     """With their line ends."""
+    return chain.from_iterable(_chunks_of_lines(stream, encoding, errors))
+
+
+def _chunks_of_lines(stream: Stream, encoding: str, errors: str) -> Iterator[list[str]]:
     try:
         text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
     except LookupError:
         raise InputError(f'There is no text encoding "{encoding}".') from None
-    number = unchecked = 0
+    lines, done = iter(partial(text.readline, LINE_LIMIT), ""), 0
     try:
-        while line := text.readline(LINE_LIMIT):
-            number += 1
-            if (unchecked := unchecked + len(line)) > _BLOCK:
-                unchecked = 0
-                stream.progress()
-            if len(line) == LINE_LIMIT:
+        while chunk := list(islice(lines, _LINES_A_CHUNK)):
+            stream.progress()
+            if len(longest := max(chunk, key=len)) == LINE_LIMIT:
+                number = done + chunk.index(longest) + 1
                 raise too_large(f"{stream.label}, line {number},", LINE_LIMIT)
-            yield line.removeprefix("\ufeff")
+            done += len(chunk)
+            yield list(map(str.removeprefix, chunk, repeat("\ufeff")))
     except UnicodeError:
         raise InputError(
-            f"{stream.label} stops being valid {encoding} after line {number}. Try --encoding."
+            f"{stream.label} stops being valid {encoding} after line {done}. Try --encoding."
         ) from None
     finally:
         if not text.closed:

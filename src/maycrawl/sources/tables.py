@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from maycrawl.analysis.evidence import BATCH_SIZE, Batch
 from maycrawl.errors import InputError
-from maycrawl.protocol.urls import with_scheme
+from maycrawl.protocol.urls import plain_paths, with_scheme
 from maycrawl.sources.reading_log import ReadingLog
 from maycrawl.sources.weights import clicks_column, parse_weight
 from maycrawl.wording import listing, shorten, suggestion
@@ -49,7 +49,7 @@ def looks_like_url(cell: str) -> bool:
 class Table:
     def __init__(self, label: str, rows: Iterator[Row]) -> None:
         self.label = label
-        self._rest = (row for row in rows if any(map(str.strip, row[1])))
+        self._rest = (row for row in rows if "".join(row[1]).strip())
         self.sample = list(islice(self._rest, SAMPLE_ROWS))
         # A bare host name counts only where nothing is plainly a URL: titles hold them too.
         has_plain = any(any(map(is_full_url_or_path, cells)) for _, cells in self.sample)
@@ -93,28 +93,30 @@ class Table:
             log.units.append(self._name(weight_at).lower() if columns.weight else "clicks")
         rows = chain((row for row in self.sample if row[0] > self.header_line), self._rest)
         while chunk := list(islice(rows, BATCH_SIZE)):
-            urls, weights = [], []
-            for number, cells in chunk:
-                cell = cells[url_at].strip() if url_at < len(cells) else ""
-                if cell[:1] == "#":
-                    continue
-                if url := log.url(self.label, number, cell):
-                    urls.append(url)
-                    if weight_at is not None:
-                        weights.append(self._weight(number, cells, weight_at, log))
+            urls = _cells_at(chunk, url_at)
+            if not plain_paths(urls):
+                checked = [
+                    (row, url)
+                    for row, cell in zip(chunk, urls, strict=True)
+                    if cell[:1] != "#" and (url := log.url(self.label, row[0], cell))
+                ]
+                chunk, urls = [row for row, _ in checked], [url for _, url in checked]
             if urls:
-                yield Batch(urls, weights or None)
+                yield Batch(
+                    urls, None if weight_at is None else self._weights(chunk, weight_at, log)
+                )
 
-    def _weight(self, number: int, cells: Sequence[str], column: int, log: ReadingLog) -> float:
-        text = cells[column] if column < len(cells) else ""
-        weight = parse_weight(text)
-        if weight is None:
+    def _weights(self, rows: list[Row], column: int, log: ReadingLog) -> list[float]:
+        texts = _cells_at(rows, column)
+        weights = {text: parse_weight(text) for text in set(texts)}
+        if None in weights.values():
+            at = next(position for position, text in enumerate(texts) if weights[text] is None)
             log.note_once(
                 (self.label, "weight"),
-                f'{self.label}, line {number}: "{shorten(text, 40)}" in the column '
+                f'{self.label}, line {rows[at][0]}: "{shorten(texts[at], 40)}" in the column '
                 f'"{self._name(column)}" is not a number. Such cells count as 0.',
             )
-        return weight or 0.0
+        return [weights[text] or 0.0 for text in texts]
 
     def _url_columns(self) -> list[int]:
         counts = Counter(
@@ -149,6 +151,10 @@ class Table:
             f'{self.label} has no column "{choice}" for {option}.'
             f"{suggestion(choice, self.header)} Its columns are {known}."
         )
+
+
+def _cells_at(rows: list[Row], column: int) -> list[str]:
+    return [cells[column].strip() if column < len(cells) else "" for _, cells in rows]
 
 
 def _filled_count(row: Row) -> int:

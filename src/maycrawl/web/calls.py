@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import threading
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -22,6 +23,8 @@ ROBOTS_LIMIT = 2 * MEGABYTE
 MOST_URLS = 250_000
 MOST_AGENTS = 120
 WORK_STEPS = 5_000_000
+
+_parsing = threading.Lock()
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -89,7 +92,8 @@ class Call:
         text = part.get("text", "") if part._data.get("text") is not None else None
         if max(len(text or ""), len(part.get("base64", "")) * 3 // 4) > ROBOTS_LIMIT:
             raise too_large("The robots.txt", ROBOTS_LIMIT)
-        return _robots(part.get("base64", ""), text, part.get("status", 200))
+        with _parsing:  # or the routes, which run at once, would each miss the cache
+            return _robots(part.get("base64", ""), text, part.get("status", 200))
 
     def crawlers(self) -> list[Crawler]:
         crawlers = expand(self.texts("agents", MOST_AGENTS) or DEFAULT_TOKENS)
