@@ -31,9 +31,10 @@ _WITHOUT_COLON = re.compile(
 
 def directives_in(line: Line) -> list[str]:
     """More than one if they run together."""
-    code = code_of(line)
-    if code.count(":") < 2 or not _STARTS_WITH_FIELD(code):
-        return [code]
+    if line.raw.count(b":") < 2 or not _STARTS_WITH_FIELD(code := code_of(line)):
+        return []
+    if code.count(":") < 2:
+        return []
     parts = (re.sub(r"(?:\\[rn]|<br ?/?>)+$", "", p.strip(" \t")) for p in _NEXT_FIELD.split(code))
     return [part for part in parts if part]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from maycrawl.analysis.expectations import globs_of
 from maycrawl.analysis.witness import example_of
@@ -20,20 +21,23 @@ _REGEX = re.compile(
 _ODD = re.compile(r"[^!$-&(-;=?-Z\[\]_a-z~\x80-\xff]|/\.\.?(?:/|\$$)")
 
 
+@lru_cache(maxsize=4096)
+def _fault_of(value: str) -> str | None:
+    """The first that fits."""
+    if _REGEX.search(value):
+        return "regex"
+    if value[0] not in "/*":
+        return "start"
+    if " " in value or "\t" in value:
+        return "space"
+    if "\ufffd" in readable(value):
+        return "encoding"
+    return "odd" if _ODD.search(value) else None
+
+
 def _faults(subject: Subject, wanted: str) -> Iterator[tuple[Line, str]]:
-    """Each rule has at most one fault, the first that fits."""
     for line, value in subject.rule_lines:
-        if _REGEX.search(value):
-            fault = "regex"
-        elif value[0] not in "/*":
-            fault = "start"
-        elif re.search(r"[ \t]", value):
-            fault = "space"
-        elif "\ufffd" in readable(value):
-            fault = "encoding"
-        else:
-            fault = "odd" if _ODD.search(value) else ""
-        if fault == wanted and not has_own_finding(line):
+        if _fault_of(value) == wanted and not has_own_finding(line):
             yield line, value
 
 

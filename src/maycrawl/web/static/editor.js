@@ -1,5 +1,5 @@
 // Paints only the lines in view, so a file of any length stays quick to type in.
-import { $, fill, h } from "./dom.js";
+import { $, h } from "./dom.js";
 import { on, state, takeAsLoaded, typed } from "./state.js";
 
 const LINE_HEIGHT = 22;
@@ -47,7 +47,17 @@ function paintNow() {
   const inView = rows.slice(first, first + Math.ceil(area.clientHeight / LINE_HEIGHT) + 2);
   painted.style.transform = `translateY(${first * LINE_HEIGHT - area.scrollTop}px)`;
   painted.style.setProperty("--scrolled", `${-area.scrollLeft}px`);
-  fill(painted, inView.map((row, index) => paintLine(row, first + index + 1)));
+  // A line that looks as it did is left alone, so that the browser redraws only what changed.
+  inView.forEach((row, index) => {
+    const line = first + index + 1;
+    const look = JSON.stringify([line, row, standing(line), findings.get(line)?.message]);
+    const old = painted.children[index];
+    if (old?.look === look) return;
+    const fresh = Object.assign(paintLine(row, line), { look });
+    if (old) old.replaceWith(fresh);
+    else painted.append(fresh);
+  });
+  while (painted.children.length > inView.length) painted.lastChild.remove();
 }
 
 export function showFindings(all) {

@@ -35,6 +35,7 @@ export function effectOf({ sections, records }, canJump) {
 }
 
 function glance(tone, text) {
+  if ($("#glance").textContent === text && $("#glance").className === tone) return; // or it is read out again
   $("#glance").className = tone;
   $("#glance").textContent = text;
 }

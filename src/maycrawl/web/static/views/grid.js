@@ -10,6 +10,7 @@ let page = 1;
 let onlyBlocked = false;
 let picked = null;
 let shouldReveal = false;
+let shown = null;
 
 function look(verdict) {
   if (verdict.reason === "no-preference") return { tone: "plain", sign: "–", word: "No preference" };
@@ -24,6 +25,7 @@ function cell(verdict, index) {
   const pick = (event) => {
     picked = isPicked(verdict) ? null : verdict;
     shouldReveal = true;
+    shown = null;
     for (const other of cells()) other.ariaPressed = `${Boolean(picked) && other === event.target}`;
     refreshVerdict();
   };
@@ -90,6 +92,9 @@ function pager(reply) {
 }
 
 function showGrid(reply) {
+  const content = JSON.stringify([reply, picked, onlyBlocked, state.imported?.name]);
+  if (content === shown && !$("#grid > .bad")) return;
+  shown = content;
   const isLong = state.imported || reply.summary.urls > 10 || onlyBlocked;
   const disputed = reply.results.some((verdict) => verdict.disputed_line) ? "   ! parsers disagree" : "";
   fill(
