@@ -176,6 +176,12 @@ def test_init_pins_a_partial_ai_policy(cli, rules):
     assert (cli("test").code, cli("test", "--robots", "-", stdin=star()).code) == (0, 1)
 
 
+def test_init_pins_a_blocked_home_page_and_keeps_the_guard(cli):
+    cli("init", "-", stdin=star("Disallow: /$"))
+    assert b'block-all = ["/$"]' in cli.read("maycrawl.toml")
+    assert cli("test", "--robots", "-", stdin=CLOSED).code == 1
+
+
 def test_init_picks_critical_urls_from_every_section(cli):
     rows = [f"/products/{n},{1000 + n}" for n in range(200)] + ["/help/faq,1", "/cart/x,9999"]
     cli.write("urls.csv", "\n".join(["URL,Clicks", *rows]))

@@ -133,8 +133,9 @@ class _Pinner:
         for _, rule in sorted(in_file.items()):
             if len(whole) + len(partly) == MOST_PINNED_RULES:
                 break
-            # Not "/": expecting that to be blocked would switch the guard off.
-            example = prover.wins_within(rule, EVERY_PATH, outside=[("/",)])
+            # A wider rule's example is not "/": `block = ["/"]` would switch the guard off.
+            home = [] if rule.glob == ("/",) else [("/",)]
+            example = prover.wins_within(rule, EVERY_PATH, outside=home)
             if not example or "\ufffd" in rule.pattern:
                 continue
             globs = globs_of(rule.pattern, prover.policy.dialect)
