@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from maycrawl.errors import FetchError, InvalidURLError
 from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import origin_of
 from maycrawl.robots import Robots
@@ -80,7 +81,7 @@ class _Cache(Generic[_Fetch]):
             robots, max_age = file.robots, file.response.max_age if file.response else None
         except FetchError:
             robots, max_age = Robots(b"", 503), None
-        if robots.status < 500 and robots.status != 429:
+        if not GOOGLE.is_server_error(robots.status):
             # Many frameworks send max-age=0 with everything; obeying it would double a crawl.
             life = LONGEST_LIFE if max_age is None else min(max_age or RETRY_AFTER, LONGEST_LIFE)
             return self._keep(origin, _Entry(robots, self._clock() + life, True))

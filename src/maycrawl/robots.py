@@ -76,7 +76,7 @@ class Robots(Document):
             group,
             group_reason,
             winner.line,
-            str(winner) if winner.line else None,
+            winner.text,
             crawler.dialect,
             self._disputed_line(url, crawler, winner),
         )

@@ -39,10 +39,11 @@ class Batch(NamedTuple):
         runs = groupby(range(len(origins)), key=origins.__getitem__)
         return [(origin, self.pick(list(positions))) for origin, positions in runs]
 
-
-def in_batches(urls: Sequence[str]) -> Iterator[Batch]:
-    for start in range(0, len(urls), BATCH_SIZE):
-        yield Batch(list(urls[start : start + BATCH_SIZE]))
+    def in_parts(self) -> Iterator["Batch"]:
+        """For a list that was given whole."""
+        positions = range(len(self.urls))
+        for start in positions[::BATCH_SIZE]:
+            yield self.pick(positions[start : start + BATCH_SIZE])
 
 
 class Impact:

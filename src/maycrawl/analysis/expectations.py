@@ -12,7 +12,6 @@ from maycrawl.analysis.prover import Prover
 from maycrawl.analysis.tally import Tally
 from maycrawl.analysis.witness import example_of
 from maycrawl.crawlers.catalogue import GUARDED_TOKENS, importance
-from maycrawl.crawlers.lookup import crawler_named
 from maycrawl.crawlers.naming import capitalised, name_crawlers
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import DIALECTS, Dialect, as_octets
@@ -92,13 +91,7 @@ def decided_by(rule: Rule, robots: Robots) -> str:
 
 
 def _failure(agents: list[str], example: str, rule: Rule, message: str) -> Failure:
-    return Failure(
-        sorted(agents, key=importance),
-        example,
-        rule.line,
-        str(rule) if rule.line else None,
-        message,
-    )
+    return Failure(sorted(agents, key=importance), example, rule.line, rule.text, message)
 
 
 def _guard(robots: Robots, expectations: Sequence[Expectation], budget: Budget) -> Check:
@@ -109,7 +102,7 @@ def _guard(robots: Robots, expectations: Sequence[Expectation], budget: Budget) 
         meant.add("*")
     shut: defaultdict[tuple[str, Rule, str], list[str]] = defaultdict(list)
     for token in GUARDED_TOKENS:
-        policy = robots.policy(crawler_named(token))
+        policy = robots.policy(token)
         if token not in meant and (closure := Prover(policy, budget).closure()):
             shut[closure.example, closure.rule, closure.extent].append(token)
     failures = []

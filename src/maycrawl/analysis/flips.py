@@ -52,11 +52,7 @@ class PolicyPair:
 
     def _first(self, pairs: Iterator[tuple[Rule, Rule]]) -> Flip | None:
         for old, new in pairs:
-
-            def test(path: str, old: Rule = old, new: Rule = new) -> bool:
-                return self.old.winner(path) is old and self.new.winner(path) is new
-
-            if path := self.old.find(old, new, test):
+            if path := self.old.both_win(old, self.new, new):
                 return Flip(path, old, new)
         return None
 

@@ -80,6 +80,14 @@ class Prover:
             self.budget,
         )
 
+    def both_win(self, rule: Rule, other: "Prover", its_rule: Rule) -> str | None:
+        """A path on which the rule wins here, and `its_rule` in the other policy."""
+
+        def test(path: str) -> bool:
+            return self.winner(path) is rule and other.winner(path) is its_rule
+
+        return self.find(rule, its_rule, test)
+
     def wins_within(self, rule: Rule, glob: Glob, outside: Sequence[Glob] = ()) -> str | None:
         """A path that matches the glob, and none of `outside`, on which the rule wins."""
 

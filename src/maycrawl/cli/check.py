@@ -5,7 +5,7 @@ from itertools import chain
 
 import click
 
-from maycrawl.analysis.evidence import in_batches
+from maycrawl.analysis.evidence import Batch
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, warn
 from maycrawl.crawlers.catalogue import DEFAULT_TOKENS
@@ -61,11 +61,11 @@ def command(
 
     report = REPORTS[output](crawlers, partial(click.echo, nl=False), explain)
     with options.reading(evidence):
-        for batch in chain(in_batches(typed), evidence or ()):
+        for batch in chain(Batch(typed).in_parts(), evidence or ()):
             for file, run in files.assign(batch):
                 report.add(file, run)
-    warn(*files.warnings())
     ending = Ending(files.warnings(), files.errors)
+    warn(*ending.warnings)
     if evidence:
         ending = Ending(
             ending.warnings + evidence.log.warnings(),

@@ -80,13 +80,14 @@ def _tell(change: AccessChange, block: Sequence[str], allow: Sequence[str]) -> N
     opened = [c.example for c in change.diff.changes if c.direction == "opened" and not c.sweeping]
     if opened:
         note(f"Allowing drops the crawlers' own blocks, which opens {listing(opened, 4)}.")
-    named = [crawler for crawler in expand(allow) if crawler not in expand(block)]
+    blocked = expand(block)
+    named = [crawler for crawler in expand(allow) if crawler not in blocked]
     if limited := [c.token for c in named if not change.robots.allows("/", c)]:
         note(f"The shared * rules still apply, and block the home page for {listing(limited)}.")
     if change.followers:
         note(
             f"Also changed, as they fall back to a named crawler: {listing(change.followers, 12)}."
         )
-    entries = [entry_for(crawler.token) for crawler in expand(block)]
+    entries = [entry_for(crawler.token) for crawler in blocked]
     if ignoring := [entry.token for entry in entries if entry and entry.may_ignore]:
         note(f"May ignore the file all the same: {listing(ignoring)}.")

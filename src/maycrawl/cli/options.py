@@ -10,7 +10,13 @@ import click
 
 from maycrawl.cli.output import note, warn
 from maycrawl.crawlers.catalogue import SETS, catalogue
-from maycrawl.crawlers.lookup import expand, is_user_agent_string, meant_by, split_names, token_in
+from maycrawl.crawlers.lookup import (
+    expand,
+    is_user_agent_string,
+    near_miss_words,
+    split_names,
+    token_in,
+)
 from maycrawl.errors import InputError
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.sources.files import STDIN
@@ -172,8 +178,8 @@ def crawlers_for(names: Sequence[str]) -> list[Crawler]:
     for name in split_names(names):
         if is_user_agent_string(name):
             note(f"Took the token {token_in(name)} from that User-Agent string.")
-        elif not name.startswith("@") and (meant := meant_by(name)):
-            warn(f'"{name}" is not a known crawler. Did you mean "{meant}"?')
+        elif not name.startswith("@") and (words := near_miss_words(name)):
+            warn(words)
     return expand(names)
 
 

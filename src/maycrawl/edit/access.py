@@ -21,6 +21,7 @@ from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.protocol.groups import Group
 from maycrawl.protocol.lines import USER_AGENT, Line
 from maycrawl.protocol.patterns import is_catch_all
+from maycrawl.protocol.policy import Policy
 from maycrawl.robots import Robots
 
 BLOCK_RULES = ("Disallow: /",)
@@ -65,6 +66,12 @@ def _decide(block: Sequence[str], allow: Sequence[str]) -> dict[Crawler, bool]:
     return decided
 
 
+def policy_of(rules: Sequence[str], dialect: str) -> Policy:
+    """What these rule lines mean as a group of their own."""
+    alone = Robots("\n".join(["User-agent: *", *rules]).encode("latin-1"))
+    return alone.policy(Crawler("*", dialect))
+
+
 def shared_rules(robots: Robots, dialect: str) -> tuple[str, ...]:
     """The `*` rules as lines, less any that shut out the whole site."""
     policy = robots.policy(Crawler("*", dialect))
@@ -76,8 +83,7 @@ def shared_rules(robots: Robots, dialect: str) -> tuple[str, ...]:
         for number, allow, value in group.rule_lines(policy.dialect)
         if value and number not in blanket
     ]
-    alone = Robots("\n".join(["User-agent: *", *lines]).encode("latin-1"))
-    if not lines or (is_closed and Prover(alone.policy(Crawler("*", dialect)), Budget()).closure()):
+    if not lines or (is_closed and Prover(policy_of(lines, dialect), Budget()).closure()):
         return ("Allow: /",)
     return tuple(dict.fromkeys(lines))
 
@@ -92,8 +98,7 @@ def _allowed_rules(robots: Robots, crawler: Crawler) -> tuple[str, ...]:
 def _obeys(robots: Robots, crawler: Crawler, rules: Sequence[str]) -> bool:
     if crawler.token == USAGE_TOKEN and not robots.selection(crawler).group:
         return False  # only a group states a preference
-    model = Robots("\n".join(["User-agent: *", *rules]).encode("latin-1"))
-    pair = PolicyPair(model.policy(Crawler("*", crawler.dialect)), robots.policy(crawler), Budget())
+    pair = PolicyPair(policy_of(rules, crawler.dialect), robots.policy(crawler), Budget())
     return next(pair.flips(), None) is None
 
 

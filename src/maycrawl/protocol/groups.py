@@ -34,6 +34,10 @@ class Group(NamedTuple):
             position = found.end()
             yield line, bool(found[1]), found[2].rstrip(dialect.blank)
 
+    def last_directive_line(self, dialect: Dialect) -> int:
+        """That of the last rule or, with none, of the last User-agent."""
+        return max((line for line, _, _ in self.rule_lines(dialect)), default=self.agents[-1][0])
+
     def rules(self, dialect: Dialect) -> Iterator[Rule]:
         for line, allow, value in self.rule_lines(dialect):
             if value:

@@ -35,6 +35,11 @@ class Rule(NamedTuple):
         """All that verdicts depend on."""
         return self.allow, self.length, self.glob
 
+    @property
+    def text(self) -> str | None:
+        """None for a rule that stands on no line."""
+        return str(self) if self.line else None
+
     def __str__(self) -> str:
         return f"{'Allow' if self.allow else 'Disallow'}: {self.pattern}"
 

@@ -76,7 +76,7 @@ def summary_fields(label: str, tally: Tally) -> dict[str, object]:
         "rules": [
             {
                 "line": rule.line,
-                "rule": str(rule) if rule.line else None,
+                "rule": rule.text,
                 "agents": agents,
                 **_impact_fields(impact),
             }

@@ -8,7 +8,7 @@ from pathlib import Path
 from maycrawl.errors import InputError
 
 
-def replace_file(path: str, data: bytes, expected: bytes | None = None) -> None:
+def replace_file(path: str, data: bytes, expected: bytes) -> None:
     """Keeps the mode, the owner where permitted, and any link. `expected` is what was read."""
     target = Path(path).resolve()
     try:
@@ -28,7 +28,7 @@ def replace_file(path: str, data: bytes, expected: bytes | None = None) -> None:
             with suppress(OSError, AttributeError):
                 os.chown(name, before.st_uid, before.st_gid)
             Path(name).chmod(before.st_mode & 0o7777)
-            if expected is not None and target.read_bytes() != expected:
+            if target.read_bytes() != expected:
                 raise InputError(f"{path} changed meanwhile, so nothing was written.")
             Path(name).replace(target)
         finally:

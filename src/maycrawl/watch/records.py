@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.formats import is_html
 from maycrawl.robots import Robots
 
@@ -17,7 +18,7 @@ def now() -> str:
 def state_of(status: int | None, body: bytes) -> State:
     if status is None:
         return "unreachable"
-    if status >= 500 or status == 429:
+    if GOOGLE.is_server_error(status):
         return "failing"
     if status >= 300:
         return "missing"

@@ -102,6 +102,11 @@ def no_sitemap(subject: Subject) -> Iterator[Spot]:
         yield Spot([], "The file names no sitemap.")
 
 
+def _items(preference: str) -> list[str]:
+    """What follows the optional path."""
+    return [item.strip() for item in re.sub(r"^/\S*\s+", "", preference).split(",")]
+
+
 @check(
     "malformed-content-signal",
     "warning",
@@ -111,8 +116,8 @@ def no_sitemap(subject: Subject) -> Iterator[Spot]:
 )
 def malformed_content_signal(subject: Subject) -> Iterator[Spot]:
     for number, value in subject.robots.records("content-signal"):
-        items = [item.strip() for item in re.sub(r"^/\S*\s+", "", value).split(",")]
-        if wrong := [item for item in items if not re.fullmatch(_SIGNAL, item, re.IGNORECASE)]:
+        wrong = [item for item in _items(value) if not re.fullmatch(_SIGNAL, item, re.IGNORECASE)]
+        if wrong:
             yield Spot([number], f"{quoted(wrong[0])} is not a content signal, and states nothing.")
 
 
@@ -125,10 +130,9 @@ def malformed_content_signal(subject: Subject) -> Iterator[Spot]:
 )
 def malformed_content_usage(subject: Subject) -> Iterator[Spot]:
     for number, value in subject.robots.records("content-usage"):
-        items = [item.strip() for item in re.sub(r"^/\S*\s+", "", value).split(",")]
         # The vocabulary is still a draft, so only Content-Signal's own key is known to be wrong.
         valid = r"(?!ai-train=)[a-z*][a-z0-9_.*-]*=[yn](?:;[a-z].*)?"
-        if wrong := [item for item in items if not re.fullmatch(valid, item)]:
+        if wrong := [item for item in _items(value) if not re.fullmatch(valid, item)]:
             yield Spot(
                 [number], f"{quoted(wrong[0])} is not a usage preference, and states nothing."
             )

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from maycrawl.analysis.flips import PolicyPair
-from maycrawl.analysis.prover import Prover
 from maycrawl.analysis.records import EXTENSION_FIELDS
 from maycrawl.auditing.checks.agents import names_nobody
 from maycrawl.auditing.findings import Spot, check
@@ -12,15 +11,15 @@ from maycrawl.auditing.subject import Subject, quoted
 from maycrawl.crawlers.catalogue import entry_for, importance
 from maycrawl.crawlers.lookup import crawler_named, near_miss
 from maycrawl.crawlers.naming import name_crawlers
-from maycrawl.edit.access import shared_rules
+from maycrawl.edit.access import policy_of, shared_rules
 from maycrawl.edit.patch import Edit, apply, insert_after, insert_before
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.dialects import GOOGLE, readable
+from maycrawl.protocol.dialects import DIALECTS, GOOGLE, readable
 from maycrawl.protocol.groups import is_star
 from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT, Line
 from maycrawl.protocol.patterns import EVERY_PATH, NO_RULE, Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
-from maycrawl.robots import Robots, token_of
+from maycrawl.robots import token_of
 from maycrawl.wording import line_list
 
 
@@ -70,16 +69,12 @@ def groups_joined(subject: Subject) -> Iterator[Spot]:
     apart = apply(subject.robots, [insert_after(line.number, "Disallow:") for _, line, _ in joins])
     # A crawler that was only given a delay was surely meant to follow the * rules.
     shared = shared_rules(apart, "google")
-    meant = Robots("\n".join(["User-agent: *", *shared]).encode("latin-1"))
+    meant = {dialect: policy_of(shared, dialect) for dialect in DIALECTS}
     for tokens, record, following in joins:
         for token in sorted(tokens, key=importance):
             crawler = crawler_named(token) if token[0] != "@" else Crawler(token)
             now, alone = subject.robots.policy(crawler), apart.policy(crawler)
-            instead = (
-                alone
-                if token == "*" or alone.rules
-                else meant.policy(Crawler("*", crawler.dialect))
-            )
+            instead = alone if token == "*" or alone.rules else meant[crawler.dialect]
             pair = PolicyPair(now, instead, subject.budget)
             if flip := next(
                 (f for f in pair.flips() if f.new.allow and pair.is_removed(f.old)), None
@@ -165,16 +160,10 @@ def _dropped(
             dropped.setdefault(rule.line or 0, (rule, usual))
             continue
         for opener in openers if usual else ():
-            if path := _both_win(shared, rule, mine, opener):
+            if path := shared.both_win(rule, mine, opener):
                 dropped.setdefault(rule.line or 0, (rule, path))
                 break
     return [dropped[line] for line in sorted(dropped)]
-
-
-def _both_win(first: Prover, rule: Rule, second: Prover, other: Rule) -> str | None:
-    return first.find(
-        rule, other, lambda path: second.winner(path) is other and first.winner(path) is rule
-    )
 
 
 def _restore(subject: Subject, own: Policy, star: Policy, dropped: list[Rule]) -> list[Edit]:
@@ -194,6 +183,4 @@ def _restore(subject: Subject, own: Policy, star: Policy, dropped: list[Rule]) -
             lines.add(allow.line)
     directives = [subject.line(number).google for number in sorted(filter(None, lines))]
     texts = [f"{d.kind.capitalize()}: {d.value}" for d in directives if d]
-    group = own.groups[-1]
-    end = max((line for line, _, _ in group.rule_lines(own.dialect)), default=group.agents[-1][0])
-    return [insert_after(end, *texts)]
+    return [insert_after(own.groups[-1].last_directive_line(own.dialect), *texts)]

@@ -14,7 +14,7 @@ from maycrawl.sources.pages import PageReader
 from maycrawl.sources.reading_log import ReadingLog
 from maycrawl.sources.robots_file import RobotsFile
 from maycrawl.web.calls import WORK_STEPS, Call, Fields, budget
-from maycrawl.web.routes.verdicts import batches_of, other_origins, urls_of
+from maycrawl.web.routes.verdicts import other_origins, urls_of
 
 _MOST_CHANGES = 50
 
@@ -47,7 +47,7 @@ def audit(call: Call) -> Fields:
 
 def diff_of(call: Call) -> Diff:
     real = urls_of(call, ReadingLog())
-    evidence = batches_of(real) if real.urls else None
+    evidence = list(real.in_parts()) if real.urls else None
     return diff(call.robots("old"), call.robots(), evidence=evidence, budget=budget())
 
 

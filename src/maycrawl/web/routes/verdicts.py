@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from maycrawl.analysis.evidence import BATCH_SIZE, Batch
+from maycrawl.analysis.evidence import Batch
 from maycrawl.analysis.tally import Tally
-from maycrawl.crawlers.lookup import meant_by
+from maycrawl.crawlers.lookup import near_miss_words
 from maycrawl.crawlers.naming import name_crawlers
 from maycrawl.errors import InputError
 from maycrawl.protocol.dialects import DIALECTS
@@ -39,16 +39,10 @@ def other_origins(call: Call, urls: list[str]) -> list[str]:
     return [f"Judged by this draft, although each has its own robots.txt: {listing(others)}."]
 
 
-def batches_of(everything: Batch) -> list[Batch]:
-    size = len(everything.urls)
-    starts = range(0, size, BATCH_SIZE)
-    return [everything.pick(range(start, min(start + BATCH_SIZE, size))) for start in starts]
-
-
 def check(call: Call) -> Fields:
     robots, crawlers, log = call.robots(), call.crawlers(), ReadingLog()
     everything, tally = urls_of(call, log), Tally(robots, crawlers)
-    for batch in batches_of(everything):
+    for batch in everything.in_parts():
         tally.add(batch)
     urls = everything.urls
     if call.get("only_blocked", False):
@@ -61,10 +55,7 @@ def check(call: Call) -> Fields:
     summary["rules"] = [
         r | {"who": name_crawlers(r["agents"], 4)} for r in summary["rules"][:MOST_ROWS]
     ]
-    slips = {crawler.token: meant_by(crawler.token) for crawler in crawlers}
-    hints = [
-        f'"{name}" is not a known crawler. Did you mean "{to}"?' for name, to in slips.items() if to
-    ]
+    hints = [hint for crawler in crawlers if (hint := near_miss_words(crawler.token))]
     return {
         "agents": [crawler.token for crawler in crawlers],
         "results": [
@@ -93,9 +84,7 @@ def explain(call: Call) -> Fields:
         "groups": [
             {
                 "first": group.first_line,
-                "last": max(
-                    (n for n, _, _ in group.rule_lines(policy.dialect)), default=group.agents[-1][0]
-                ),
+                "last": group.last_directive_line(policy.dialect),
                 "read": group.first_line in read,
             }
             for group in robots.reading(DIALECTS[crawler.dialect]).groups
