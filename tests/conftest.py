@@ -20,6 +20,7 @@ def own_environment(monkeypatch, tmp_path):
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("MAYCRAWL_DEBUG", "1")  # or a fault in a check would be only a finding
     monkeypatch.setenv("COLUMNS", "80")
 
 

@@ -253,9 +253,9 @@ class Cli:
     def read(self, name):
         return (self.folder / name).read_bytes()
 
-    def __call__(self, *args, stdin=None):
+    def __call__(self, *args, stdin=None, may_fail=False):
         from maycrawl.cli.main import main
 
         result = CliRunner().invoke(main, list(map(str, args)), stdin, catch_exceptions=False)
-        assert "internal error" not in result.stderr, result.stderr
+        assert may_fail or "internal error" not in result.stderr, result.stderr
         return Run(result.exit_code, result.stdout, result.stderr, result.stdout_bytes, args[0])

@@ -7,8 +7,8 @@ abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 """The server gives each request's work an event, and sets it when the client has gone."""
 
 
-class AbandonedError(Exception):
-    pass
+class AbandonedError(BaseException):
+    """Like KeyboardInterrupt, it passes the handlers that contain a fault."""
 
 
 def stop_if_abandoned() -> None:

@@ -1,5 +1,6 @@
 """The errors that maycrawl raises on purpose. Each means "no answer": exit status 2."""
 
+import os
 from typing import Literal
 
 ProblemCode = Literal[
@@ -25,6 +26,19 @@ class MaycrawlError(Exception):
     """A problem that the message explains to the user."""
 
     code: ProblemCode = "bad-input"
+
+
+class InternalError(MaycrawlError):
+    """A fault of ours, caught so that it costs no more than the work that met it."""
+
+    code = "internal-error"
+
+    @classmethod
+    def of(cls, fault: Exception) -> "InternalError":
+        """With MAYCRAWL_DEBUG set, this raises the fault instead."""
+        if os.environ.get("MAYCRAWL_DEBUG"):
+            raise fault
+        return cls(f"internal error: {fault!r}. Set MAYCRAWL_DEBUG=1 for a traceback to report.")
 
 
 class InputError(MaycrawlError):

@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from maycrawl.crawlers import catalogue
-from maycrawl.errors import FetchError, InputError, MaycrawlError
+from maycrawl.errors import FetchError, InputError, InternalError, MaycrawlError
 from maycrawl.protocol.urls import without_passwords_in
 
 Item = TypeVar("Item")
@@ -53,6 +53,8 @@ def _guarded(work: Callable[[Item], Result], item: Item) -> Result | Lost:
         return Lost(without_passwords_in(str(error)))
     except MemoryError:
         return Lost("A worker ran out of memory.")
+    except Exception as fault:
+        return Lost(f"It met an {InternalError.of(fault)}")
 
 
 def _in_a_worker(

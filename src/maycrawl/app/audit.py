@@ -13,7 +13,7 @@ from maycrawl.auditing.audited_file import AuditedFile
 from maycrawl.auditing.findings import Finding, Severity, at_least
 from maycrawl.auditing.registry import known_ids
 from maycrawl.auditing.repair import Repair, repair
-from maycrawl.auditing.run import findings_in, is_incomplete
+from maycrawl.auditing.run import OUT_OF_BUDGET, findings_in, unfinished_checks
 from maycrawl.auditing.site_map import SiteMap, site_map
 from maycrawl.auditing.uses import UseStanding, use_standings
 from maycrawl.edit.patch import unified_patch
@@ -108,7 +108,7 @@ def audit(
     if sources.has_any:
         draft_site = config.default.site if file.is_local else None
         read = real_urls(sources, fetcher, [file], site or draft_site)
-        urls, problems = read.result, [*read.problems]
+        urls, problems = read.result, [*problems, *read.problems]
     if file.response and sample is None and not options.file_only:
         seen = look_at_site(file, fetcher)
         sample, problems = seen.result, [*problems, *seen.problems]
@@ -121,12 +121,9 @@ def audit(
     findings = findings_in(audited, ignored, steps=options.steps)
     access = who_gets_in(audited, options.steps)
     uses = use_standings(audited, access)
-    if is_incomplete(findings) or "undecided" in [
-        *(a.access for a in access),
-        *(u.stance for u in uses),
-    ]:
-        message = "The audit is incomplete: a proof ran out of its work budget and is undecided."
-        problems.append(Problem("error", "undecided", message))
+    problems += unfinished_checks(findings)
+    if "undecided" in [*(a.access for a in access), *(u.stance for u in uses)]:
+        problems.append(OUT_OF_BUDGET)
     is_mappable = options.with_map and access[0].access != "undecided"
     mapped = site_map(audited) if is_mappable else None
     failing = at_least(options.fail_on)

@@ -1,6 +1,6 @@
 """What does a change do, for every crawler and every URL?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from maycrawl.app.inputs import (
@@ -14,10 +14,13 @@ from maycrawl.app.real_urls import real_urls
 from maycrawl.app.url_sources import UrlSources, site_of_drafts
 from maycrawl.errors import InputError
 from maycrawl.net.fetcher import Fetcher
+from maycrawl.net.robots_file import RobotsFile
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.proofs.overlay import WORK_BUDGET, Budget
 from maycrawl.protocol.dialects import GOOGLE
+from maycrawl.protocol.formats import what_else_it_is
+from maycrawl.protocol.templates import template_words
 
 if TYPE_CHECKING:
     from maycrawl.auditing.edit_review import Review
@@ -52,6 +55,7 @@ def compare(
     if fail_on == "blocked" and GOOGLE.is_server_error(before.robots.status):
         message = f"{before.label} is down, so what the new file would newly block is not known."
         problems.append(Problem("error", "fetch-failed", message))
+    problems += _unread(after)
     urls = None
     if sources.has_any:
         site = sources.site or site_of_drafts([before, after], fetcher)
@@ -66,12 +70,25 @@ def compare(
     comparison = Comparison(before.label, after.label, result)
     if in_depth:
         comparison = looked_into(comparison, before.origin or after.origin, ignore)
+    if comparison.review:  # the comparison itself is whole
+        problems += [fault._replace(level="warning") for fault in comparison.review.faults]
     if comparison.review and not comparison.review.is_complete:
         message = (
             "The file is too long or costly to look for new faults here. Run `maycrawl audit`."
         )
         problems.append(Problem("note", "limit-reached", message))
     return Outcome(comparison, problems, is_bad=is_bad)
+
+
+def _unread(new: RobotsFile) -> Iterator[Problem]:
+    """Such a file blocks nothing as it stands, and so would pass as a harmless change."""
+    other = what_else_it_is(new.robots.body) or template_words(new.robots, only_logic=True)
+    if new.is_local and other:
+        message = f"{new.label} is {other}. Compare the robots.txt that the build writes."
+        yield Problem("error", "bad-input", message)
+    elif new.robots.status in (401, 403):
+        message = f"{new.label} answered HTTP {new.robots.status}, so its rules were not seen."
+        yield Problem("error", "fetch-failed", message)
 
 
 def looked_into(comparison: Comparison, site: str | None, ignore: Sequence[str] = ()) -> Comparison:

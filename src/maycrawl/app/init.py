@@ -21,7 +21,7 @@ from maycrawl.expectations.first_draft import (
 )
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.net.robots_file import RobotsFile
-from maycrawl.outcome import Outcome, Problem
+from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.readers.config import parse_config
 
@@ -42,6 +42,8 @@ def write_first_config(
         raise InputError(f"{path} already exists, and was left as it is.")
     file = read_robots(source, fetcher)
     problems, critical = file.problems(), []
+    if messages(problems, "error"):
+        return Outcome(None, problems)
     if sources.has_any:
         read = real_urls(
             sources._replace(only_wanted=True), fetcher, [file], site_of_drafts([file], fetcher)
@@ -85,7 +87,7 @@ def _proved(
     require_rules(file, "take expectations from")
     if utf16_encoding(file.robots.body):
         raise InputError("The file is UTF-16. Convert it first: maycrawl audit --fix utf-16")
-    text = config_text(drafts, robots, site)
+    text = config_text(drafts, robots, site, has_no_file=not file.robots.exists)
     expectations = parse_config(path, text).default.expectations
     checks = gate_checks(file, expectations, list_reader(file, UrlSources(), Fetcher()))
     for check in checks:

@@ -8,7 +8,7 @@ from maycrawl.crawlers import catalogue
 from maycrawl.crawlers.lookup import (
     expand,
     is_user_agent_string,
-    near_miss_words,
+    refuse_near_misses,
     split_names,
     token_in,
 )
@@ -19,6 +19,7 @@ from maycrawl.net.robots_file import RobotsFile, load_robots
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.formats import what_else_it_is
+from maycrawl.protocol.templates import template_words
 
 if TYPE_CHECKING:
     from maycrawl.expectations.model import Config
@@ -37,7 +38,7 @@ def require_rules(file: RobotsFile, purpose: str) -> None:
         raise InputError(
             f"{file.label} answered HTTP {file.robots.status}: there is no file to {purpose}."
         )
-    if other := what_else_it_is(file.robots.body):
+    if other := what_else_it_is(file.robots.body) or template_words(file.robots, only_logic=True):
         raise InputError(f"{file.label} is no robots.txt to {purpose}: it is {other}.")
 
 
@@ -72,11 +73,13 @@ def _adopt(config: "Config") -> None:
 
 
 def crawlers_named(names: Sequence[str]) -> Outcome[list[Crawler]]:
-    problems = []
-    for name in split_names(names):
-        if is_user_agent_string(name):
-            message = f"Took the token {token_in(name)} from that User-Agent string."
-            problems.append(Problem("note", "crawler-name", message))
-        elif not name.startswith("@") and (words := near_miss_words(name)):
-            problems.append(Problem("warning", "crawler-name", words))
+    """Refuses a name that is probably a slip, which would be judged as an unknown crawler."""
+    refuse_near_misses(names)
+    problems = [
+        Problem(
+            "note", "crawler-name", f"Took the token {token_in(name)} from that User-Agent string."
+        )
+        for name in split_names(names)
+        if is_user_agent_string(name)
+    ]
     return Outcome(expand(names), problems)

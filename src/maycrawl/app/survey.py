@@ -10,7 +10,6 @@ from typing import NamedTuple
 from maycrawl.app.inputs import crawlers_named, read_config
 from maycrawl.app.url_sources import site_origin
 from maycrawl.crawlers.catalogue import catalogue, importance
-from maycrawl.crawlers.lookup import refuse_near_misses
 from maycrawl.errors import InputError
 from maycrawl.expectations.model import Config
 from maycrawl.net.addresses import Reach
@@ -67,7 +66,6 @@ class Survey(NamedTuple):
 
 def survey(sources: SurveySources, options: SurveyOptions, fetcher: Fetcher) -> Outcome[Survey]:
     config = read_config(options.config_path, fetcher) if options.reads_config else Config()
-    refuse_near_misses(options.agents)
     _refuse_to_overwrite(options.output, sources.site_lists)
     named, every = crawlers_named(options.agents), (e.crawler for e in catalogue().values())
     crawlers = named.result or sorted(every, key=lambda crawler: importance(crawler.token))
@@ -186,6 +184,12 @@ def _about_totals(
     if totals.undecided:
         message = f"For {count(totals.undecided, 'site')}, a proof ran out of its work budget."
         yield Problem("error", "undecided", message)
+    if totals.failed:
+        message = (
+            f"For {listing(totals.failed, 4)}, an internal error left the row incomplete. "
+            "`maycrawl audit` on that site says more."
+        )
+        yield Problem("error", "internal-error", message)
     if options.needs_all_rows and not options.output and sites > options.most_rows:
         message = (
             f"Only the worst {options.most_rows:,} of {sites:,} rows are listed. Give --output "

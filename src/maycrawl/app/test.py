@@ -11,7 +11,7 @@ from maycrawl.app.url_sources import UrlSources, site_origin
 from maycrawl.auditing.page_verdicts import Site
 from maycrawl.auditing.pages import diagnose
 from maycrawl.crawlers.catalogue import Catalogue
-from maycrawl.crawlers.lookup import crawler_named, expand, refuse_near_misses
+from maycrawl.crawlers.lookup import crawler_named, expand
 from maycrawl.errors import FetchError, InputError
 from maycrawl.expectations import run
 from maycrawl.expectations.mixed_messages import mixed_message_warnings
@@ -64,7 +64,6 @@ def run_gate(
     if site:
         site_origin(site, fetcher)
         site = resolve_url(with_scheme(site) or site)
-    refuse_near_misses(agents)
     names = agents or ("Googlebot", "Bingbot")
     named = crawlers_named(names)
     expectations = list(environment.expectations)
@@ -81,19 +80,18 @@ def run_gate(
         checks = gate_checks(file, expectations, read_list)
         if sources.crawls and not agents:
             checks += _helper_checks(file, read_list(given).result)
+        is_absence_meant = environment.has_no_file and file.robots.status in (404, 410)
         if live:
-            checks = [run.status_check(file.label, file.robots), *checks]
-            checks += (
-                _repository_checks(repository, file, fail_on == "access") if repository else []
+            checks = (
+                checks if is_absence_meant else [run.status_check(file.label, file.robots), *checks]
             )
-        problems = [*named.problems, *file.problems(), *(p for c in checks for p in c.problems)]
+        if repository:
+            checks += _repository_checks(repository, file, fail_on == "access", is_absence_meant)
+        problems = [*named.problems, *(p for check in checks for p in check.problems)]
+        if not is_absence_meant or file.is_below_root:
+            problems += file.problems() if live else _about_the_file(file)
         problems += newcomer_warnings(file.robots, expectations, read_list, checks)
         problems += mixed_message_warnings(file.robots, expectations)
-        if not live and file.robots.status in (401, 403):
-            message = (
-                f"{file.label} answered HTTP {file.robots.status}, so its rules were not seen."
-            )
-            problems.append(Problem("error", "fetch-failed", message))
         result = GateResult(file, checks)
         return Outcome(result, problems, is_bad=bool(result.failed))
 
@@ -105,6 +103,19 @@ def run_gate(
     if source := robots or site:
         return attempt(source)
     raise InputError("Nothing to test. Give --robots, or run `maycrawl init SOURCE` first.")
+
+
+def _about_the_file(file: RobotsFile) -> list[Problem]:
+    """Where there is no file every URL is allowed, so the checks would pass on nothing."""
+    status = file.robots.status
+    if file.robots.exists or status >= 500 or file.is_below_root:
+        return file.problems()
+    message = f"{file.label} answered HTTP {status}, so its rules were not seen."
+    if status in (404, 410):
+        message += " If the site is meant to have no file, set no-file = true in maycrawl.toml."
+    elif status in (401, 403):
+        message += " For a site behind a password, use --header."
+    return [Problem("error", "fetch-failed", message)]
 
 
 def gate_checks(
@@ -145,11 +156,11 @@ def _helper_checks(file: RobotsFile, urls: RealUrls) -> list[GateCheck]:
 
 
 def _repository_checks(
-    repository: RobotsFile, live: RobotsFile, access_only: bool
+    repository: RobotsFile, live: RobotsFile, access_only: bool, is_absence_meant: bool
 ) -> list[GateCheck]:
     if faulty := run.format_checks(repository.label, repository.robots):
         return faulty
-    if not live.robots.exists:
+    if not live.robots.exists and not is_absence_meant:  # the status has failed already
         return []
     return [run.equivalence_check(repository.label, repository.robots, live.robots, access_only)]
 

@@ -11,7 +11,6 @@ from maycrawl.app.url_sources import site_origin
 from maycrawl.auditing.findings import Severity, at_least
 from maycrawl.auditing.page_verdicts import Site
 from maycrawl.auditing.pages import PageAudit, audit_pages
-from maycrawl.crawlers.lookup import refuse_near_misses
 from maycrawl.crawling.folder import Folder
 from maycrawl.crawling.pace import Pace
 from maycrawl.crawling.requester import Server
@@ -69,7 +68,6 @@ class Visit:
         self.fetcher = fetcher
         self.server = server or fetcher
         self.look = look
-        refuse_near_misses(look.agents)
         named = crawlers_named(look.agents or ["Googlebot"])
         self.crawlers, self.problems = named.result, list(named.problems)
         self._is_crawl = False

@@ -21,6 +21,8 @@ def open_typical_assets(audited: AuditedFile, loss: Loss, urls: list[TypicalUrl]
         for path in _spellings(loss, url)
         if policy.winner(path) is rule
     }
+    if not patterns:  # a repeat of this rule decides, and gets the fix
+        return []
     # An Allow for all that the rule blocks would only cancel it.
     if any(contains(to_glob(pattern), rule.glob) for pattern in patterns):
         line = audited.line(rule.line)

@@ -1,15 +1,16 @@
 """What an edit brings in besides its verdicts: new faults, and rules that do nothing."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from maycrawl.auditing.audited_file import AuditedFile
 from maycrawl.auditing.findings import Diagnostic, Finding, grouped
-from maycrawl.auditing.registry import CHECKS, UNDECIDED
-from maycrawl.auditing.run import findings_in
+from maycrawl.auditing.registry import CHECKS
+from maycrawl.auditing.run import OUT_OF_BUDGET, findings_in, unfinished_checks
 from maycrawl.errors import UndecidedError
+from maycrawl.outcome import Problem
 from maycrawl.proofs.overlay import WORK_BUDGET
 from maycrawl.proofs.witness import example_of
 from maycrawl.protocol.lines import RULE_KINDS, Line
@@ -31,6 +32,8 @@ class Review(NamedTuple):
     findings: list[Finding]
     idle_rules: list[IdleRule]
     is_complete: bool = True
+    faults: Sequence[Problem] = ()
+    """Of checks that failed."""
 
 
 def review(old: AuditedFile, new: AuditedFile, ignore: list[str]) -> Review:
@@ -41,11 +44,13 @@ def review(old: AuditedFile, new: AuditedFile, ignore: list[str]) -> Review:
         return Review([], [], False)
     try:
         now = findings_in(new, ignore, steps=_STEPS)
-        serious = [f for f in now if f.severity != "info" and f.id != UNDECIDED.id]
+        serious = [f for f in now if f.severity != "info" and CHECKS[f.id].find]
         findings = _brought_in(serious, old, new, ignore) if serious else []
         new.budget.steps = _STEPS
-        is_decided = all(f.id != UNDECIDED.id or f.severity == "info" for f in now)
-        return Review(findings, list(_idle_rules(old.robots, new))[::-1], is_decided)
+        unfinished = list(unfinished_checks(now))
+        faults = [problem for problem in unfinished if problem is not OUT_OF_BUDGET]
+        idle_rules = list(_idle_rules(old.robots, new))[::-1]
+        return Review(findings, idle_rules, OUT_OF_BUDGET not in unfinished, faults)
     except UndecidedError:
         return Review([], [], False)
 

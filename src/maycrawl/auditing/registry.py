@@ -45,6 +45,13 @@ UNDECIDED = AuditCheck(
     "only info if that check could have found nothing worse than info.",
     remedy="Use fewer * in the lines named, or fewer rules that overlap with them.",
 )
+CHECK_FAILED = AuditCheck(
+    "check-failed",
+    "warning",
+    why="A check met a fault in maycrawl itself. The other checks have run, but the audit is "
+    "incomplete and exits with 2.",
+    remedy="Please report it, with the file. Until it is mended, ignore the check that is named.",
+)
 LIVE_CHECKS = _checks_in(live)
 CHECKS = {
     check.id: check
@@ -56,6 +63,7 @@ CHECKS = {
         *_checks_in(scope, tidiness),
         *_checks_in(page, logs),
         UNDECIDED,
+        CHECK_FAILED,
     ]
 }
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from maycrawl.auditing.audited_file import AuditedFile
 from maycrawl.auditing.findings import Finding
-from maycrawl.auditing.ignore_comments import ignore_comments
 from maycrawl.auditing.registry import CHECKS
 from maycrawl.auditing.run import findings_in
 from maycrawl.crawlers.naming import name_crawlers
@@ -16,6 +15,7 @@ from maycrawl.errors import InputError, ProofError, UndecidedError
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
+from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.robots import Robots
 from maycrawl.wording import line_list
 

@@ -7,17 +7,24 @@ from maycrawl.abandonment import stop_if_abandoned
 from maycrawl.auditing.audited_file import AuditedFile
 from maycrawl.auditing.checks.page import LINK_BLOCKED
 from maycrawl.auditing.findings import AuditCheck, Diagnostic, Finding, Severity, grouped
-from maycrawl.auditing.ignore_comments import ignore_comments
 from maycrawl.auditing.page_verdicts import Site
 from maycrawl.auditing.pages import diagnose
-from maycrawl.auditing.registry import CHECKS, LIVE_CHECKS, UNDECIDED, known_ids
+from maycrawl.auditing.registry import CHECK_FAILED, CHECKS, LIVE_CHECKS, UNDECIDED, known_ids
 from maycrawl.crawlers.lookup import crawler_named
-from maycrawl.errors import UndecidedError
+from maycrawl.errors import InternalError, UndecidedError
+from maycrawl.outcome import Problem
 from maycrawl.proofs.overlay import WORK_BUDGET
 from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
+from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.robots import Robots
 from maycrawl.site.graph import UNKNOWN_ORIGIN
 from maycrawl.wording import line_list
+
+OUT_OF_BUDGET = Problem(
+    "error",
+    "undecided",
+    "The audit is incomplete: a proof ran out of its work budget and is undecided.",
+)
 
 
 def audit(robots: Robots, *, ignore: Iterable[str] = ()) -> list[Finding]:
@@ -49,6 +56,9 @@ def findings_in(
             severity: Severity = "info" if check.severity == "info" else "warning"
             undecided = Diagnostic(first, f"{check.id}: {error}", others, severity=severity)
             found.append((UNDECIDED, undecided))
+        except Exception as fault:
+            message = f"The check {check.id} did not finish, for an {InternalError.of(fault)}"
+            found.append((CHECK_FAILED, Diagnostic(None, message)))
         steps_left -= given - audited.budget.steps
     warned = {one.line for check, one in found if (one.severity or check.severity) != "info"}
     for check, diagnostic in _from_crawls(audited):
@@ -87,8 +97,12 @@ def _with_columns(diagnostic: Diagnostic, audited: AuditedFile) -> Diagnostic:
     return diagnostic._replace(columns=(start, start + len(shown)))
 
 
-def is_incomplete(findings: Iterable[Finding]) -> bool:
-    return any(f.id == UNDECIDED.id and f.severity != "info" for f in findings)
+def unfinished_checks(findings: Iterable[Finding]) -> Iterator[Problem]:
+    for finding in findings:
+        if finding.id == CHECK_FAILED.id:
+            yield Problem("error", "internal-error", finding.message)
+        elif finding.id == UNDECIDED.id and finding.severity != "info":
+            yield OUT_OF_BUDGET
 
 
 def _applicable(audited: AuditedFile) -> list[AuditCheck]:

@@ -11,7 +11,7 @@ import click
 
 from maycrawl.cli.output import FORMAT_KEY, complain
 from maycrawl.crawlers import catalogue
-from maycrawl.errors import MaycrawlError
+from maycrawl.errors import InternalError, MaycrawlError
 from maycrawl.outcome import NO_ANSWER, Problem
 from maycrawl.protocol.urls import without_passwords_in
 from maycrawl.version import __version__
@@ -71,10 +71,7 @@ class _Commands(click.Group):
         except OSError as error:
             _give_up(ctx, Problem("error", "bad-input", _in_words(error)))
         except Exception as error:
-            if os.environ.get("MAYCRAWL_DEBUG"):
-                raise
-            message = f"internal error: {error!r}. Set MAYCRAWL_DEBUG=1 for a traceback to report."
-            _give_up(ctx, Problem("error", "internal-error", message))
+            _give_up(ctx, Problem.of(InternalError.of(error)))
         raise click.exceptions.Exit(NO_ANSWER)
 
 

@@ -170,13 +170,11 @@ def refuse_near_misses(names: Iterable[str], own: Container[str] = ()) -> None:
     for name in split_names(names):
         if name.startswith("@") or is_user_agent_string(name) or name.lower() in own:
             continue
-        if words := near_miss_words(name):
-            raise InputError(f'{words} If the name is right, write it as "{name}/".')
-
-
-def near_miss_words(name: str) -> str | None:
-    meant = meant_by(name)
-    return meant and f'"{name}" is not a known crawler. Did you mean "{meant}"?'
+        if meant := meant_by(name):
+            raise InputError(
+                f'"{name}" is not a known crawler. Did you mean "{meant}"? If the name is right, '
+                f'write it as "{name}/".'
+            )
 
 
 def meant_by(name: str) -> str | None:

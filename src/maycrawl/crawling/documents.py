@@ -18,7 +18,7 @@ SITEMAP_LIMIT = 64 * MEGABYTE
 CHILD_SITEMAP = "sitemap"
 
 may_be_html = re.compile("html|^$|text/plain", re.IGNORECASE).search
-_SITEMAP_START = re.compile(
+starts_a_sitemap = re.compile(
     rb"\x1f\x8b|(?:[^<]|<[?!][^>]*+>)*+<(?:\w+:)?(?:urlset|sitemapindex)\b"
 ).match
 _LINK_HEADER = re.compile(r"<([^<>]*)>([^<]*)")
@@ -33,7 +33,7 @@ class Document(NamedTuple):
 
 def read_document(response: Response) -> Document:
     """Raises InputError for one that is too costly or too broken to read."""
-    if _SITEMAP_START(response.body[:4096]):
+    if starts_a_sitemap(response.body[:4096]):
         return read_sitemap(response)
     tags = (value for name, value in response.headers if name == "x-robots-tag")
     rules = [rule for tag in tags for rule in from_header(tag)]

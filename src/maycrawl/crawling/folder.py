@@ -7,11 +7,13 @@ from concurrent.futures import Future
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from maycrawl.crawling.documents import starts_a_sitemap
 from maycrawl.errors import FetchError, InputError
 from maycrawl.net.addresses import Reach
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.net.messages import Request, Response
 from maycrawl.net.robots_file import RobotsFile
+from maycrawl.protocol.formats import is_html
 from maycrawl.protocol.urls import origin_of, split_url
 from maycrawl.readers.files import MEGABYTE, read_bytes
 from maycrawl.readers.html import read_html
@@ -88,10 +90,21 @@ def _pages_in(path: Path) -> list[Path]:
         raise InputError(f"{path} holds more than the limit of {MOST_PAGES:,} pages.")
     if not any(read_bytes(str(file), PAGE_LIMIT) for file in files):
         raise InputError(f"{path} is empty, so there is nothing to check.")
-    start = read_bytes(str(path), PAGE_LIMIT)[:64] if path.is_file() else b""
-    if re.search(rb"\A(?:PK\x03|%PDF|\x1f\x8b)|\0\0\0", start) and ".xml" not in path.suffixes:
-        raise InputError(f"{path} is not an HTML page.")
+    if path.is_file() and not _is_page_or_sitemap(path):
+        raise InputError(
+            f"{path} is neither an HTML page nor an XML sitemap. For a list of URLs, use "
+            "`maycrawl check --urls`."
+        )
     return sorted(files, key=lambda file: (len(file.parts), file.stem != "index", file))
+
+
+def _is_page_or_sitemap(file: Path) -> bool:
+    start = read_bytes(str(file), PAGE_LIMIT)[:4096]
+    if start.startswith(b"\x1f\x8b"):
+        return ".xml" in file.suffixes
+    if file.suffix.lower() in (".html", ".htm", ".xhtml"):
+        return not re.search(rb"\A(?:PK\x03|%PDF)|\0\0\0", start[:64])
+    return is_html(start) or starts_a_sitemap(start) is not None
 
 
 def _origin(front: Path, site: str | None, draft: RobotsFile) -> str:

@@ -9,10 +9,14 @@ _HEADER = "# What crawlers must and must not be able to fetch. Check with `maycr
 _WIDTH = 88
 
 
-def config_text(drafts: Iterable[DraftExpectation], robots: str | None, site: str | None) -> str:
+def config_text(
+    drafts: Iterable[DraftExpectation], robots: str | None, site: str | None, has_no_file: bool
+) -> str:
     lines = [_HEADER, ""]
     lines.append(_setting("robots", robots) if robots else '# robots = "public/robots.txt"')
     lines.append(_setting("site", site) if site else '# site = "https://www.example.com"')
+    if has_no_file:
+        lines.append("no-file = true  # The site has no robots.txt, and that is meant.")
     lines.append(
         f"catalogue = {EDITION}  # Crawlers that a later edition adds give only a warning."
     )

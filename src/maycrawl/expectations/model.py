@@ -70,6 +70,8 @@ class Environment:
     robots: str | None = None
     site: str | None = None
     expectations: Sequence[Expectation] = ()
+    has_no_file: bool = False
+    """The site is meant to answer 404 for its robots.txt."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
 from maycrawl.protocol.patterns import ROBOTS_PATH, Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.protocol.statements import Use
+from maycrawl.protocol.templates import template_words
 from maycrawl.protocol.terms import Terms, Told
 from maycrawl.robots import Robots
 from maycrawl.site.tally import Tallies
@@ -89,7 +90,7 @@ def format_checks(label: str, robots: Robots) -> list[GateCheck]:
     other = "saved as UTF-16" if utf16_encoding(robots.body) else what_else_it_is(robots.body)
     if _IS_ONE_LINE_BY_MISTAKE(robots.body.strip()):
         other = other or "one line, since its line ends were lost or written as \\n"
-    if other is None:
+    if not (other := other or template_words(robots)):
         return []
     message = f"{label} is no robots.txt that crawlers can read: it is {other}."
     hint = "Test the plain text that the build writes, or that the running site serves."

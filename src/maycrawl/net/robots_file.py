@@ -10,6 +10,7 @@ from maycrawl.outcome import Problem
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
 from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.templates import template_words
 from maycrawl.protocol.urls import origin_of, split_url
 from maycrawl.readers.files import MEGABYTE, STDIN, as_url, label_of, read_bytes
 from maycrawl.robots import Robots
@@ -57,7 +58,7 @@ class RobotsFile(NamedTuple):
         body, found = self.robots.body, []
         if not self.robots.exists:
             found.append(f"{self.label} {status_meaning(self.robots.status)}.")
-        elif other := what_else_it_is(body):
+        elif other := what_else_it_is(body) or template_words(self.robots):
             found.append(f"{self.label} is {other}; crawlers use only lines that parse.")
         elif utf16_encoding(body):
             found.append(f"{self.label} is saved as UTF-16, so crawlers find no rules in it.")
@@ -67,6 +68,9 @@ class RobotsFile(NamedTuple):
             found.append(f"{self.label} is over {SIZE_LIMIT:,} bytes; crawlers ignore the rest.")
         if self.is_below_root:
             found.append(f"Crawlers do not read {self.label}, only {self.origin}{ROBOTS_PATH}.")
+        if self.is_below_root and not self.robots.exists:  # a mistyped address, and no verdict
+            message = f"{self.label} answered HTTP {self.robots.status}, so it has no rules."
+            return [Problem("error", "fetch-failed", f"{message} {found[-1]}")]
         return [Problem("warning", "robots-file", message) for message in found]
 
 

@@ -23,7 +23,7 @@ from maycrawl.wording import listing
 
 CONFIG_LIMIT = 16 * MEGABYTE
 
-_ENV_KEYS = ("robots", "site", "expect")
+_ENV_KEYS = ("robots", "site", "no-file", "expect")
 _TOP_KEYS = (*_ENV_KEYS, "sites", "ignore", "catalogue", "crawler", "env")
 _CLAIMS = (
     "allow",
@@ -106,6 +106,7 @@ class _Reader(TableReader):
     def _environment(self, data: Table, prefix: str, base: Environment) -> Environment:
         robots, site = (self.string(data, key) for key in ("robots", "site"))
         site = site and self._site(site, "site")
+        no_file = self.flag(data, "no-file")
         expect = []
         for number, table in enumerate(self.tables(data, "expect", prefix)):
             self.table = (f"{prefix}expect", number)
@@ -114,6 +115,7 @@ class _Reader(TableReader):
             self._source(robots) if robots else base.robots,
             site or base.site,
             expect or base.expectations,
+            base.has_no_file if no_file is None else no_file,
         )
 
     def _expect(self, data: Table) -> Expectation:

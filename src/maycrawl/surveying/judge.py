@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from maycrawl.auditing.audited_file import AuditedFile, Live
-from maycrawl.errors import UndecidedError
+from maycrawl.errors import InternalError, UndecidedError
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
 from maycrawl.protocol.urls import origin_of
 from maycrawl.robots import Robots
-from maycrawl.surveying.rows import Verdict
+from maycrawl.surveying.rows import CODES, Verdict
 from maycrawl.surveying.standings import Panel
 
 _MOST_REMEMBERED = 100_000
@@ -29,8 +29,15 @@ class Judge:
         self._remembered: dict[tuple[int, bytes], Verdict] = {}
 
     def verdict(self, body: bytes, status: int = 200, live: Live | None = None) -> Verdict:
-        robots = Robots(body, status)
-        key = status, hashlib.sha256(robots.body).digest()
+        """A fault of ours costs only this verdict."""
+        try:
+            return self._verdict(Robots(body, status), live)
+        except Exception as fault:
+            levels, note = CODES["undecided"] * len(self.question.crawlers), InternalError.of(fault)
+            return Verdict(levels, note=f"It met an {note}", has_failed=True)
+
+    def _verdict(self, robots: Robots, live: Live | None) -> Verdict:
+        key = robots.status, hashlib.sha256(robots.body).digest()
         if (verdict := self._remembered.pop(key, None)) is None:
             verdict = self._panel.verdict(robots)._replace(note=_note(robots))
             if len(self._remembered) >= _MOST_REMEMBERED:

@@ -39,6 +39,7 @@ class Verdict(NamedTuple):
     findings: tuple[tuple[str, str], ...] = ()
     """The id and severity of each."""
     note: str = ""
+    has_failed: bool = False
 
     @property
     def preferences(self) -> dict[Use, str]:
@@ -68,6 +69,8 @@ class Totals:
         self.preferences: Counter[tuple[Use, str]] = Counter()
         self.findings: Counter[str] = Counter()
         self.undecided = 0
+        self.failed: list[str] = []
+        """The sites whose verdict or audit met a fault of ours."""
         self._by_crawler = [Counter[str]() for _ in tokens]
         self._waiting: Counter[str] = Counter()
 
@@ -81,7 +84,10 @@ class Totals:
             self.preferences.update(verdict.preferences.items())
         if verdict.findings:
             self.findings.update({id for id, _ in verdict.findings})
-        self.undecided += "u" in verdict.levels or ("undecided", "warning") in verdict.findings
+        if verdict.has_failed or ("check-failed", "warning") in verdict.findings:
+            self.failed.append(row.site)
+        elif "u" in verdict.levels or ("undecided", "warning") in verdict.findings:
+            self.undecided += 1
         if len(self._waiting) > _MOST_KINDS_WAITING:
             self.settle()
 

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from maycrawl.abandonment import AbandonedError, abandoned, stop_if_abandoned
-from maycrawl.errors import FetchError, InputError, MaycrawlError
+from maycrawl.errors import FetchError, InputError, InternalError, MaycrawlError
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.readers.files import too_large
 from maycrawl.web import attachments, progress
@@ -113,6 +113,8 @@ class Endpoint:
                 return Response("null", 400)
             except MaycrawlError as error:
                 result, status = refusal_json(error), _status_of(error)
+            except Exception as fault:
+                result, status = refusal_json(InternalError.of(fault)), 500
         if isinstance(result, Download):
             attachment = {"content-disposition": f'attachment; filename="{result.name}"'}
             return Response(result.content, 200, attachment, "application/octet-stream")

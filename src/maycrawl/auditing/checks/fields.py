@@ -8,12 +8,13 @@ from functools import lru_cache
 
 from maycrawl.auditing.audited_file import AuditedFile, quoted
 from maycrawl.auditing.findings import Diagnostic, check
-from maycrawl.auditing.leftovers import is_merge_marker, route_parameter_in, variable_in
+from maycrawl.auditing.leftovers import is_merge_marker, route_parameter_in
 from maycrawl.edit.patch import code_of, rewrite
 from maycrawl.proofs.records import EXTENSION_FIELDS
 from maycrawl.protocol.dialects import as_octets
 from maycrawl.protocol.lines import Line
 from maycrawl.protocol.statements import FIELDS
+from maycrawl.protocol.templates import tag_in
 
 _CORE_FIELDS = ("user-agent", "allow", "disallow", "sitemap", "crawl-delay")
 _KNOWN_FIELDS = frozenset({*_CORE_FIELDS, *EXTENSION_FIELDS, "noindex"}) - {"site-map"}
@@ -56,7 +57,7 @@ def hidden_characters(line: Line) -> list[str]:
 
 def has_own_finding(line: Line) -> bool:
     """Other faults of such a line follow from this one."""
-    is_leftover = variable_in(line) or route_parameter_in(line)
+    is_leftover = tag_in(line) or route_parameter_in(line)
     return bool(is_leftover or hidden_characters(line)) or len(directives_in(line)) > 1
 
 

@@ -8,9 +8,9 @@ from maycrawl.auditing.leftovers import (
     ROUTE_PARAMETER,
     is_merge_marker,
     route_parameter_in,
-    variable_in,
 )
 from maycrawl.edit.patch import set_value
+from maycrawl.protocol.templates import tags_in
 
 
 @check(
@@ -31,15 +31,14 @@ def merge_conflict(audited: AuditedFile) -> Iterator[Diagnostic]:
     "template-variable",
     "warning",
     why="A variable or tag that the build should have filled in is still there. Crawlers read it "
-    "letter by letter, so the line does not do what it says.",
+    "letter by letter, so the line does not do what it says. A tag that chooses between lines, "
+    "such as {% if %}, is an error: the rules that will be served are not known.",
     remedy="Mend the build, or audit the file that it writes instead of its template.",
 )
 def template_variable(audited: AuditedFile) -> Iterator[Diagnostic]:
-    for line in audited.lines:
-        if variable := variable_in(line):
-            yield Diagnostic(
-                line.number, f"{quoted(variable)} was never filled in, in {quoted(line)}."
-            )
+    for line, tag, is_logic in tags_in(audited.robots):
+        message = f"{quoted(tag)} was never filled in, in {quoted(line.text.strip())}."
+        yield Diagnostic(line.number, message, severity="error" if is_logic else None)
 
 
 @check(

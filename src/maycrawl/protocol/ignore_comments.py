@@ -2,12 +2,12 @@
 
 import re
 
-from maycrawl.robots import Robots
+from maycrawl.protocol.document import Document
 
 _IGNORE_COMMENT = re.compile(r"maycrawl:?\s*ignore\b[\s:=\[]*([\w, -]*)", re.IGNORECASE)
 
 
-def ignore_comments(robots: Robots) -> dict[int | None, set[str]]:
+def ignore_comments(robots: Document) -> dict[int | None, set[str]]:
     """The ids by line. A comment on a line of its own speaks for the next line."""
     found: dict[int | None, set[str]] = {}
     for line in robots.lines if b"maycrawl" in robots.body.lower() else ():

@@ -1,0 +1,63 @@
+"""What a template engine should have replaced before the file was published."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from maycrawl.protocol.document import Document
+from maycrawl.protocol.ignore_comments import ignore_comments
+from maycrawl.protocol.lines import Line
+
+# A tag that chooses or repeats lines. It may go on over several, so its end is optional.
+_LOGIC = re.compile(
+    r"\{%.{0,80}?(?:%\}|$)"  # Jinja, Django, Liquid, Twig, Nunjucks
+    r"|\{\{[-~]?\s*(?:[#/^>]|(?:if|else|end|range|with|partial|template|include)\b).{0,80}?(?:\}\}|$)"
+    r"|<%(?![=-]).{0,80}?(?:%>|$)"  # ERB, EJS, JSP
+    r"|^(?:</?#\w|<!--#|<f:|\[#|\{[/#]?(?:if|else|foreach)\b).{0,80}"  # FreeMarker, SSI, Smarty
+    r"|^@(?:if|else|unless|env|production|foreach|end\w+)\b.{0,80}"  # Blade, Razor
+    r"|^#(?:if|elseif|foreach) ?\(\s*!?\$.{0,80}"  # Velocity
+)
+_VARIABLE = re.compile(
+    r"\{\{.{0,80}?\}\}|\$\{.{0,80}?\}|<[%?].{0,80}?[%?]>|\$\([A-Za-z_.]+\)|\{!!.{0,80}?!!\}"
+    r"|\{\{\s.{0,80}|\$\{\w.{0,80}|<[%?][=-].{0,80}|\{\$\w+.{0,80}?\}|(?<=\S)#\{[\w.]+\}"
+    r"|(?<=: )#\{[\w.]+\}|@@\w+@@|%[A-Z]+_[A-Z_]+%|\$[A-Z]+_[A-Z_]+"
+    r"|(?:^|(?<=:)|(?<=: ))\$[A-Za-z_]\w+|__[A-Z]+(?:_[A-Z]+)*__|\[object Object\]"
+)
+_MAY_HOLD_ONE = re.compile(rb"[{@]|<[%?#f]|\[[#o]|\$[\w(]|__|%[A-Z]+_|<!--#").search
+_COMMENT = re.compile(r"(?:^|(?<![{<\[/~-]))#(?!\{|(?:if|elseif|foreach) ?\().*")
+
+
+class Tag(NamedTuple):
+    line: Line
+    text: str
+    is_logic: bool
+    """It decides which lines there are, and does not just stand for a value."""
+
+
+def tag_in(line: Line) -> Tag | None:
+    code = _COMMENT.sub("", line.text).strip()
+    if line.field[0] == "clean-param":
+        return None
+    if logic := _LOGIC.search(code):
+        return Tag(line, logic[0], is_logic=True)
+    found = _VARIABLE.search(code)
+    # `Disallow: /*{{url}}` is aimed at links that a page's own template left unfilled.
+    if found is None or code.rstrip("*").endswith(f"*{found[0]}"):
+        return None
+    return Tag(line, found[0], is_logic=False)
+
+
+def tags_in(file: Document) -> Iterator[Tag]:
+    for line in file.lines if _MAY_HOLD_ONE(file.body) else ():
+        if line.is_read and (tag := tag_in(line)):
+            yield tag
+
+
+def template_words(file: Document, only_logic: bool = False) -> str | None:
+    """Follows "it is" in a sentence. None for a file that is no template."""
+    tags = [tag for tag in tags_in(file) if tag.is_logic or not only_logic]
+    excused = ignore_comments(file) if tags else {}
+    for tag in tags:
+        if excused.get(tag.line.number, set()).isdisjoint({"template-variable", "*"}):
+            return f'a template, with "{tag.text}" on line {tag.line.number} not yet filled in'
+    return None
