@@ -49,7 +49,7 @@ class RobotFileParser:
                 self._robots = parse(Path(url2pathname(self.path)).read_bytes())
             else:
                 with Fetcher() as fetcher:
-                    request = robots_request(fetcher.credentials.name_site(self.url))
+                    request = robots_request(fetcher.credentials.keep_login(self.url))
                     self._robots = from_response(fetcher.get(request)).robots
         except (FetchError, InvalidURLError, OSError) as error:
             raise URLError(str(error)) from error

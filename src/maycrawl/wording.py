@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from maycrawl.masking import masked
+
 
 def count(number: float, noun: str, plural: str | None = None) -> str:
     """`1 URL`, `1,204 URLs`."""
@@ -40,6 +42,8 @@ def line_list(numbers: Iterable[int]) -> str:
 
 
 def shorten(text: str, most: int = 120) -> str:
+    if len(text) > most:
+        text = masked(text)  # half of a secret could no longer be recognised
     return text if len(text) <= most else text[: most - 3] + "..."
 
 

@@ -1,3 +1,4 @@
+import json
 import random
 import shutil
 import sqlite3
@@ -77,8 +78,9 @@ def test_a_version_1_database_opens_whole(cli):
     assert query("SELECT count(*) FROM deliveries WHERE delivered IS NULL") == [(5,)]
 
 
-def test_a_version_2_database_opens_whole(cli):
-    shutil.copy(VERSION_1.with_name("history-v2.db"), "h.db")
+@pytest.mark.parametrize("fixture", ["history-v2.db", "history-v3.db"])
+def test_a_later_database_opens_whole(cli, fixture):
+    shutil.copy(VERSION_1.with_name(fixture), "h.db")
     [site] = cli("history", "--db", "h.db", "--format", "json").json["sites"]
     timeline = cli("history", site, "--db", "h.db", "--format", "json").json
     assert [version["status"] for version in timeline["versions"]] == [200, 200, 200, 503]
@@ -212,9 +214,17 @@ def test_a_version_that_an_event_speaks_of_is_never_replaced(cli, site):
     assert cli("history", site.url, "--db", "h.db", "--show", 2).out.startswith("# 1")
 
 
-def test_a_password_that_format_1_stored_is_not_shown(cli):
-    shutil.copy(VERSION_1, "h.db")
-    query("""UPDATE events SET details = '["allow http://me:s3cret@a.test/b: blocked"]'""")
-    [site] = cli("history", "--db", "h.db", "--format", "json").json["sites"]
-    shown = cli("history", site, "--db", "h.db").out
-    assert "allow http://a.test/b" in shown and "s3cret" not in shown
+@pytest.mark.parametrize("fixture", ["history-v1.db", "history-v2.db"])
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_a_password_that_format_1_stored_leaves_the_file(cli, fixture, scheme):
+    shutil.copy(VERSION_1.with_name(fixture), "h.db")
+    name = f"allow {scheme}me:s3cret@a.test/b for @search"
+    with closing(sqlite3.connect("h.db")) as database, database:
+        database.execute("PRAGMA secure_delete = OFF")
+        for times in (400, 1):  # the longer rows stay behind in free pages
+            database.execute("UPDATE events SET details = ?", [json.dumps([name] * times)])
+            database.execute("UPDATE sites SET failing = ?", [json.dumps([name] * times)])
+    overview = cli("history", "--db", "h.db", "--format", "json")
+    shown = cli("history", overview.json["sites"][0], "--db", "h.db").words
+    assert f"allow {scheme}a.test/b for @search" in shown
+    assert "s3cret" not in shown + overview.out + cli.read("h.db").decode("latin-1")

@@ -260,3 +260,24 @@ def test_a_proof_stops_when_its_work_is_abandoned():
 
     with pytest.raises(AbandonedError):
         contextvars.copy_context().run(prove)
+
+
+def test_a_fault_of_ours_is_a_refusal_in_json(monkeypatch):
+    from starlette.testclient import TestClient
+
+    from maycrawl.web import app, settings
+
+    monkeypatch.delenv("MAYCRAWL_DEBUG")
+    monkeypatch.setattr(documents, "notices", lambda file: 1 / 0)
+    client = TestClient(app.make_app(settings.Settings()), base_url="http://127.0.0.1")
+    reply = client.post("/api/open", json={"robots": DRAFT})
+    validator("api-replies", "error").validate(reply.json())
+    assert (reply.status_code, reply.json()["problems"][0]["code"]) == (500, "internal-error")
+
+
+def test_a_links_secret_is_masked_and_the_users_own_url_is_not(serve, site):
+    url, link = serve(), "/a?token=Zq8tok3nXw"
+    site.page("/", "<p>A page.", link)
+    crawled = post(url, "crawl", {"url": site.url, "robots": DRAFT})
+    assert "/a?token=***" in crawled.text and "Zq8" not in crawled.text
+    assert post(url, "check", {"robots": DRAFT, "urls": [link]}).json()["results"][0]["url"] == link

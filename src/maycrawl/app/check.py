@@ -99,8 +99,6 @@ def _by_one_file(collector: UrlCollector, file: RobotsFile, fetcher: Fetcher) ->
 
 def _by_their_own_files(collector: UrlCollector, fetcher: Fetcher) -> _Judged:
     collector.read_named()
-    if not fetcher.credentials.has_named_site and collector.first_listed_origin:
-        fetcher.credentials.name_site(collector.first_listed_origin)
     live = OriginFiles(fetcher)
     live.fetch(collector.origins)
     collector.read_declared(list(live.files.values()), None)

@@ -1,17 +1,17 @@
 """What does this file do to the whole real site?"""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from typing import IO, NamedTuple
 
 from maycrawl.app.inputs import RobotsSource, read_robots
-from maycrawl.app.saving import whole_file
+from maycrawl.app.saving import beside, require_writable, whole_file
 from maycrawl.app.walking import Look, SiteReport, Visit, open_folder
 from maycrawl.crawlers.lookup import crawler_named
 from maycrawl.crawling.pace import DEFAULT_RATE, Pace
 from maycrawl.crawling.walk import Plan
 from maycrawl.errors import FetchError, InputError
+from maycrawl.masking import Mask
 from maycrawl.net.addresses import Reach
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.net.refetch import sibling_origins
@@ -23,7 +23,8 @@ from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import origin_of, resolve_url, split_url, with_scheme
 from maycrawl.readers.files import as_url
 from maycrawl.readers.links import absolute
-from maycrawl.readers.saved_crawl import is_saved_crawl, read_crawl, write_crawl
+from maycrawl.readers.saved_crawl import extent_of, is_saved_crawl, read_crawl, write_crawl
+from maycrawl.site.graph import SiteGraph
 
 DEFAULT_PAGES = 500
 _DELAY_WORTH_A_NOTE = 2
@@ -45,26 +46,53 @@ def crawl(
     target: str, robots: str | None, fetcher: Fetcher, look: Look, options: CrawlOptions
 ) -> Outcome[SiteReport]:
     """The target is a site or a build folder."""
-    if options.save and not is_saved_crawl(options.save, or_absent=True):
-        raise InputError(f"{options.save} exists and is no saved crawl, so it is left as it is.")
-    # Opened first, so that a long crawl is not lost to a folder that does not exist.
-    with whole_file(options.save) if options.save else nullcontext() as saved:
-        if url := as_url(target):
-            if options.site:
-                raise InputError("--site is for a build folder.")
-            outcome = crawl_live_site(url, robots, fetcher, look, options)
-        else:
-            outcome = _report(_crawl_folder(target, robots, fetcher, look, options))
-        if saved:
-            save_crawl(outcome.result, saved, fetcher, str(options.save).endswith(".gz"))
-    return outcome
+    if options.save:
+        _require_room(options.save)
+    if url := as_url(target):
+        if options.site:
+            raise InputError("--site is for a build folder.")
+        outcome = crawl_live_site(url, robots, fetcher, look, options)
+    else:
+        outcome = _report(_crawl_folder(target, robots, fetcher, look, options))
+    saving = _save(outcome.result, options, fetcher) if options.save else []
+    return Outcome(outcome.result, [*outcome.problems, *saving], is_bad=outcome.is_bad)
+
+
+def _require_room(path: str) -> None:
+    if not is_saved_crawl(path, or_absent=True):
+        raise InputError(f"{path} exists and is no saved crawl, so it is left as it is.")
+    require_writable(path)
+
+
+def _save(report: SiteReport, options: CrawlOptions, fetcher: Fetcher) -> list[Problem]:
+    """The report is worth having even if the file cannot be written."""
+    graph, path, problems = report.audit.site.graph, str(options.save), []
+    if not any(page.is_html for page in graph.pages):
+        return [Problem("note", "side-effect", f"No page was read, so {path} was not written.")]
+    if _would_lose(path, graph, options.most_pages or DEFAULT_PAGES):
+        message = f"This crawl is incomplete, so it is in {beside(path)}, and {path} is as it was."
+        path, problems = beside(path), [Problem("warning", "side-effect", message)]
+    try:
+        _require_room(path)
+        with whole_file(path) as file:
+            save_crawl(report, file, fetcher, packed=path.endswith(".gz"))
+    except InputError as error:
+        return [Problem("error", error.code, f"The crawl was not saved. {error}")]
+    return problems
+
+
+def _would_lose(path: str, graph: SiteGraph, most_pages: int) -> bool:
+    """An incomplete crawl replaces only another such, and not one that got further."""
+    if graph.is_complete or not (earlier := extent_of(path)):
+        return False
+    return earlier.is_complete or len(graph.pages) < min(earlier.pages, most_pages)
 
 
 def crawl_live_site(
     url: str, robots: RobotsSource | None, fetcher: Fetcher, look: Look, options: CrawlOptions
 ) -> Outcome[SiteReport]:
     draft = read_robots(robots, fetcher) if robots else None
-    start = _start_of(fetcher.credentials.name_site(with_scheme(url) or url))
+    start = _start_of(fetcher.credentials.keep_login(with_scheme(url) or url))
     return _report(_crawl_site(start, draft, fetcher, look, options))
 
 
@@ -72,7 +100,7 @@ def save_crawl(report: SiteReport, file: IO[bytes], fetcher: Fetcher, packed: bo
     """A crawl that read no page is not written."""
     graph = report.audit.site.graph
     if any(page.is_html for page in graph.pages):
-        write_crawl(file, graph, fetcher.credentials.redact, packed)
+        write_crawl(file, graph, Mask(fetcher.credentials.secrets), packed)
 
 
 def judge_saved_crawl(

@@ -52,7 +52,8 @@ def read_config(path: str | None, fetcher: Fetcher) -> "Config":
     from maycrawl.readers.config import load_config  # `check` starts sooner without it
 
     config = load_config(path)
-    for url in config.logins:
+    fetcher.credentials.name_sites(config.addresses)
+    for url in config.addresses:
         fetcher.credentials.keep_login(url)
     _adopt(config)
     return config

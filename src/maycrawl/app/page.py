@@ -35,7 +35,7 @@ def check_live_page(
 ) -> Outcome[SiteReport]:
     """`robots` stands in for the page's own file, even if it is a draft of another site's."""
     draft = read_robots(robots, fetcher) if robots else None
-    url = resolve_url(fetcher.credentials.name_site(with_scheme(url) or url))
+    url = resolve_url(fetcher.credentials.keep_login(with_scheme(url) or url))
     origin, site = origin_of(url) or "", draft_site and site_origin(draft_site, fetcher)
     visit = Visit(origin, draft, fetcher, look)
     visit.walk(Plan(), [url], Reach.ANY)

@@ -72,7 +72,7 @@ class UrlCollector:
     def add_typed(self, texts: Sequence[str]) -> None:
         for text in texts:
             request_path(text)
-        urls = list(map(self.fetcher.credentials.name_site, texts))
+        urls = list(map(self.fetcher.credentials.keep_login, texts))
         for start in range(0, len(urls), BATCH_SIZE):
             batch = UrlBatch.of(urls[start : start + BATCH_SIZE], Source.TYPED)
             self._typed.update(zip(batch.origins, batch.paths, strict=True))
@@ -130,10 +130,6 @@ class UrlCollector:
             for origin in self._store.counts
             if origin
         }
-
-    @property
-    def first_listed_origin(self) -> str | None:
-        return next(filter(None, self._users_own), None)
 
     def finish(
         self, own: Sequence[str], judged_by: str | None, most_origins: int = MOST_ORIGINS

@@ -1,6 +1,7 @@
 """Writes a whole file or nothing."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,24 +30,37 @@ def create_file(path: str, data: bytes) -> None:
         raise
 
 
-@contextmanager
-def whole_file(path: str) -> Iterator[IO[bytes]]:
-    """What is written takes the file's place at the end. If nothing is, the file stays."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
+def require_writable(path: str) -> None:
+    """Before long work, so that it is not lost to a folder that does not exist."""
     try:
-        file = draft.open("xb")
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def whole_file(path: str) -> Iterator[IO[bytes]]:
+    """What is written takes the file's place at the end, with its mode."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}")
     try:
-        with file:
+        with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if draft.stat().st_size:
-            draft.replace(target)
+        with suppress(FileNotFoundError):
+            draft.chmod(target.stat().st_mode & 0o7777)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def beside(path: str) -> str:
+    """Where an incomplete result goes: `rows.incomplete.csv.gz` for `rows.csv.gz`."""
+    return re.sub(r"(?i)(?:(?<=[^/\\])\.\w+)?(?:\.gz)?$", r".incomplete\g<0>", path, count=1)
 
 
 def replace_file(path: str, data: bytes, expected: bytes) -> None:

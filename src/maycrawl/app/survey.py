@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.app.inputs import crawlers_named, read_config
+from maycrawl.app.saving import beside
 from maycrawl.app.url_sources import site_origin
 from maycrawl.crawlers.catalogue import catalogue, importance
 from maycrawl.errors import InputError
 from maycrawl.expectations.model import Config
 from maycrawl.net.addresses import Reach
 from maycrawl.net.fetcher import Fetcher
-from maycrawl.outcome import Outcome, Problem
+from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.readers.files import MEGABYTE, label_of
+from maycrawl.surveying import storage
 from maycrawl.surveying.conclusion import Plan, Writer, conclude
 from maycrawl.surveying.judge import Question
 from maycrawl.surveying.parts import Job, digest_of, do_live_part, do_part
@@ -81,7 +83,8 @@ def survey(sources: SurveySources, options: SurveyOptions, fetcher: Fetcher) -> 
     problems = [*named.problems, *live.problems]
     name = digest_of(question, sources, fetcher.settings.user_agent, Path.cwd())
     with work_folder(options.output, name) as folder:
-        job, finished = Job(question, folder, fetcher.settings), files_in(folder)
+        job = Job(question, folder, fetcher.settings, fetcher.credentials.only_for(sources.warcs))
+        finished = files_in(folder)
         due = [part for part in parts if job.file_of(part) not in finished]
         lost = dict(_run(job, due, options, fetcher))
         plan = Plan(
@@ -89,6 +92,7 @@ def survey(sources: SurveySources, options: SurveyOptions, fetcher: Fetcher) -> 
             [job.file_of(part) for part in parts if part not in lost],
             _about_lost(lost, len(parts)),
             options.write,
+            storage.absolute(beside(options.output or "")),
             0 if options.output else options.most_rows,
         )
         [(_, conclusion)] = each_result(conclude, [plan], options.scheduler, 1)
@@ -102,9 +106,22 @@ def survey(sources: SurveySources, options: SurveyOptions, fetcher: Fetcher) -> 
         problems.append(Problem("note", "side-effect", message))
     problems += [Problem("error", "bad-input", error) for error in errors]
     problems += _about_totals(totals, options, sources.warcs)
-    output = options.output if totals.states else None
+    output = None
+    if options.output and totals.states:
+        placed = _put_in_place(options.output, is_complete=not messages(problems, "error"))
+        output, problems = placed.result, [*problems, *placed.problems]
     result = Survey(totals, rows, bool(options.agents), output, len(parts), resumed, len(lost))
     return Outcome(result, problems)
+
+
+def _put_in_place(output: str, is_complete: bool) -> Outcome[str]:
+    """The rows were written beside the output, since only their end shows if they are whole."""
+    with storage.using(output) as (store, path):
+        if is_complete or not store.exists(path):
+            store.mv(beside(path), path)
+            return Outcome(output)
+    message = f"This survey is incomplete, so it is in {beside(output)}, and {output} is as it was."
+    return Outcome(beside(output), [Problem("warning", "side-effect", message)])
 
 
 def _ignored(config: Config) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class UrlReaders:
 
     def _sitemap(self, source: str) -> Sitemap:
         if url := as_url(source):
-            return Sitemap(resolve_url(self.fetcher.credentials.name_site(url)), False, Reach.ANY)
+            return Sitemap(resolve_url(self.fetcher.credentials.keep_login(url)), False, Reach.ANY)
         return Sitemap(source, True, Reach.ANY)
 
     def _list(self, source: str | Upload | Pasted) -> Reading:

@@ -79,7 +79,7 @@ class UrlSources(NamedTuple):
 
 def site_origin(site: str, fetcher: Fetcher) -> str:
     url = with_scheme(site)
-    if not url or not (origin := origin_of(fetcher.credentials.name_site(url))):
+    if not url or not (origin := origin_of(fetcher.credentials.keep_login(url))):
         shown = shorten(without_password(site))
         raise InputError(f'"{shown}" is not a site. Write it as https://example.com.')
     return origin

@@ -46,6 +46,7 @@ def command(
       maycrawl check /checkout/ --robots robots.txt --agent @search --explain
       maycrawl check --robots robots.txt --urls Pages.csv
     """
+    options.show_listed_urls_whole(sources)
     with options.showing_progress(sources) as sources:
         outcome = check(urls, sources, source, fetcher, agents=agents, dialect=dialect)
     if output == "json":

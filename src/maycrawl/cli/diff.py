@@ -54,6 +54,7 @@ def command(
     """
     if output == "csv" and not sources.has_any:
         raise click.UsageError("--format csv lists your URLs, so give --urls, --log or --sitemap.")
+    options.show_listed_urls_whole(sources)
     with options.showing_progress(sources) as sources:
         outcome = compare_sources(
             old,

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from contextvars import copy_context
 from importlib import import_module
 
 import click
@@ -49,6 +50,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        return copy_context().run(self._invoke, ctx)  # the command's mask ends with it
+
+    def _invoke(self, ctx: click.Context) -> object:
         """Python and click end with status 1 when things go wrong, and that means "blocked"."""
         gc.set_threshold(100_000)  # long lists and big files make many objects, and few cycles
         ctx.call_on_close(lambda: catalogue.use(None))  # forget the crawlers of maycrawl.toml

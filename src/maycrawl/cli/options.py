@@ -8,17 +8,27 @@ from typing import Any
 
 import click
 
+from maycrawl import masking
 from maycrawl.app.inputs import read_own_crawlers
 from maycrawl.app.url_sources import UrlSources
-from maycrawl.cli.output import FORMAT_KEY
+from maycrawl.cli.output import FORMAT_KEY, warn
 from maycrawl.crawlers.catalogue import SETS, catalogue
 from maycrawl.net.fetcher import TIMEOUT, USER_AGENT, Fetcher, FetchSettings
+from maycrawl.readers.files import as_url
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 FILE = click.Path(allow_dash=True, readable=False)
 """Only for shell completion: the readers give the errors."""
+
+# By the name of the command's parameter.
+_IS_A_SITE = ("site", "sites", "urls")
+_MAY_BE_A_FILE_OR_A_SITE = ("source", "named", "old", "new", "target", "sitemaps", "warcs")
+_HEADERS_UNUSED = (
+    "--header was not sent. It goes only to sites that the command or maycrawl.toml names, and "
+    "not to those of a list."
+)
 
 
 def format_option(*formats: str) -> Decorator:
@@ -113,13 +123,37 @@ def own_crawlers(command: Command) -> Command:
     return click.option("--config", "config_path", type=FILE, metavar="FILE", help=help)(run)
 
 
+def _sites_named() -> Iterator[str]:
+    """The addresses that stand in the command itself."""
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        given = context.params.get(parameter.name or "")
+        for value in given if isinstance(given, tuple) else filter(None, [given]):
+            if parameter.name in _MAY_BE_A_FILE_OR_A_SITE:
+                yield from filter(None, [as_url(value)])
+            elif parameter.name in _IS_A_SITE:
+                yield value
+
+
+def show_listed_urls_whole(sources: UrlSources) -> None:
+    """Programs match results to their own list by URL. A log or crawl holds other people's."""
+    if not (sources.logs or sources.crawls):
+        masking.in_force.set(masking.Mask(masking.in_force.get().secrets, hides_parameters=False))
+
+
 def network_options(command: Command) -> Command:
     """Gives the command a `fetcher`."""
 
     @functools.wraps(command)
     def run(timeout: float, user_agent: str, headers: Sequence[str], **rest: Any) -> None:
         with Fetcher(FetchSettings(timeout, user_agent), headers) as fetcher:
-            command(fetcher=fetcher, **rest)
+            fetcher.credentials.name_sites(_sites_named() if headers else ())
+            masking.in_force.set(masking.Mask(fetcher.credentials.secrets))
+            try:
+                command(fetcher=fetcher, **rest)
+            finally:
+                if fetcher.credentials.were_headers_unused:
+                    warn(_HEADERS_UNUSED)
 
     return _with_options(
         run,

@@ -40,10 +40,10 @@ def complain(*texts: str) -> None:
 def write_bytes(data: bytes) -> None:
     """Byte for byte, except on a terminal, which a site's text must not drive."""
     if sys.stdout.isatty():
-        from maycrawl.reports.escaping import printable
+        from maycrawl.reports.escaping import visible
 
         for line in data.splitlines():
-            click.echo(printable(line.decode("utf-8-sig", "replace")))
+            click.echo(visible(line.decode("utf-8-sig", "replace")))
     else:
         click.echo(data, nl=False)
 

@@ -13,7 +13,7 @@ _MOST_ROWS = {"text": 60, "html": 5000, "json": 100_000, "csv": 100_000}
 
 
 @click.command("survey", short_help="How do many sites stand towards each crawler?")
-@click.argument("named", nargs=-1, metavar="[SITE]...")
+@click.argument("sites", nargs=-1, metavar="[SITE]...")
 @options.files_option("--sites", "site_lists", "FILE", "A list, CSV or workbook of sites.")
 @options.site_column_option
 @click.option("--allow-private", is_flag=True, help="Let a list name hosts on your own network.")
@@ -34,7 +34,7 @@ _MOST_ROWS = {"text": 60, "html": 5000, "json": 100_000, "csv": 100_000}
 @options.format_option("csv", "html")
 @options.network_options
 def command(
-    named: Sequence[str],
+    sites: Sequence[str],
     site_lists: Sequence[str],
     column: str | None,
     allow_private: bool,
@@ -76,7 +76,7 @@ def command(
             config_path=config_path,
             on_progress=on_progress,
         )
-        outcome = survey(SurveySources(named, site_lists, folders, warcs), settings, fetcher)
+        outcome = survey(SurveySources(sites, site_lists, folders, warcs), settings, fetcher)
     if output == "json":
         finish(outcome, survey_json(outcome))
     if output == "csv":

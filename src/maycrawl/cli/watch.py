@@ -23,7 +23,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 @click.command("watch", short_help="Alert when a live robots.txt changes what crawlers may do.")
-@click.argument("named", nargs=-1, metavar="[SITE]...")
+@click.argument("sites", nargs=-1, metavar="[SITE]...")
 @click.option(
     "--sites",
     "site_list",
@@ -47,7 +47,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 @options.format_option()
 @options.network_options
 def command(
-    named: Sequence[str],
+    sites: Sequence[str],
     site_list: str | None,
     column: str | None,
     config_path: str | None,
@@ -78,7 +78,7 @@ def command(
             show(outcome, events_text(outcome.result))
 
     with watcher_of(
-        named,
+        sites,
         fetcher,
         Path(database) if database else default_path(),
         site_list=site_list,

@@ -15,6 +15,7 @@ from maycrawl.crawling.pace import Pace
 from maycrawl.crawling.requester import Server
 from maycrawl.crawling.site_files import SiteFiles
 from maycrawl.errors import FetchError, InputError
+from maycrawl.masking import Mask
 from maycrawl.net.addresses import Reach
 from maycrawl.net.credentials import Credentials
 from maycrawl.net.messages import Request, Response
@@ -219,7 +220,7 @@ class Renderer:
         both = self.browser.side_by_side({"A visitor": visitors.picture, token: crawlers.picture})
         stem, who = (
             re.sub(r"[^\w-]+", "-", text, flags=re.ASCII).strip("-")[:80]
-            for text in (request_path(url), token)
+            for text in (Mask(self.credentials.secrets)(request_path(url)), token)
         )
         pictures = {
             "visitor": visitors.picture,

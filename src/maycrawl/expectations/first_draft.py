@@ -14,6 +14,7 @@ from maycrawl.crawlers.catalogue import (
 )
 from maycrawl.crawlers.lookup import crawler_named, expand
 from maycrawl.expectations.stated_today import stated_today
+from maycrawl.masking import without_secret_parameters
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.preferences import Scope
 from maycrawl.proofs.prover import Prover
@@ -216,6 +217,11 @@ def _open_to_search(robots: Robots) -> list[str]:
     return [token for token in GUARDED_TOKENS if not any(token in tokens for tokens in closed)]
 
 
+def _may_be_pinned(path: str) -> bool:
+    """The file gets committed, so it must hold nobody's token."""
+    return path != "/" and is_plain_url(path) and without_secret_parameters(path) == path
+
+
 def critical_urls(robots: Robots, urls: RealUrls, origin: Origin) -> list[str]:
     """The weightiest URLs of each section in turn, so that all of the site is covered."""
     tokens = _open_to_search(robots)
@@ -227,7 +233,7 @@ def critical_urls(robots: Robots, urls: RealUrls, origin: Origin) -> list[str]:
         by_section: defaultdict[str, list[int]] = defaultdict(list)
         for position, (path, *allowed) in enumerate(zip(batch.paths, *verdicts, strict=True)):
             is_own = batch.origins[position] in (origin, None)
-            if is_own and all(allowed) and path != "/" and is_plain_url(path):
+            if is_own and all(allowed) and _may_be_pinned(path):
                 folder, slash, _ = path[1:].partition("?")[0].partition("/")
                 has_room = folder in sections or len(sections) < _MOST_SECTIONS
                 by_section[folder if slash and has_room else ""].append(position)

@@ -81,8 +81,8 @@ class Config:
     environments: dict[str, Environment] = field(default_factory=dict)
     sites: list[str] = field(default_factory=list)
     ignore: list[str] = field(default_factory=list)
-    logins: list[str] = field(default_factory=list, repr=False)
-    """Each URL that held a password, as written. Everywhere else it stands without."""
+    addresses: list[str] = field(default_factory=list, repr=False)
+    """Each URL that it names, as written. Everywhere else it stands without its password."""
     crawlers: list[Entry] = field(default_factory=list)
     edition: int = 1
     """Of the catalogue. Crawlers that came later fail no check."""

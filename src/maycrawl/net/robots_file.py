@@ -111,8 +111,8 @@ def robots_request(url: str, reach: Reach = Reach.ANY) -> Request:
 
 
 def fetch_robots(site: str, fetcher: Fetcher, limit: int = SIZE_LIMIT) -> RobotsFile:
-    """The file of a site that the user named. Only an editor needs more than crawlers read."""
-    url = robots_url(fetcher.credentials.name_site(site))
+    """Only an editor needs more than crawlers read."""
+    url = robots_url(fetcher.credentials.keep_login(site))
     return from_response(fetcher.get(Request(url, limit)))
 
 

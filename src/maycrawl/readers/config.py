@@ -15,7 +15,7 @@ from maycrawl.proofs.preferences import Scope, is_empty
 from maycrawl.proofs.witness import matches_nothing
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.statements import USES, Use
-from maycrawl.protocol.urls import origin_of, request_path, with_scheme, without_password
+from maycrawl.protocol.urls import is_path, origin_of, request_path, with_scheme, without_password
 from maycrawl.readers.files import MEGABYTE, as_url, read_bytes
 from maycrawl.readers.own_crawlers import own_crawlers
 from maycrawl.readers.toml_tables import Table, TableReader
@@ -69,7 +69,7 @@ def parse_config(path: str, text: str) -> Config:
 class _Reader(TableReader):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text, _TOP_KEYS)
-        self.logins: list[str] = []
+        self.addresses: list[str] = []
         self.counted_on = self.latest = Catalogue()
 
     def config(self, data: Table) -> Config:
@@ -89,7 +89,7 @@ class _Reader(TableReader):
             self.table = (f"env.{name}", 0)
             self.only(table, _ENV_KEYS)
             environments[name] = self._environment(table, f"env.{name}.", default)
-        return Config(self.path, default, environments, sites, ignore, self.logins, own, edition)
+        return Config(self.path, default, environments, sites, ignore, self.addresses, own, edition)
 
     def _edition(self, data: Table) -> int:
         edition = data.get("catalogue", 1)
@@ -206,9 +206,9 @@ class _Reader(TableReader):
         return url
 
     def _without_password(self, text: str) -> str:
-        if (clean := without_password(text)) != text:
-            self.logins.append(text)
-        return clean
+        if not is_path(text):
+            self.addresses.append(text)
+        return without_password(text)
 
     def _source(self, text: str) -> str:
         beside = Path(self.path).parent / text

@@ -2,8 +2,7 @@
 
 import gzip
 import os
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from itertools import groupby
@@ -12,6 +11,7 @@ from typing import IO, Annotated, NamedTuple, TypeVar
 import msgspec
 
 from maycrawl.errors import InputError
+from maycrawl.masking import Mask
 from maycrawl.protocol.page_rules import PageRule
 from maycrawl.protocol.urls import origin_of
 from maycrawl.readers.files import MEGABYTE, label_of, open_binary
@@ -21,12 +21,6 @@ from maycrawl.site.graph import Form, Page, Reference, SiteGraph
 FORMAT, VERSION = "maycrawl crawl", 1
 _LINE_LIMIT, _FILE_LIMIT = 16 * MEGABYTE, 4096 * MEGABYTE
 _MOST_LINKS = 250_000_000
-_SECRET = re.compile(
-    r"([?&;][\w.\[\]%-]{0,40}(?:token|key|secret|passw(?:or)?d|pwd|auth|sig(?:nature)?|sess(?:ion)?[_-]?(?:id)?"
-    r"|sid|nonce|credential|jwt|otp|code|hash|e?mail)=)[^&;?]*",
-    re.IGNORECASE,
-)
-
 _Url = Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+/\S*$")]
 _Number = Annotated[int, msgspec.Meta(ge=0)]
 
@@ -71,15 +65,8 @@ class SavedCrawl(NamedTuple):
     time: str
 
 
-def write_crawl(
-    file: IO[bytes], graph: SiteGraph, redact: Callable[[str], str], packed: bool
-) -> None:
+def write_crawl(file: IO[bytes], graph: SiteGraph, clean: Mask, packed: bool) -> None:
     """It holds no header, cookie or content, and no value of a parameter that looks secret."""
-
-    def clean(url: str) -> str:
-        start = url.index("/", 8)
-        return url[:start] + "/" + _SECRET.sub(r"\1-", redact(url[start + 1 :]))
-
     references, blocked = list(graph.references()), graph.already_blocked
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     with gzip.GzipFile("", "wb", 6, file) if packed else nullcontext(file) as sink:
@@ -100,7 +87,7 @@ def write_crawl(
             )
         )
         for page in graph.pages:
-            rules = [(rule.agent, rule.rule, rule.source) for rule in page.rules]
+            rules = [(rule.agent, clean(rule.rule), rule.source) for rule in page.rules]
             write(
                 _Page(
                     clean(page.url), page.status, page.form, list(map(clean, page.redirects)), rules
@@ -127,6 +114,21 @@ def is_saved_crawl(path: str, or_absent: bool = False) -> bool:
     ):
         return FORMAT.encode() in stream.peek(200)
     return False
+
+
+class Extent(NamedTuple):
+    is_complete: bool
+    pages: int
+
+
+def extent_of(path: str) -> Extent | None:
+    """None if there is no crawl. One of a later format is taken to be complete."""
+    if not is_saved_crawl(path):
+        return None
+    with suppress(InputError), open_binary(path) as file, open_stream(path, file) as stream:
+        header = _Rows(stream).header()
+        return Extent(header.complete, header.pages)
+    return Extent(True, 0)
 
 
 def read_crawl(path: str) -> SavedCrawl:

@@ -1,6 +1,5 @@
 """Findings for CI systems: SARIF 2.1.0 and GitHub annotations."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -9,10 +8,12 @@ from maycrawl.app.audit import Audit
 from maycrawl.auditing.findings import Finding
 from maycrawl.auditing.headings import heading_of
 from maycrawl.auditing.registry import CHECKS
+from maycrawl.masking import masked
 from maycrawl.net.robots_file import RobotsFile
 from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.reports.audit import audit_text
 from maycrawl.reports.audit_summary import told_findings
+from maycrawl.reports.data import to_json
 from maycrawl.reports.escaping import annotation, within_githubs_limit
 from maycrawl.reports.repository import repository_path
 from maycrawl.reports.trouble import trouble_annotations
@@ -63,7 +64,7 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
 
     def message(text: str) -> dict[str, str]:
         """In SARIF, brackets make a link and braces a placeholder."""
-        return {"text": text.translate({91: r"\[", 93: r"\]", 123: "{{", 125: "}}"})}
+        return {"text": masked(text).translate({91: r"\[", 93: r"\]", 123: "{{", 125: "}}"})}
 
     ids = list(dict.fromkeys(finding.id for finding in findings))
     rules = [
@@ -103,4 +104,4 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
         "version": "2.1.0",
         "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": results}],
     }
-    return json.dumps(document, indent=2)
+    return to_json(document)

@@ -3,9 +3,10 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
+from maycrawl.masking import masked_data
 from maycrawl.outcome import Problem, messages
 from maycrawl.reports import json_types
 from maycrawl.reports.escaping import spreadsheet_cell
@@ -21,9 +22,9 @@ def document(problems: Sequence[Problem]) -> json_types.Document:
     }
 
 
-def to_json(fields: Mapping[str, object], one_line: bool = False) -> str:
+def to_json(fields: object, one_line: bool = False) -> str:
     """ASCII only, so that no character can reach a terminal unescaped."""
-    return json.dumps(fields, indent=None if one_line else 2)
+    return json.dumps(masked_data(fields), indent=None if one_line else 2)
 
 
 def to_csv(rows: Iterable[Iterable[object]]) -> str:

@@ -3,8 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from maycrawl.masking import masked
+
 
 def printable(text: str) -> str:
+    """Every format passes its text through here, so this is where secrets are masked."""
+    return visible(masked(text))
+
+
+def visible(text: str) -> str:
     """Control, invisible and direction characters are shown as escapes."""
     if text.isprintable():
         return text

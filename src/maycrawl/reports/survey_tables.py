@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib.util import find_spec
 
 from maycrawl.errors import InputError
@@ -29,8 +29,7 @@ def writer_for(location: str) -> Writer:
         )
     if name.endswith(".parquet") and not find_spec("pyarrow"):
         raise InputError('Parquet needs a library: pip install "maycrawl[parquet]"')
-    write = _write_parquet if name.endswith(".parquet") else _write_csv
-    return partial(write, storage.absolute(location))
+    return _write_parquet if name.endswith(".parquet") else _write_csv
 
 
 def _cells(row: Row) -> tuple[object, ...]:

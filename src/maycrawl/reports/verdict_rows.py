@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from maycrawl.app.check import Verdicts
 from maycrawl.crawlers.operators import caveat_for
+from maycrawl.masking import masked
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
-from maycrawl.reports.data import csv_lines, document, to_csv, weights_json, whole
+from maycrawl.reports.data import csv_lines, document, to_csv, to_json, weights_json, whole
 from maycrawl.reports.summary import summary_json
 from maycrawl.robots import Robots, Verdict
 from maycrawl.site.impact import hits_by
@@ -100,9 +101,10 @@ def check_json(outcome: Outcome[Verdicts], explain: bool) -> Iterator[str]:
         "summary": list(map(summary_json, outcome.result.totals)),
         "unit": outcome.result.urls.scale.unit,
     }
-    yield json.dumps(totals).removesuffix("}") + ', "results": ['
+    yield to_json(totals, one_line=True).removesuffix("}") + ', "results": ['
     for number, rows in enumerate(_row_batches(outcome.result, explain)):
-        yield (",\n" if number else "\n") + ",\n".join(map(json.dumps, rows))
+        lines = (json.dumps(row | {"url": masked(row["url"])}) for row in rows)
+        yield (",\n" if number else "\n") + ",\n".join(lines)
     yield "\n]}\n"
 
 

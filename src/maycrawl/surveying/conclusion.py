@@ -12,8 +12,8 @@ from maycrawl.surveying.parts import entries_in
 from maycrawl.surveying.rows import Row, Totals
 from maycrawl.wording import count
 
-Writer = Callable[[Sequence[str], Iterable[Row], Sequence[str]], None]
-"""Takes the tokens, the rows, and the errors that make them incomplete."""
+Writer = Callable[[str, Sequence[str], Iterable[Row], Sequence[str]], None]
+"""Takes where to write, the tokens, the rows, and the errors that make them incomplete."""
 
 
 class Plan(NamedTuple):
@@ -21,6 +21,7 @@ class Plan(NamedTuple):
     files: Sequence[str]
     errors: Sequence[str]
     write: Writer | None
+    location: str
     most_rows: int
 
 
@@ -49,7 +50,7 @@ def conclude(plan: Plan) -> Conclusion:
             errors.append(f"{count(more, 'more file or site', 'more files or sites')} failed.")
         rows = counted(merger.rows())
         if plan.write and (first := next(rows, None)):
-            plan.write(plan.tokens, chain([first], rows), errors)
+            plan.write(plan.location, plan.tokens, chain([first], rows), errors)
         for _ in rows:
             pass
     totals.settle()

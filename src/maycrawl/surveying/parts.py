@@ -20,6 +20,7 @@ from maycrawl.errors import (
     PrivateAddressError,
 )
 from maycrawl.net.addresses import Reach
+from maycrawl.net.credentials import Credentials
 from maycrawl.net.fetcher import Fetcher, FetchSettings
 from maycrawl.net.messages import REDIRECT_STATUSES, Response
 from maycrawl.net.refetch import live_facts
@@ -62,6 +63,7 @@ class Job(NamedTuple):
     question: Question
     folder: str
     settings: FetchSettings
+    credentials: Credentials
 
     def file_of(self, part: Part) -> str:
         return f"{self.folder}/{digest_of(part)}.gz"
@@ -78,6 +80,7 @@ def do_part(job: Job, part: Part) -> int:
         return _keep(job, part, (_of_file(judge, *item) for item in part.items))
     settings = job.settings._replace(timeout=max(job.settings.timeout, DOWNLOAD_TIMEOUT))
     with Fetcher(settings) as fetcher:
+        fetcher.credentials = job.credentials
         return _keep(job, part, _of_warc(judge, part, fetcher))
 
 

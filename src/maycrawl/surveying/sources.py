@@ -138,7 +138,7 @@ def opened(location: str, fetcher: Fetcher) -> Iterator[Stream]:
 @contextmanager
 def _downloaded(url: str, fetcher: Fetcher) -> Iterator[IO[bytes]]:
     """A busy store answers 503, and is asked again after a pause."""
-    url = fetcher.credentials.name_site(url)
+    url = fetcher.credentials.keep_login(url)
     with tempfile.TemporaryFile() as file:
         for pause in (*_PAUSES, None):
             response = fetcher.get(Request(url, FILE_LIMIT, into=file))

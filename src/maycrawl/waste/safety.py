@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from maycrawl.auditing.audited_file import AuditedFile
 from maycrawl.auditing.run import findings_in
 from maycrawl.edit.add_rules import add_rules, roams
+from maycrawl.masking import without_secret_parameters
 from maycrawl.proofs.diff import diff
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.robots import Robots, every_crawler
@@ -95,4 +96,5 @@ def _fits_a_line(path: str) -> bool:
     """As an exact Allow in a public file, which must hold nobody's session or token."""
     kinds = {parameter_kind(*pair) for pair in parameters_of(path).items()}
     may_be_private = not kinds.isdisjoint({"session", "action", ""}) or ";" in path
+    may_be_private |= without_secret_parameters(path) != path
     return len(path) <= 200 and "*" not in path and "$" not in path and not may_be_private

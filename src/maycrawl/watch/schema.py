@@ -1,15 +1,19 @@
 """The history database's format. Never edit a migration that has been released: add the next."""
 
+import json
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from maycrawl.errors import InputError
+from maycrawl.protocol.urls import without_password
 
 APPLICATION_ID = int.from_bytes(b"mayc")
 OLDEST_SQLITE = (3, 26)
+_FIRST_WITHOUT_PASSWORDS = 3
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
@@ -71,6 +75,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "INSERT INTO subscriptions "
         "SELECT DISTINCT site, target FROM events JOIN deliveries ON event = id",
     ),
+    (  # format 1 kept the password of an expectation's URL
+        "UPDATE sites SET failing = without_passwords(failing)",
+        "UPDATE events SET details = without_passwords(details)",
+    ),
 )
 
 
@@ -100,17 +108,36 @@ def connect(path: Path, to_read: bool = False) -> sqlite3.Connection:
                 original.backup(database := _open(""))
         database.execute("PRAGMA foreign_keys = ON")
         if version < len(MIGRATIONS):
-            with transaction(database):
-                for migration in MIGRATIONS[_checked_version(database, path) :]:
-                    for statement in migration:
-                        database.execute(statement)
-                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            _upgrade(database, path)
     except (sqlite3.Error, InputError) as error:
         if database:
             database.close()
         raise error if isinstance(error, InputError) else unusable(path, error) from None
     return database
+
+
+def _upgrade(database: sqlite3.Connection, path: Path) -> None:
+    database.create_function("without_passwords", 1, _without_passwords)
+    database.execute("PRAGMA secure_delete = ON")
+    with transaction(database):
+        version = _checked_version(database, path)
+        for migration in MIGRATIONS[version:]:
+            for statement in migration:
+                database.execute(statement)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    if 0 < version < _FIRST_WITHOUT_PASSWORDS:
+        with suppress(sqlite3.OperationalError):  # a full disk must not lock the history
+            database.execute("VACUUM")  # free pages hold rows that were replaced long ago
+
+
+def _without_passwords(sentences: str) -> str:
+    """Of a JSON list. An expectation's URL need not have a scheme."""
+
+    def clean(word: re.Match[str]) -> str:
+        return without_password(word[0]) if "@" in word[0] else word[0]
+
+    return json.dumps([re.sub(r"\S+", clean, sentence) for sentence in json.loads(sentences)])
 
 
 def _open(path: Path | str) -> sqlite3.Connection:

@@ -55,7 +55,7 @@ def sites_to_watch(
                 f'"{shorten(without_password(site))}" is not a site. Write it as '
                 "https://example.com."
             )
-        url = robots_url(fetcher.credentials.name_site(site))
+        url = robots_url(fetcher.credentials.keep_login(site))
         sites[url] = expected.get(url, otherwise)
     if not sites:
         raise InputError(

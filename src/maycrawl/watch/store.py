@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from maycrawl.errors import InputError
 from maycrawl.net.robots_file import robots_url
-from maycrawl.protocol.urls import with_scheme, without_passwords_in
+from maycrawl.protocol.urls import with_scheme
 from maycrawl.watch.records import Event, ListRead, Snapshot, Standing, State
 from maycrawl.watch.schema import connect, transaction, unusable
 from maycrawl.wording import suggestion
@@ -113,7 +113,7 @@ class Store:
         rows = self.rows("SELECT failing, unchecked, lists_read FROM sites WHERE url = ?", site)
         failing, unchecked, lists = map(json.loads, rows[0] if rows else ("[]", "[]", "{}"))
         lists_read = {name: ListRead(*read) for name, read in lists.items()}
-        return Standing(list(map(without_passwords_in, failing)), unchecked, lists_read)
+        return Standing(failing, unchecked, lists_read)
 
     def record(
         self,
@@ -208,5 +208,4 @@ def _snapshot(row: Any) -> Snapshot:
 def _event(row: Any) -> Event:
     kind, alert, message, details, changes, checks, is_everywhere, *place = row
     details, changes, checks = map(json.loads, (details, changes, checks))
-    details = list(map(without_passwords_in, details))  # format 1 may hold one
     return Event(kind, bool(alert), message, details, changes, checks, bool(is_everywhere), *place)

@@ -59,6 +59,8 @@ LONG: dict[str, Handler] = {
     "survey": many_sites.survey,
 }
 ROUTES = COMPUTING | FETCHING | LONG
+_QUOTE_LINKS_OR_LOGS = {*LONG, "page", "audit", "download/audit"}
+"""The other routes give back the user's own URLs, which the page goes on to use."""
 
 
 def make_app(settings: Settings, own_host: str = "", names: Collection[Name] = ()) -> ASGIApp:
@@ -66,9 +68,8 @@ def make_app(settings: Settings, own_host: str = "", names: Collection[Name] = (
     routes = []
     for handlers, threads in ((COMPUTING, 16), (FETCHING, 32), (LONG, 4)):
         limiter = CapacityLimiter(threads)
-        routes += [
-            Route(f"/api/{name}", Endpoint(handler, settings, limiter).respond, methods=["POST"])
-            for name, handler in handlers.items()
-        ]
+        for name, handler in handlers.items():
+            endpoint = Endpoint(handler, settings, limiter, name in _QUOTE_LINKS_OR_LOGS)
+            routes.append(Route(f"/api/{name}", endpoint.respond, methods=["POST"]))
     page = Mount("/", StaticFiles(packages=[("maycrawl.web", "static")], html=True))
     return Guard(Starlette(routes=[*routes, page]), own_host, names, settings.is_shared)

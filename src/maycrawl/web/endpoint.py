@@ -12,10 +12,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
+from maycrawl import masking
 from maycrawl.abandonment import AbandonedError, abandoned, stop_if_abandoned
 from maycrawl.errors import FetchError, InputError, InternalError, MaycrawlError
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.readers.files import too_large
+from maycrawl.reports.data import to_json
 from maycrawl.web import attachments, progress
 from maycrawl.web.guard import refusal, refusal_json
 from maycrawl.web.page_words import in_page_words, reworded
@@ -40,7 +42,10 @@ class _RefusedError(Exception):
 
 
 class Endpoint:
-    def __init__(self, handler: Handler, settings: Settings, limiter: CapacityLimiter) -> None:
+    def __init__(
+        self, handler: Handler, settings: Settings, limiter: CapacityLimiter, hides_parameters: bool
+    ) -> None:
+        self.hides_parameters = hides_parameters
         self.handler = handler
         self.takes = get_type_hints(handler)
         self.settings = settings
@@ -101,6 +106,7 @@ class Endpoint:
     def _answer(self, body: bytes, parts: attachments.Parts) -> Response:
         # Each request has its own fetcher, so that one user's password serves no other.
         with Fetcher(self.settings.fetching) as fetcher, attachments.saved(parts) as files:
+            masking.in_force.set(masking.Mask(fetcher.credentials.secrets, self.hides_parameters))
             given = {"fetcher": fetcher, "settings": self.settings, "files": files}
             try:
                 stop_if_abandoned()
@@ -119,7 +125,7 @@ class Endpoint:
             attachment = {"content-disposition": f'attachment; filename="{result.name}"'}
             return Response(result.content, 200, attachment, "application/octet-stream")
         reply = reworded(result, lambda text: in_page_words(files.without_folder(text)))
-        return Response(json.dumps(reply), status, media_type="application/json")
+        return Response(to_json(reply, one_line=True), status, media_type="application/json")
 
 
 def _status_of(error: MaycrawlError) -> int:
