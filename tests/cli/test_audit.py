@@ -115,6 +115,7 @@ def test_variants(site):
     fetcher = pretend_fetcher(
         {"shop.test": "127.0.0.1", "www.shop.test": "127.0.0.1"}, headers=["X-Key: k"]
     )
+    fetcher.credentials.name_sites([f"http://shop.test:{site.port}"])
     file = load_robots(f"http://shop.test:{site.port}", fetcher)
     [finding] = findings_in(
         AuditedFile(file.robots, live_facts(file, fetcher, variants=True)), only="variants-differ"

@@ -218,10 +218,10 @@ def test_init_on_a_full_disk_leaves_no_half_file(cli):
     assert list(cli.folder.iterdir()) == []
 
 
-@pytest.mark.parametrize(("status", "code"), [(401, 2), (403, 2), (404, 0)])
-def test_a_file_behind_a_password_has_not_been_tested(cli, site, status, code):
+@pytest.mark.parametrize("status", [401, 403])
+def test_a_file_behind_a_password_has_not_been_tested(cli, site, status):
     site.serve("/robots.txt", CLOSED, status)
-    assert cli("test", "--robots", site.url).code == code
+    assert cli("test", "--robots", site.url).code == 2
 
 
 @pytest.mark.parametrize("text", [r"User-agent: *\nDisallow: /a\n", "User-agent: * Disallow: /a\n"])

@@ -79,7 +79,7 @@ def test_no_secret_is_saved(cli, crawl, new_site):
     start = site.url.replace("//", "//me:hush8@") + "/"
     crawl(start, "--header", "X-Preview: hush5-hush5", "--save", "a.crawl.gz")
     text = gzip.decompress(cli.read("a.crawl.gz")).decode()
-    assert ("hush" in text, "/a?page=2&access_token=-" in text) == (False, True)
+    assert ("hush" in text, "/a?page=2&access_token=***" in text) == (False, True)
     assert cli("check", "--crawl", "a.crawl.gz", "--robots", site.url).code == 0
 
 

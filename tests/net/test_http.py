@@ -65,7 +65,9 @@ def test_headers_and_passwords_stay_with_their_origin(site, new_site):
     other = new_site(RULES)
     site.redirect("/robots.txt", "/moved")
     site.redirect("/moved", other.url + "/robots.txt")
-    file = load(site.url.replace("//", "//ann:s3cret@"), headers=["X-Key: k3y"])
+    fetcher = Fetcher(headers=["X-Key: k3y"])
+    fetcher.credentials.name_sites([site.url])
+    file = load_robots(site.url.replace("//", "//ann:s3cret@"), fetcher)
     assert [request.headers["X-Key"] for request in site.requests] == ["k3y", "k3y"]
     assert site.requests[0].headers["Authorization"] == "Basic YW5uOnMzY3JldA=="
     assert not {"x-key", "authorization"} & set(map(str.lower, other.requests[0].headers))
