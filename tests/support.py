@@ -10,7 +10,7 @@ import tarfile
 import threading
 import time
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
@@ -168,6 +168,16 @@ class Site:
     def page(self, path, html="<p>A page.", *links, **headers):
         anchors = "".join(f'<a href="{link}">A link</a>' for link in links)
         self.serve(path, html + anchors, **{"content_type": "text/html", **headers})
+
+    def ask_for_password(self):
+        """Each route so far answers 401 to all but the URL that this returns."""
+
+        def guarded(route, handler):
+            is_known = handler.headers["Authorization"] == "Basic YW5uOnMzY3JAdA=="
+            return route if is_known else (401, {}, "Who are you?")
+
+        self.routes = {path: partial(guarded, route) for path, route in self.routes.items()}
+        return self.url.replace("//", "//ann:s3cr%40t@")
 
     def redirect(self, path, target, status=301):
         self.serve(path, status=status, location=target)

@@ -16,9 +16,9 @@ from maycrawl.net.fetcher import TIMEOUT, Fetcher, FetchSettings
 from maycrawl.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
 from maycrawl.net.messages import Response
 from maycrawl.net.robots_file import from_response, robots_request
+from maycrawl.net.robots_source import RobotsSource, source_of
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.patterns import ROBOTS_PATH
-from maycrawl.protocol.urls import origin_of, resolve_url, without_password
+from maycrawl.protocol.urls import resolve_url, without_password
 from maycrawl.robots import Robots
 
 __all__ = ["AsyncRobotsCache", "RobotsCache"]
@@ -50,9 +50,9 @@ class _Cache:
         weakref.finalize(self, self._fetcher.close)
         self._files = KeptFiles(max_origins, max_bytes, clock)
         self._lock = threading.RLock()
-        self._fetches: dict[str, Future[Robots]] = {}
-        self._lent: deque[str] = deque()
-        """Origins whose file was handed out, and may have grown in use."""
+        self._fetches: dict[RobotsSource, Future[Robots]] = {}
+        self._lent: deque[RobotsSource] = deque()
+        """Those whose file was handed out, and may have grown in use."""
 
     def _load_what_is_lazy(self) -> None:
         """Later, the process may have no file descriptor left to load it with."""
@@ -64,50 +64,51 @@ class _Cache:
     def __len__(self) -> int:
         return len(self._files)
 
-    def _fresh_or_fetching(self, origin: str) -> Robots | Future[Robots]:
+    def _fresh_or_fetching(self, source: RobotsSource) -> Robots | Future[Robots]:
         with self._lock:
             while self._lent:
                 self._files.weigh(self._lent.popleft())
-            if robots := self._files.fresh(origin):
+            if robots := self._files.fresh(source):
                 return robots
-            if waiting := self._fetches.get(origin):
+            if waiting := self._fetches.get(source):
                 return waiting
-            response = self._fetcher.submit(robots_request(origin + ROBOTS_PATH))
-            self._fetches[origin] = waiting = Future()
+            request = robots_request(source.url)._replace(headers=source.headers_for)
+            response = self._fetcher.submit(request)
+            self._fetches[source] = waiting = Future()
             waiting.set_running_or_notify_cancel()
-            response.add_done_callback(partial(self._arrived, origin))
+            response.add_done_callback(partial(self._arrived, source))
             return waiting
 
-    def _arrived(self, origin: str, response: Future[Response]) -> None:
+    def _arrived(self, source: RobotsSource, response: Future[Response]) -> None:
         with self._lock:
-            waiting = self._fetches.pop(origin)
+            waiting = self._fetches.pop(source)
             try:
-                waiting.set_result(self._file_to_obey(origin, response))
+                waiting.set_result(self._file_to_obey(source, response))
             except Exception as error:
                 waiting.set_exception(error)
 
-    def _file_to_obey(self, origin: str, response: Future[Response]) -> Robots:
+    def _file_to_obey(self, source: RobotsSource, response: Future[Response]) -> Robots:
         try:
             answer = response.result()
         except LocalFetchError as error:
             _log.warning("%s This is not remembered, so the next call asks again.", error)
-            return self._files.last_good(origin) or Robots(b"", 503)
+            return self._files.last_good(source) or Robots(b"", 503)
         except PrivateAddressError as error:
             _log.warning("%s To crawl your own network, pass public_only=False.", error)
         except FetchError as error:
-            _log.info("%s", error)
+            _log.info("%s", source.credentials().redact(str(error)))
         else:
-            return self._files.keep(origin, from_response(answer).robots, answer.max_age)
-        return self._files.keep(origin, None)
+            return self._files.keep(source, from_response(answer).robots, answer.max_age)
+        return self._files.keep(source, None)
 
-    def _lend(self, origin: str, robots: Robots) -> Robots:
-        self._lent.append(origin)
+    def _lend(self, source: RobotsSource, robots: Robots) -> Robots:
+        self._lent.append(source)
         return robots
 
 
-def _origin(url: str) -> str:
-    if origin := origin_of(url):
-        return origin
+def _source(url: str) -> RobotsSource:
+    if (source := source_of(url)).origin:
+        return source
     raise InvalidURLError(f'"{without_password(url)}" has no host, so its robots.txt is unknown.')
 
 
@@ -121,8 +122,8 @@ class RobotsCache(_Cache):
         return self.robots(url).crawl_delay(self._agent)
 
     def robots(self, url: str) -> Robots:
-        found = self._fresh_or_fetching(origin := _origin(url))
-        return self._lend(origin, found if isinstance(found, Robots) else found.result())
+        found = self._fresh_or_fetching(source := _source(url))
+        return self._lend(source, found if isinstance(found, Robots) else found.result())
 
 
 class AsyncRobotsCache(_Cache):
@@ -135,7 +136,7 @@ class AsyncRobotsCache(_Cache):
         return (await self.robots(url)).crawl_delay(self._agent)
 
     async def robots(self, url: str) -> Robots:
-        found = self._fresh_or_fetching(origin := _origin(url))
+        found = self._fresh_or_fetching(source := _source(url))
         if isinstance(found, Future):
             found = await asyncio.shield(asyncio.wrap_future(found))
-        return self._lend(origin, found)
+        return self._lend(source, found)

@@ -91,6 +91,42 @@ def test_the_least_recently_used_origin_goes_first(new_site, bound):
     assert (len(cache), [len(site.requests) for site in (a, b, c)]) == (2, [1, 2, 1])
 
 
+@pytest.fixture(params=["threads", "asyncio"])
+def allows(request):
+    if request.param == "threads":
+        return RobotsCache("ShopBot").allows
+    cache = AsyncRobotsCache("ShopBot")
+    return lambda url: asyncio.run(cache.allows(url))
+
+
+def test_each_login_gets_the_file_that_the_site_shows_it(new_site, allows):
+    site = new_site(RULES)
+    right, wrong = site.ask_for_password(), site.url.replace("//", "//ann:guess@")
+    for _ in range(2):
+        assert [allows(url + "/a") for url in (site.url, wrong, right)] == [True, True, False]
+    assert allows(site.url + "/a?mail=ann@shop.example")
+    assert len(site.requests) == 3
+
+
+def test_a_password_goes_to_its_own_origin_alone(site, new_site, allows):
+    other = new_site(RULES)
+    site.redirect("/robots.txt", "/moved")
+    site.redirect("/moved", other.url + "/robots.txt")
+    assert not allows(site.ask_for_password() + "/a")
+    assert not allows(other.url + "/a")
+    assert [request.headers["Authorization"] for request in other.requests] == [None, None]
+
+
+def test_a_password_that_a_broken_server_echoes_is_not_logged(site, allows, caplog):
+    def echo(handler):
+        handler.wfile.write(handler.headers["Authorization"].encode() + b"\r\n\r\n")
+
+    site.routes["/robots.txt"] = echo
+    with caplog.at_level("INFO", "maycrawl"):
+        assert not allows(site.url.replace("//", "//ann:s3cret@"))
+    assert "***" in caplog.text and "YW5u" not in caplog.text and "s3cret" not in caplog.text
+
+
 def test_private_hosts_are_refused_by_default_and_the_log_says_why(new_site, caplog):
     site = new_site(RULES)
     assert not client.RobotsCache("ShopBot").allows(site.url + "/b")

@@ -51,3 +51,12 @@ def test_where_it_differs_on_purpose(site):
         assert parser.can_fetch("Foo", "/") == allowed
     with pytest.raises(URLError):
         RobotFileParser(f"http://127.0.0.1:{free_port()}/robots.txt").read()
+
+
+def test_a_password_goes_to_its_own_origin_alone(site, new_site):
+    other = new_site(BODY)
+    site.redirect("/robots.txt", other.url + "/robots.txt")
+    parser = RobotFileParser(site.ask_for_password() + "/robots.txt")
+    parser.read()
+    assert not parser.can_fetch("Foo", "/a/")
+    assert [request.headers["Authorization"] for request in other.requests] == [None]

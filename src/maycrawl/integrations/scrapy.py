@@ -8,6 +8,8 @@ from maycrawl.robots import parse
 if TYPE_CHECKING:
     from scrapy.settings import Settings
 
+_STOCK_MIDDLEWARE = "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware"
+
 
 class Addon:
     """Takes the place of Scrapy's own middleware, which shows a parser no HTTP status."""
@@ -19,6 +21,8 @@ class Addon:
 
         settings.set("ROBOTSTXT_OBEY", True, "addon")
         settings.set_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", RobotsTxtMiddleware, None)
+        # Scrapy 2.14 does not see that the class above and this default are the same.
+        settings["DOWNLOADER_MIDDLEWARES_BASE"][_STOCK_MIDDLEWARE] = None
         settings.setdefault_in_component_priority_dict(
             "DOWNLOADER_MIDDLEWARES", RobotsMiddleware, 100
         )
