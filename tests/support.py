@@ -1,5 +1,6 @@
 """Loopback sites, the command line, and the case files."""
 
+import gzip
 import json
 import os
 import shutil
@@ -9,19 +10,32 @@ import sys
 import tarfile
 import threading
 import time
+import zlib
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
+import brotli
 import pytest
 from click.testing import CliRunner
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 PROJECT = Path(__file__).resolve().parent.parent
 CORPUS = PROJECT.parent / "shared" / "corpus"
 SHOP = PROJECT / "examples" / "shop"
 MAYCRAWL = str(Path(sys.executable).with_name("maycrawl"))
+COMPRESSORS = {
+    "gzip": gzip.compress,
+    "deflate": zlib.compress,
+    "br": partial(brotli.compress, quality=4),
+    "zstd": zstd.compress,
+}
 
 
 def cases(name):

@@ -2,10 +2,11 @@ import gzip
 import ssl
 import threading
 import time
+import tracemalloc
 
 import pytest
 import trustme
-from support import PUBLIC_STAND_IN, free_port, pretend_fetcher, star
+from support import COMPRESSORS, PUBLIC_STAND_IN, free_port, pretend_fetcher, star
 
 from maycrawl.errors import FetchError, InputError
 from maycrawl.net import pool
@@ -133,10 +134,19 @@ def test_the_deadline_covers_the_name_look_up():
     [
         (b"not gzip", {"content_encoding": "gzip"}),
         (gzip.compress(RULES.encode())[:-12], {"content_encoding": "gzip"}),
-        (b"\x1b\x1d", {"content_encoding": "br"}),
+        (RULES, {"content_encoding": "br"}),
+        (b"\x1f\x9d", {"content_encoding": "compress"}),
+        (b"", {"content_encoding": "gzip," * 6}),
         (b"User-agent: *\nDisallow: /", {"content_length": 500}),
     ],
-    ids=["garbage", "cut gzip", "a compression that was not asked for", "cut body"],
+    ids=[
+        "garbage",
+        "cut gzip",
+        "garbage br",
+        "a compression that is not read",
+        "too many layers",
+        "cut body",
+    ],
 )
 def test_a_damaged_body_is_no_answer(site, body, headers):
     site.serve("/robots.txt", body, **headers)
@@ -154,13 +164,48 @@ def test_content_encodings_are_read_as_browsers_read_them(site, encoding, is_pac
     assert load(site.url).robots.body == body
 
 
-def test_reading_stops_just_past_the_limit(site):
-    site.serve(
-        "/robots.txt", gzip.compress(RULES.encode() + b"#" * 50_000_000), content_encoding="gzip"
-    )
-    file = load(site.url)
-    assert len(file.robots.body) == 512_001
+@pytest.mark.parametrize("encoding", [*COMPRESSORS, "gzip, br", "zstd, gzip"])
+def test_each_compression_is_read_whole_or_not_at_all(site, encoding):
+    body = RULES.encode()
+    for name in encoding.split(", "):
+        body = COMPRESSORS[name](body)
+    site.serve("/robots.txt", body, content_encoding=encoding)
+    assert load(site.url).robots.body == RULES.encode()
+    for length in range(1, len(body), 4):
+        site.serve("/robots.txt", body[:length], content_encoding=encoding)
+        with pytest.raises(FetchError, match="would not decode"):
+            load(site.url)
+    site.serve("/robots.txt", b"", content_encoding=encoding)
+    assert load(site.url).robots.body == b""
+
+
+@pytest.mark.parametrize("tail", [b"\n", b"\r\n", b"\0\0", b"<!-- cached in 0.1 s -->\n"])
+def test_what_follows_the_end_of_gzip_is_ignored(site, tail):
+    halves = gzip.compress(RULES[:9].encode()) + gzip.compress(RULES[9:].encode())
+    site.serve("/robots.txt", halves + tail, content_encoding="gzip")
+    assert load(site.url).robots.body == RULES.encode()
+
+
+@pytest.mark.parametrize("encoding", COMPRESSORS)
+def test_reading_stops_just_past_the_limit(site, encoding):
+    packed = COMPRESSORS[encoding](RULES.encode() + b"#" * 50_000_000)
+    site.serve("/robots.txt", packed, content_encoding=encoding)
+    load(site.url)  # so that nothing is imported below
+    tracemalloc.start()
+    try:
+        file = load(site.url)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(file.robots.body) == 512_001 and peak < 8_000_000
     assert not file.robots.allows("/private", "Foo")
+
+
+def test_a_layer_that_unpacks_to_padding_is_not_read_to_its_end(site):
+    inner = gzip.compress(RULES.encode()) + bytes(20_000_000)
+    site.serve("/robots.txt", gzip.compress(inner), content_encoding="gzip, gzip")
+    with pytest.raises(FetchError, match="megabytes of padding"):
+        load(site.url)
 
 
 @pytest.mark.parametrize("target", ["127.0.0.1", "inside.test", "0x7f.1"])

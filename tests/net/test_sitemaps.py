@@ -34,6 +34,7 @@ FORMS = {
     "space before the declaration": "\ufeff\n\n  " + PLAIN,
     "UTF-16": PLAIN.encode("utf-16"),
     "gzip under any name": gzip.compress(PLAIN.encode()),
+    "gzip and a newline": gzip.compress(PLAIN.encode()) + b"\n",
     "text": f"{A}\r\n\r\n{B}",
     "images": PLAIN.replace(
         "</url>", '<i:image xmlns:i="urn:i"><i:loc>https://i.example/</i:loc></i:image></url>'

@@ -5,7 +5,6 @@ import errno
 import io
 import socket
 import ssl
-from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from contextlib import aclosing, suppress
 from typing import IO
@@ -20,11 +19,9 @@ from maycrawl.net.fetcher import FetchSettings
 from maycrawl.net.messages import MOST_REDIRECTS, REDIRECT_STATUSES, Request, Response
 from maycrawl.net.pool import Pool
 from maycrawl.protocol.urls import resolve_url, split_url, without_password
+from maycrawl.readers.content_codings import BodyDecoder, DecodingError, compressions_in
 from maycrawl.wording import shorten
 
-_DECODERS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
-# Read as they are, these would look like a file without rules.
-_OTHER_COMPRESSIONS = frozenset({"br", "zstd", "compress", "x-compress", "dcb", "dcz"})
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 _PAUSES_FOR_RESOURCES = (0.1, 0.3, 1.0)
 _BROKEN = (
@@ -37,6 +34,7 @@ _BROKEN = (
 )
 _MOST_BYTES_DRAINED = 65_536
 _DRAIN_SECONDS = 0.1
+_UNREAD = httpx2.AsyncByteStream()  # without a stream, httpx2 would decode an empty body at once
 
 
 class Client:
@@ -73,7 +71,7 @@ class Client:
                 return await self._follow(request)
         except (TimeoutError, httpcore2.TimeoutException):
             cause = f"timed out after {self._settings.timeout:g} seconds"
-        except httpx2.DecodingError as error:
+        except DecodingError as error:
             cause = f"the body would not decode ({error})"
         except (FetchError, *_BROKEN) as error:
             if shortage := _shortage_behind(error):
@@ -94,12 +92,11 @@ class Client:
             reach = min(reach, needed, Reach.PRIVATE)
             body, truncated = io.BytesIO(), False
             async with aclosing(raw):
-                reply = httpx2.Response(raw.status, headers=raw.headers, stream=_Body(raw))
+                reply = httpx2.Response(raw.status, headers=raw.headers, stream=_UNREAD)
                 kind = reply.headers.get("content-type", "")
                 if reply.is_success and (not request.wanted_type or request.wanted_type(kind)):
-                    truncated = await _read(
-                        _decodable(reply, raw), request.limit, request.into or body
-                    )
+                    encoding = reply.headers.get("content-encoding", "")
+                    truncated = await _read(raw, encoding, request.limit, request.into or body)
                 else:
                     await _drain(raw)
             target = _redirect_target(reply, url)
@@ -137,16 +134,6 @@ class Client:
         return httpcore2.Request(request.method, target, headers=list(headers.items()))
 
 
-class _Body(httpx2.AsyncByteStream):
-    """Lets httpx2 unpack what the pool receives."""
-
-    def __init__(self, raw: httpcore2.Response) -> None:
-        self.raw = raw
-
-    def __aiter__(self) -> AsyncIterator[bytes]:
-        return self.raw.aiter_stream()
-
-
 async def _drain(raw: httpcore2.Response) -> None:
     """A connection can be used again only once its reply has been read to the end."""
     room = _MOST_BYTES_DRAINED
@@ -166,22 +153,17 @@ def _redirect_target(reply: httpx2.Response, url: str) -> str | None:
         return None
 
 
-def _decodable(reply: httpx2.Response, raw: httpcore2.Response) -> httpx2.Response:
-    """As in browsers, an unknown Content-Encoding such as `aws-chunked` is ignored."""
-    named = [name.strip() for name in reply.headers.get("content-encoding", "").lower().split(",")]
-    if unasked := _OTHER_COMPRESSIONS.intersection(named):
-        raise httpx2.DecodingError(f"Content-Encoding {min(unasked)}, which was not asked for")
-    known = ", ".join(_DECODERS[name] for name in named if name in _DECODERS)
-    return httpx2.Response(raw.status, headers={"content-encoding": known}, stream=_Body(raw))
-
-
-async def _read(reply: httpx2.Response, limit: int, sink: IO[bytes]) -> bool:
+async def _read(
+    raw: httpcore2.Response, content_encoding: str, limit: int, sink: IO[bytes]
+) -> bool:
     """True if the body went on past the limit."""
-    room = limit + 1
-    async for chunk in reply.aiter_bytes():
-        room -= sink.write(chunk[:room])
-        if not room:
-            return True
+    decoder, room = BodyDecoder(compressions_in(content_encoding), limit), limit + 1
+    async for chunk in raw.aiter_stream():
+        for piece in decoder.decode(chunk):
+            room -= sink.write(piece[:room])
+            if not room:
+                return True
+    decoder.finish()
     return False
 
 

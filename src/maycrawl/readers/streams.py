@@ -1,7 +1,6 @@
 """Users' files as streams: unpacked from gzip, bz2 or xz, and decoded."""
 
 import bz2
-import gzip
 import io
 import lzma
 import re
@@ -18,6 +17,7 @@ import chardet
 
 from maycrawl.errors import InputError
 from maycrawl.readers.files import MEGABYTE, too_large
+from maycrawl.readers.gunzip import GZIP_MARK, open_gzip
 
 FILE_LIMIT = 16 * 1024 * MEGABYTE
 LINE_LIMIT = MEGABYTE
@@ -25,7 +25,7 @@ LINE_LIMIT = MEGABYTE
 _DETECTION_WINDOW = 4 * MEGABYTE
 _LINES_A_CHUNK = 64
 _PACKINGS: dict[bytes, Callable[[IO[bytes]], object]] = {
-    rb"\x1f\x8b": gzip.open,
+    GZIP_MARK: open_gzip,
     rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
 }

@@ -1,14 +1,16 @@
 """The HTTP responses in a WARC file."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from gzip import BadGzipFile
 from typing import Any, NamedTuple
 
 from maycrawl.errors import InputError
+from maycrawl.readers.captured_bodies import CutShortError, captured_body
+from maycrawl.readers.content_codings import DecodingError
 from maycrawl.readers.streams import Stream
 
-_DECODED = ("", "identity", "gzip", "x-gzip", "deflate")
+_CUT_SHORT = "The capture was cut short."
 
 
 class Capture(NamedTuple):
@@ -69,9 +71,7 @@ class _Strict:
     def read(self, size: int) -> bytes:
         try:
             return bytes(self._data.read1(size))  # all that is sound comes before the error
-        except (EOFError, BadGzipFile) as error:
-            if "CRC" in str(error):
-                raise
+        except (EOFError, BadGzipFile):
             raise _CutOffError from None
 
 
@@ -87,11 +87,19 @@ def _capture(record: Any, limit: int) -> Capture | None:
     if not (status.isascii() and status.isdigit() and 200 <= int(status) < 1000):
         return Capture(url, time, fault="The capture holds no HTTP answer.")
     headers = tuple((name.lower(), value) for name, value in http.headers)
-    content = record.content_stream()
-    body, fault = content.read(limit + 1), ""
-    is_whole = getattr(getattr(content, "decompressor", None), "eof", True) and status != "206"
-    if (encoding := dict(headers).get("content-encoding", "").lower()) not in _DECODED:
-        fault = f"The capture is packed with {encoding[:20]}, which is not read."
-    elif (header("WARC-Truncated") or not is_whole) and len(body) <= limit:
-        fault = "The capture was cut short."
-    return Capture(url, time, int(status), headers, body, fault if status[0] == "2" else "")
+    body, fault = _body(record, int(status), headers, limit) if status[0] == "2" else (b"", "")
+    return Capture(url, time, int(status), headers, body, fault)
+
+
+def _body(
+    record: Any, status: int, headers: Sequence[tuple[str, str]], limit: int
+) -> tuple[bytes, str]:
+    """Or else why it is not known."""
+    try:
+        body = captured_body(record.raw_stream, record.payload_length, headers, limit)
+    except CutShortError:
+        return b"", _CUT_SHORT
+    except DecodingError as error:
+        return b"", f"The capture would not decode ({error})."
+    is_part = status == 206 or record.rec_headers.get_header("WARC-Truncated")
+    return (b"", _CUT_SHORT) if is_part and len(body) <= limit else (body, "")
