@@ -1,12 +1,13 @@
 """Live sites, folders and WARC files."""
 
+import bz2
 import gzip
 import threading
 import time
 
 import fsspec
 import pytest
-from support import free_port, pretend_fetcher, star, warc_record
+from support import COMPRESSORS, free_port, pretend_fetcher, star, warc_record
 
 from maycrawl.app.survey import SurveyOptions, SurveySources, survey
 from maycrawl.surveying import sources
@@ -104,6 +105,52 @@ def test_saved_files_are_named_by_host_where_that_is_clear(cli):
     }
 
 
+STRAYS = {
+    "README.md": "Most of these files say:\n\n    User-agent: *\n    Disallow: /a\n",
+    "Thumbs.db": b"\xd0\xcf\x11\xe0",
+    "backup.tar": b"a.example" + bytes(500) + b"\n" + CLOSED.encode(),
+    "index.html": "<html><p>Our files",
+    "todo.txt": "Ask the client".encode("utf-16"),
+    "sites.json": '{"sites": []}',
+}
+
+
+def test_what_is_no_robots_txt_never_counts_as_an_open_site(cli):
+    answers = {"empty.example": "", "page.example": "<html><p>Hi", "a.example": CLOSED}
+    for name, body in (STRAYS | answers | {"utf.example": CLOSED.encode("utf-16")}).items():
+        cli.write(f"saved/{name}", body)
+    (cli.folder / "saved/linked").symlink_to(cli.folder)
+    done = run(cli, "--files", "saved")
+    assert done.json["totals"]["GPTBot"] == {"open": 3, "blocked": 1, "not known": 7}
+    assert {"README.md", "Thumbs.db", "linked"} < set(rows(done)) and done.code == 0
+
+
+@pytest.mark.parametrize("output", ["text", "json", "csv", "html"])
+def test_every_format_says_what_was_skipped(cli, output):
+    for name in ("a.example", "README", ".git/config"):
+        cli.write(f"saved/{name}", CLOSED)
+    done = cli("survey", "--files", "saved", "--format", output)
+    assert "README" in done.out and "Skipped, since it is a file about the folder." in done.out
+    hidden = "Skipped what is hidden in saved: .git."
+    assert hidden in (done.out if output in ("json", "html") else done.err)
+
+
+def test_saved_files_are_unpacked_or_not_known(cli):
+    whole = gzip.compress(CLOSED.encode())
+    cli.write("saved/a.example.txt.gz", whole + b"\n")
+    cli.write("saved/b.example/robots.txt.bz2", bz2.compress(CLOSED.encode()))
+    cli.write("saved/c.example", whole)
+    cli.write("saved/cut.example.gz", whole[:20])
+    cli.write("saved/big.example.gz", gzip.compress(b"#" * 9_000_000))
+    (cli.folder / "saved/gone.example").symlink_to("nowhere")
+    done = run(cli, "--files", "saved")
+    assert {site: row[1] for site, row in rows(done).items()} == {
+        **{f"https://{name}.example": "blocked" for name in ("a", "b", "c")},
+        **{f"https://{name}.example": "not known" for name in ("cut", "big", "gone")},
+    }
+    assert (done.code, len(done.json["errors"])) == (2, 3)
+
+
 def test_a_file_that_is_too_large_or_too_costly_costs_only_its_row(cli):
     groups = "".join(f"User-agent: {t}\nDisallow: /{t}\n" for t in tokens(cli))
     shared = "".join(f"User-agent: {t}\n" for t in tokens(cli)) + "Disallow: /a\n" * 3000
@@ -155,6 +202,58 @@ def test_what_an_archive_holds(cli):
     assert done.code == 0
 
 
+def in_chunks(body):
+    chunks = [body[start : start + 11] for start in range(0, len(body), 11)]
+    return b"".join(b"%X\r\n%s\r\n" % (len(chunk), chunk) for chunk in chunks) + b"0\r\n"
+
+
+def standings(cli, bodies, **headers):
+    records = [robots(f"s{n}.example", body, **headers) for n, body in enumerate(bodies)]
+    found = rows(run(cli, "--warc", cli.write("a.warc.gz", packed(*records) + b"\n")))
+    return [found[f"https://s{n}.example"][1] for n in range(len(bodies))]
+
+
+RULES = CLOSED.encode()
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (RULES, {"Content_Length": len(RULES)}),
+        (gzip.compress(RULES), {"Content_Length": 45, "Content_Encoding": "X-Gzip"}),
+        (in_chunks(RULES), {"Transfer_Encoding": "Chunked", "Content_Length": 999}),
+        (in_chunks(gzip.compress(RULES)), {"transfer_encoding": "gzip, chunked"}),
+        *((pack(RULES), {"Content_Encoding": name}) for name, pack in COMPRESSORS.items()),
+    ],
+    ids=["length", "length of gzip", "chunks", "chunks of gzip", *COMPRESSORS],
+)
+def test_a_captured_body_is_judged_whole_or_not_at_all(cli, body, headers):
+    cuts = [body[:length] for length in range(1, len(body))]
+    assert standings(cli, [body, *cuts], **headers) == ["blocked"] + ["not known"] * len(cuts)
+
+
+def test_a_body_that_was_stored_unpacked_under_its_old_headers_is_read(cli):
+    bodies = [RULES, gzip.compress(RULES) + b"\n" * 60]
+    assert standings(cli, bodies, Content_Encoding="gzip", Content_Length=45) == ["blocked"] * 2
+    bodies = [RULES, in_chunks(RULES) + b"X-Trailer: 1\r\n\r\n"]
+    assert standings(cli, bodies, Transfer_Encoding="chunked") == ["blocked"] * 2
+
+
+def test_a_cut_after_all_that_crawlers_read_costs_nothing(cli):
+    assert standings(cli, [RULES + b"#" * 600_000], Content_Length=700_000) == ["blocked"]
+
+
+@pytest.mark.parametrize("days", [(1, 2, 3), (3, 2, 1), (1, 3, 2)])
+def test_the_latest_capture_of_a_redirects_target_counts(cli, days):
+    captures = [
+        warc_record("https://cdn.example/r", CLOSED if day == 3 else "", date=f"2026-12-0{day}")
+        for day in days
+    ]
+    moved = robots("a.example", status=301, Location="https://cdn.example/r")
+    done = run(cli, "--warc", cli.write("a.warc", b"".join([moved, *captures])))
+    assert rows(done) == {"https://a.example": (200, "blocked", "blocked")}
+
+
 @pytest.mark.parametrize("pack", [lambda *records: b"".join(records), packed])
 def test_wherever_an_archive_is_cut_off_that_is_said_and_no_half_file_is_judged(cli, pack):
     first, second = pack(robots("a.example", CLOSED)), pack(robots("b.example", NO_GPT))
@@ -168,10 +267,12 @@ def test_wherever_an_archive_is_cut_off_that_is_said_and_no_half_file_is_judged(
         assert (done.code, len(found), "cut.warc" in done.json["errors"][0]) == (2, 2, True), length
 
 
-def test_a_record_whose_checksum_is_wrong_is_not_judged(cli):
-    spoilt = gzip.compress(robots("b.example", CLOSED), 0).replace(b"Disallow", b"#isallow")
+@pytest.mark.parametrize("comment", [0, 100_000])
+def test_a_record_whose_checksum_is_wrong_is_not_judged(cli, comment):
+    record = robots("b.example", CLOSED + "#" * comment)
+    spoilt = gzip.compress(record, 0).replace(b"Disallow", b"#isallow")
     done = run(cli, "--warc", cli.write("a.warc.gz", packed(robots("a.example", CLOSED)) + spoilt))
-    assert done.code == 2 and "https://b.example" not in rows(done)
+    assert (done.code, list(rows(done))) == (2, ["https://a.example"])
 
 
 def test_a_file_that_is_no_archive_costs_only_itself(cli):

@@ -73,14 +73,14 @@ def survey(sources: SurveySources, options: SurveyOptions, fetcher: Fetcher) -> 
     crawlers = named.result or sorted(every, key=lambda crawler: importance(crawler.token))
     question = Question(tuple(crawlers), options.audit, _ignored(config) if options.audit else ())
     live = _live_parts(sources, options, config, fetcher)
-    saved = [part for folder in dict.fromkeys(sources.folders) for part in file_parts(folder)]
-    parts = [*live.result, *saved, *warc_parts(sources.warcs, fetcher)]
+    saved = file_parts(sources.folders)
+    parts = [*live.result, *saved.result, *warc_parts(sources.warcs, fetcher)]
     if not parts:
         raise InputError(
             "Nothing to survey. Name sites, give --sites, --files or --warc, or list sites in "
             "maycrawl.toml."
         )
-    problems = [*named.problems, *live.problems]
+    problems = [*named.problems, *live.problems, *saved.problems]
     name = digest_of(question, sources, fetcher.settings.user_agent, Path.cwd())
     with work_folder(options.output, name) as folder:
         job = Job(question, folder, fetcher.settings, fetcher.credentials.only_for(sources.warcs))

@@ -24,17 +24,17 @@ from maycrawl.net.credentials import Credentials
 from maycrawl.net.fetcher import Fetcher, FetchSettings
 from maycrawl.net.messages import REDIRECT_STATUSES, Response
 from maycrawl.net.refetch import live_facts
-from maycrawl.net.robots_file import LOCAL_LIMIT, from_response
+from maycrawl.net.robots_file import from_response
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import origin_of, resolve_url, split_url, without_password
-from maycrawl.readers.files import read_bytes
 from maycrawl.readers.links import absolute
 from maycrawl.readers.warc import Capture, captures
 from maycrawl.surveying import storage
 from maycrawl.surveying.judge import Judge, Question, judge_for
 from maycrawl.surveying.live import answers
 from maycrawl.surveying.rows import Row, unanswered
+from maycrawl.surveying.saved_files import SkippedError, as_text, read_saved
 from maycrawl.surveying.sources import Part, opened
 from maycrawl.version import __version__
 
@@ -108,21 +108,18 @@ def _keep(job: Job, part: Part, entries: Iterable[Entry]) -> int:
 
 
 def _failed(judge: Judge, site: str, error: Exception) -> Entry:
-    cause = _as_text(str(error))
+    cause = as_text(str(error))
     return Entry(unanswered(site, "not known", cause, len(judge.question.crawlers)), error=cause)
-
-
-def _as_text(name: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return name.encode(errors="replace").decode()
 
 
 def _of_file(judge: Judge, site: str, path: str) -> Entry:
     try:
-        verdict = judge.verdict(read_bytes(path, LOCAL_LIMIT))
+        verdict = judge.verdict(read_saved(path))
+    except SkippedError as why:
+        return Entry(unanswered(as_text(site), "not known", str(why), len(judge.question.crawlers)))
     except InputError as error:
-        return _failed(judge, _as_text(site), error)
-    return Entry(Row(_as_text(site), "answered", 200, verdict))
+        return _failed(judge, as_text(site), error)
+    return Entry(Row(as_text(site), "answered", 200, verdict))
 
 
 def _of_answer(judge: Judge, site: str, answer: Response | FetchError, fetcher: Fetcher) -> Entry:

@@ -11,20 +11,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from maycrawl.errors import FetchError, InputError, InvalidURLError
+from maycrawl import wording
+from maycrawl.errors import FetchError, InputError
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.net.messages import Request
-from maycrawl.protocol.urls import origin_of, with_scheme, without_password
+from maycrawl.outcome import Outcome, Problem
+from maycrawl.protocol.urls import without_password
 from maycrawl.readers.files import MEGABYTE, label_of, too_large
 from maycrawl.readers.streams import FILE_LIMIT, Stream, open_stream, text_lines
 from maycrawl.surveying import storage
+from maycrawl.surveying.saved_files import as_text, site_named
 
 COMMON_CRAWL = "https://data.commoncrawl.org/"
 _FILES_A_PART = 250
 _REMOTE_SIZE = 64 * MEGABYTE
 _PAUSES = (1, 5)
 _IS_LISTING = re.compile(r"\.paths(?:\.gz)?$").search
-_AROUND_THE_HOST = re.compile(r"(?i)^robots[._-]|(?:[._-]robots)?(?:\.txt)?$")
 
 
 class Part(NamedTuple):
@@ -37,27 +39,46 @@ class Part(NamedTuple):
     """Differs once the source has changed."""
 
 
-def file_parts(folder: str) -> Iterator[Part]:
-    root = Path(folder).absolute()
-    if not root.is_dir():
+def file_parts(folders: Sequence[str]) -> Outcome[list[Part]]:
+    parts, problems = list[Part](), []
+    for folder in dict.fromkeys(folders):
+        names, hidden = _names_in(folder)
+        parts += _parts_of(folder, names)
+        if hidden:
+            message = f"Skipped what is hidden in {folder}: {wording.listing(hidden)}."
+            problems.append(Problem("warning", "rows-skipped", as_text(message)))
+    return Outcome(parts, problems)
+
+
+def _names_in(folder: str) -> tuple[list[str], list[str]]:
+    """Those that get a row, and the hidden ones. A link to a folder is not followed."""
+    if not Path(folder).is_dir():
         raise InputError(f"--files takes a folder, and {label_of(folder)} is none.")
-    paths = []
-    for parent, folders, names in os.walk(root, onerror=_refuse):
+    shown, hidden = list[Path](), list[Path]()
+    for parent, folders, files in os.walk(folder, onerror=_refuse):
+        here = Path(parent).relative_to(folder)
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        hidden += [here / name for name in (*folders, *files) if name[0] == "."]
+        shown += [here / name for name in (*links, *files) if name[0] != "."]
         folders[:] = [name for name in folders if name[0] != "."]
-        paths += [Path(parent, name) for name in names if name[0] != "."]
-    paths = sorted(path for path in paths if path.is_file())
-    if not paths:
+    if not shown:
         raise InputError(f"{folder} holds no file.")
-    if any(".warc" in path.suffixes[-2:] for path in paths):
+    if any(".warc" in path.suffixes[-2:] for path in shown):
         raise InputError(f"{folder} holds WARC files. Give those with --warc.")
-    names = [path.relative_to(root).as_posix() for path in paths]
-    sites = list(map(_site_named, names))
+    return list(map(Path.as_posix, sorted(shown))), list(map(Path.as_posix, sorted(hidden)))
+
+
+def _parts_of(folder: str, names: Sequence[str]) -> Iterator[Part]:
+    root = Path(folder).absolute()
+    paths = [root / name for name in names]
+    sites = [site_named(name) or name for name in names]
     times = Counter(sites)
     items = [
         (s if times[s] == 1 else n, str(p)) for s, n, p in zip(sites, names, paths, strict=True)
     ]
     for start in range(0, len(items), _FILES_A_PART):
-        stats = [path.stat() for path in paths[start : start + _FILES_A_PART]]
+        some = paths[start : start + _FILES_A_PART]
+        stats = [path.stat() for path in some if path.is_file()]
         yield Part(
             "files",
             f"{folder}, from {names[start]}",
@@ -69,15 +90,6 @@ def file_parts(folder: str) -> Iterator[Part]:
 
 def _refuse(error: OSError) -> None:
     raise error
-
-
-def _site_named(name: str) -> str:
-    """The origin for `example.com`, `example.com.txt` or `example.com/robots.txt`."""
-    last = re.sub(r"(?i)/robots\.txt$", "", name).rpartition("/")[2]
-    try:
-        return origin_of(with_scheme(_AROUND_THE_HOST.sub("", last)) or "/") or name
-    except InvalidURLError:
-        return name
 
 
 def warc_parts(sources: Sequence[str], fetcher: Fetcher) -> Iterator[Part]:
