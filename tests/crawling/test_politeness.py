@@ -1,5 +1,6 @@
 """Pauses are asserted only from below, which no busy machine can break."""
 
+import time
 from itertools import pairwise
 
 import pytest
@@ -37,6 +38,15 @@ def test_crawl_delay_holds_even_without_a_rate_limit(crawl, small):
     small.serve("/robots.txt", star("Crawl-delay: 0.3"))
     crawl(small)
     assert seconds(small) >= 1.2
+
+
+def test_under_a_crawl_delay_a_slow_answer_is_awaited_before_the_next_request(crawl, small):
+    small.serve("/robots.txt", star("Crawl-delay: 0.01"))
+    page = small.routes["/a"]
+    small.routes["/a"] = small.routes["/b"] = lambda handler: time.sleep(0.4) or page
+    crawl(small)
+    first, second = (one.time for one in small.requests if one.path in ("/a", "/b"))
+    assert second - first >= 0.4
 
 
 @pytest.mark.parametrize("status", [429, 503])

@@ -182,6 +182,29 @@ def test_nothing_odd_from_a_log_gets_into_a_rule(cli):
     assert not [rule for rule in rules(suggest(cli, paths)) if "/*" in rule]
 
 
+@pytest.mark.parametrize("page", ["/shop/*?sort=price", "/shop/us$?sort=price"])
+def test_a_url_that_would_be_a_pattern_gets_no_allow(cli, page):
+    run = suggest(cli, [*SORTED, page], clicks=[page])
+    assert rules(run) == []
+    assert run.json["left_out"][0]["reason"].startswith(f"It would block {page}, which")
+
+
+def test_a_logged_url_matters_however_its_escapes_are_spelt(cli):
+    visit = line("/caf%c3%a9?sort=price", **FROM_GOOGLE)
+    run = suggest(cli, SORTED, more=[visit])
+    assert "Allow: /caf%C3%A9?sort=price$" in rules(run)
+    assert blocked(run, ["/caf%C3%A9?sort=price", *SORTED]) == SORTED
+
+
+def test_a_file_that_pages_load_matters_however_its_escapes_are_spelt(cli, site):
+    site.page("/", "<script src='/caf%c3%a9?sort=name'></script>")
+    cli("crawl", site.url, "--rate", "0", "--save", "s.crawl")
+    paths = [f"/caf%C3%A9?sort=s{number}" for number in range(30)]
+    run = suggest(cli, paths, "--crawl", "s.crawl", clicks=())
+    assert blocked(run, ["/caf%C3%A9?sort=name"]) == []
+    assert "/caf%C3%A9?sort=name" in run.out and "%c3" not in run.out
+
+
 def test_the_rules_go_into_every_group_that_needs_them(cli):
     groups = {
         "Googlebot": "Allow: /shop/long-name/",

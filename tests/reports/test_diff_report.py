@@ -158,3 +158,9 @@ def test_the_headline_has_the_widest_rule_and_any_loss_of_the_site(diff):
         "URLs that contain .html" in headline
         and "GPTBot loses access to the whole site" in headline
     )
+
+
+def test_a_pipe_in_an_example_does_not_end_its_markdown_cell(diff):
+    out = diff(OPEN, star("Disallow: /admin/", "Disallow: /a|b"), "--format", "markdown").out
+    table = [line.replace("\\|", "") for line in out.splitlines() if line.startswith("|")]
+    assert "`/a%7Cb`" in table[-1] and len({line.count("|") for line in table}) == 1
