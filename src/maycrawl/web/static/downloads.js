@@ -27,7 +27,9 @@ export function setUpDownloads() {
     menu.firstElementChild.focus();
   };
   menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  document.addEventListener("click", (event) => menu.contains(event.target) || (menu.open = false));
+  document.addEventListener("click", (event) => {
+if (!menu.contains(event.target)) menu.open = false;
+});
   for (const button of menu.querySelectorAll("button")) {
     button.onclick = () => {
       close();

@@ -7,9 +7,15 @@ export function setUpFields() {
   for (const input of document.querySelectorAll("[data-field]")) {
     const [name, property] = [input.dataset.field, input.type === "checkbox" ? "checked" : "value"];
     let shown;
-    onInput(input, () => workspace().setField(name, (shown = input[property])));
+    onInput(input, () => {
+shown = input[property];
+workspace().setField(name, shown);
+});
     on("change", () => {
-      if (shown !== (shown = workspace().field(name))) input[property] = shown;
+      const value = workspace().field(name);
+if (value === shown) return;
+shown = value;
+input[property] = value;
     });
   }
 }

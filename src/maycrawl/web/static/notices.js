@@ -45,9 +45,14 @@ export function setUpNotices() {
   let shown;
   on("switch", () => notify());
   on("deleted elsewhere", (name) => notify("warn", `${name} was deleted in another tab.`));
-  on("kept", (isKept) => ($("#not-kept").hidden = isKept));
+  on("kept", (isKept) => {
+$("#not-kept").hidden = isKept;
+});
   on("change", () => {
-    if (shown !== (shown = workspace().source)) showLasting();
+    if (shown !== workspace().source) {
+shown = workspace().source;
+showLasting();
+}
     // An old copy's verdicts must not pass for those of a site that gave no answer.
     document.body.classList.toggle("unanswered", Boolean(shown.failure) && !workspace().isEdited);
   });

@@ -89,7 +89,9 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
     if (run.fraction) bar.value = run.fraction;
     else bar.removeAttribute("value");
     result.classList.toggle("stale", isStale || Boolean(run.failure?.matches(".bad")));
-    if (drawn !== (drawn = run.reply)) fill(result, run.reply && show(run.reply, owner()));
+    if (drawn === run.reply) return;
+drawn = run.reply;
+fill(result, run.reply && show(run.reply, owner()));
   }
 
   /** Resolves to the reply, or to nothing if there is none. */

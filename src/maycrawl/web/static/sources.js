@@ -31,7 +31,8 @@ export function loginFor(address) {
 /** Only the latest is opened, and none after the user has gone to another workspace. */
 function opens(text, work) {
   opening?.abort();
-  return busy(text, work, (opening = new AbortController()));
+  opening = new AbortController();
+return busy(text, work, opening);
 }
 
 function showOpened(space) {

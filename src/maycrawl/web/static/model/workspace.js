@@ -145,7 +145,8 @@ export class Workspace {
   /** One write at a time, so that none queue up behind a closing tab. Resolves to whether all is kept. */
   #save() {
     if (!this.#writing) return this.#write();
-    return (this.#nextWrite ??= this.#writing.then(() => this.#write()));
+    this.#nextWrite ??= this.#writing.then(() => this.#write());
+return this.#nextWrite;
   }
 
   /** For when the tab closes. */
@@ -153,8 +154,11 @@ export class Workspace {
 
   #write() {
     this.#nextWrite = null;
-    const writing = this.#store().finally(() => writing === this.#writing && (this.#writing = null));
-    return (this.#writing = writing);
+    const writing = this.#store().finally(() => {
+if (writing === this.#writing) this.#writing = null;
+});
+    this.#writing = writing;
+return writing;
   }
 
   async #store() {

@@ -9,7 +9,10 @@ const opened = new Set();
 let shown = new Workspace(newRecord());
 
 export const workspace = () => shown;
-const saveAll = () => opened.forEach((one) => one.saveNow());
+
+function saveAll() {
+for (const one of opened) one.saveNow();
+}
 
 function rememberForReload() {
   try {

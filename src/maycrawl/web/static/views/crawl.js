@@ -88,6 +88,8 @@ export function setUpCrawl({ may_crawl: mayCrawl, limits }) {
   on("change", () => {
     const { source, record } = workspace();
     Object.assign($("#crawl-start"), { required: !source.site, placeholder: source.site ? `${source.site}/` : "https://www.example.com/" });
-    if (shown !== (shown = record.crawl)) showKept();
+    if (shown === record.crawl) return;
+shown = record.crawl;
+showKept();
   });
 }

@@ -44,7 +44,8 @@ async function send(space, wish, signal) {
 /** One at a time, so that quick ticks build on each other. Resolves when it has worked or failed. */
 export function generate(wish) {
   const space = workspace();
-  return (queue = queue.then(() => busy("", (signal) => send(space, wish, signal))));
+  queue = queue.then(() => busy("", (signal) => send(space, wish, signal)));
+return queue;
 }
 
 /** The file is written anew, with the ticks and preferences that the draft has. */

@@ -89,5 +89,9 @@ export function setUpLogs({ limits }) {
   const resume = () => isOnShow("logs") && !reading.hasRun() && logFiles(workspace()).length > 0 && read();
   on("tab", resume);
   on("switch", resume);
-  on("change", () => shown === (shown = workspace().record.logs) || showFiles());
+  on("change", () => {
+if (shown === workspace().record.logs) return;
+shown = workspace().record.logs;
+showFiles();
+});
 }

@@ -129,7 +129,12 @@ export function setUpUrls() {
   on("switch", () => {
     for (const form of [$("#reading-form"), $("#sitemap-form")]) Object.assign(form, { hidden: true }).reset();
   });
-  on("change", () => shown === (shown = `${workspace().record.list?.key} ${showsList(workspace())}`) || showList());
+  on("change", () => {
+const wanted = `${workspace().record.list?.key} ${showsList(workspace())}`;
+if (shown === wanted) return;
+shown = wanted;
+showList();
+});
   on("audited", (report) => {
     if (!report || $("#agent-names").firstChild) return;
     fill($("#agent-names"), [...SETS, ...report.crawlers.map(({ token }) => token)].map((value) => h("option", { value })));
