@@ -10,7 +10,8 @@ function filter() {
     const cells = [...row.querySelectorAll("[data-level]")];
     const chosen = crawler.value ? [cells[crawler.value]] : cells;
     const text = `${row.cells[0].textContent} ${row.lastElementChild.textContent}`.toLowerCase();
-    row.hidden = !text.includes(wanted) ||
+    row.hidden =
+      !text.includes(wanted) ||
       (level.value !== "" && !chosen.some((cell) => cell.dataset.level === level.value));
   }
   const shown = rows.filter((row) => !row.hidden).length;

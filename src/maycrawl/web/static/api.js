@@ -9,8 +9,13 @@ const JSON_LINES = "application/x-ndjson";
 export const NO_SERVER = "The maycrawl server does not answer.";
 
 function refusal(status, reply) {
-  const tooLarge = status === 413 && "A proxy in front of maycrawl refuses a request this large. In nginx, raise client_max_body_size.";
-  return Object.assign(new Error(reply?.error ?? (tooLarge || `The server failed (HTTP ${status}).`)), { status });
+  const tooLarge =
+    status === 413 &&
+    "A proxy in front of maycrawl refuses a request this large. In nginx, raise client_max_body_size.";
+  return Object.assign(
+    new Error(reply?.error ?? (tooLarge || `The server failed (HTTP ${status}).`)),
+    { status },
+  );
 }
 
 function lostServer() {
@@ -22,7 +27,11 @@ function lostServer() {
 }
 
 async function waitForServer() {
-  const answers = () => fetch("icon.svg").then((response) => response.ok, () => false);
+  const answers = () =>
+    fetch("icon.svg").then(
+      (response) => response.ok,
+      () => false,
+    );
   do await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
   while (!(await answers()));
   $("#no-server").hidden = true;
@@ -30,7 +39,8 @@ async function waitForServer() {
 }
 
 function encoded(body, files) {
-  if (!files) return { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  if (!files)
+    return { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
   const form = new FormData();
   form.append("request", JSON.stringify(body));
   for (const [field, blob, name] of files) form.append(field, blob, name);
@@ -71,7 +81,9 @@ async function lastLine(response, onProgress) {
 
 /** Options: an abort `signal`, `files` as [field, blob, name], and `onProgress`. */
 export const call = (route, body = {}, options = {}) =>
-  post(route, body, options, (response) => (options.onProgress ? lastLine(response, options.onProgress) : response.json()));
+  post(route, body, options, (response) =>
+    options.onProgress ? lastLine(response, options.onProgress) : response.json(),
+  );
 
 export const download = (kind, body, signal) =>
   post(`download/${kind}`, body, { signal }, async (response) => {
@@ -80,7 +92,8 @@ export const download = (kind, body, signal) =>
 
 export function base64Of(file) {
   return new Promise((resolve, reject) => {
-    if (file.size > LARGEST_UPLOAD) throw new Error(`${file.name} is larger than the limit of 32 MiB.`);
+    if (file.size > LARGEST_UPLOAD)
+      throw new Error(`${file.name} is larger than the limit of 32 MiB.`);
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
     reader.onerror = () => reject(new Error(`${file.name} could not be read.`));

@@ -35,22 +35,48 @@ export const trouble = ({ errors, warnings }) => [
   errors.map((error) => message("bad", `Incomplete: ${error}`)),
   warnings.map((warning) => message("warn", warning)),
 ];
-export const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+export const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /** Pairs of a name and its content; those without content are left out. */
 export const facts = (...pairs) =>
-  h("dl.facts", pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)]));
+  h(
+    "dl.facts",
+    pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", name), h("dd", value)]),
+  );
 
-export const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-export const button = (text, onclick, style = "") => h(`button.${style}`, { type: "button", onclick, "data-key": text }, text);
+export const when = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const button = (text, onclick, style = "") =>
+  h(`button.${style}`, { type: "button", onclick, "data-key": text }, text);
 
 /** Text with `code` in it. */
-export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+export const withCode = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
 /** A table that scrolls sideways by itself. Cells after the first are numbers. */
 export function table(label, [head, ...rows]) {
-  const body = rows.map(([first, ...rest]) => h("tr", h("th", { scope: "row" }, first), rest.map((cell) => h("td", cell))));
-  const content = h("table.numbers", h("thead", h("tr", head.map((cell) => h("th", { scope: "col" }, cell)))), h("tbody", body));
+  const body = rows.map(([first, ...rest]) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", cell)),
+    ),
+  );
+  const content = h(
+    "table.numbers",
+    h(
+      "thead",
+      h(
+        "tr",
+        head.map((cell) => h("th", { scope: "col" }, cell)),
+      ),
+    ),
+    h("tbody", body),
+  );
   return h("div.scroller", { tabIndex: 0, role: "group", "aria-label": label }, content);
 }
 

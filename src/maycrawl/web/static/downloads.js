@@ -28,14 +28,16 @@ export function setUpDownloads() {
   };
   menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
   document.addEventListener("click", (event) => {
-if (!menu.contains(event.target)) menu.open = false;
-});
+    if (!menu.contains(event.target)) menu.open = false;
+  });
   for (const button of menu.querySelectorAll("button")) {
     button.onclick = () => {
       close();
       const [kind, space] = [button.dataset.download, workspace()];
       const save = (signal) => download(kind, { ...ASKS[kind](space), ...space.about() }, signal);
-      busy("Preparing the download…", (signal) => save(signal).catch((error) => saveWithoutServer(kind, space, error)));
+      busy("Preparing the download…", (signal) =>
+        save(signal).catch((error) => saveWithoutServer(kind, space, error)),
+      );
     };
   }
 }

@@ -14,7 +14,10 @@ async function kindOf(file, target) {
   const { name } = file;
   if (target.closest("#logs") || /(^|[._-])(access|logs?)([._-]|$)/i.test(name)) return "logs";
   if (/robots.*\.txt$/i.test(name)) return "robots";
-  const isList = target.closest("#test") || /\.(csv|tsv|xlsx?|ods|zip|gz|xml)$/i.test(name) || (await startsWithUrls(file));
+  const isList =
+    target.closest("#test") ||
+    /\.(csv|tsv|xlsx?|ods|zip|gz|xml)$/i.test(name) ||
+    (await startsWithUrls(file));
   return isList ? "urls" : "robots";
 }
 

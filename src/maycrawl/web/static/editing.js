@@ -7,13 +7,21 @@ import { pasteWholeFile } from "./sources.js";
 
 const area = $("#text");
 const TYPING_PAUSE = 1000;
-const RUNS = { insertText: "typing", insertCompositionText: "typing", deleteContentBackward: "deleting", deleteContentForward: "deleting" };
+const RUNS = {
+  insertText: "typing",
+  insertCompositionText: "typing",
+  deleteContentBackward: "deleting",
+  deleteContentForward: "deleting",
+};
 
 function setUpTyping() {
   let [from, to, copied, caret] = [0, 0, null, 0];
   let lastRun, lastTime;
   for (const name of ["copy", "cut", "dragstart"]) {
-    area.addEventListener(name, () => (copied = excerpt(workspace().draft, area.selectionStart, area.selectionEnd)));
+    area.addEventListener(
+      name,
+      () => (copied = excerpt(workspace().draft, area.selectionStart, area.selectionEnd)),
+    );
   }
   area.addEventListener("beforeinput", (event) => {
     [from, to] = [area.selectionStart, area.selectionEnd];
@@ -27,21 +35,38 @@ function setUpTyping() {
   onInput(area, ({ inputType }, isFirstPart) => {
     const space = workspace();
     const draft = afterTyping(space.draft, area.value, from, area.selectionEnd, copied);
-    const isWhole = inputType === "insertFromPaste" && !(space.draft.text.slice(0, from) + space.draft.text.slice(to)).trim();
+    const isWhole =
+      inputType === "insertFromPaste" &&
+      !(space.draft.text.slice(0, from) + space.draft.text.slice(to)).trim();
     const run = RUNS[inputType];
-    const goesOn = run && (inputType === "insertCompositionText" || (from === to && from === caret));
+    const goesOn =
+      run && (inputType === "insertCompositionText" || (from === to && from === caret));
     caret = area.selectionEnd;
-    if (isWhole && /^\s*user-agent\s*:/im.test(draft.text) && draft.text !== space.draft.text) pasteWholeFile(draft);
-    else space.edit(draft, { joins: !isFirstPart || (goesOn && run === lastRun && Date.now() - lastTime < TYPING_PAUSE) });
+    if (isWhole && /^\s*user-agent\s*:/im.test(draft.text) && draft.text !== space.draft.text)
+      pasteWholeFile(draft);
+    else
+      space.edit(draft, {
+        joins: !isFirstPart || (goesOn && run === lastRun && Date.now() - lastTime < TYPING_PAUSE),
+      });
     [lastRun, lastTime] = [run, Date.now()];
   });
 }
 
 function onShortcut(event) {
-  const isInOtherBox = event.target !== area && event.target.matches("textarea, input:not([type=checkbox], [type=radio])");
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || isInOtherBox || $("dialog[open], main[hidden]")) return;
+  const isInOtherBox =
+    event.target !== area &&
+    event.target.matches("textarea, input:not([type=checkbox], [type=radio])");
+  if (
+    !(event.ctrlKey || event.metaKey) ||
+    event.altKey ||
+    isInOtherBox ||
+    $("dialog[open], main[hidden]")
+  )
+    return;
   // On a keyboard without Latin letters, the key's place counts.
-  const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.slice(3).toLowerCase();
+  const letter = /^[a-z]$/i.test(event.key)
+    ? event.key.toLowerCase()
+    : event.code.slice(3).toLowerCase();
   const step = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[letter];
   if (!step) return;
   event.preventDefault();

@@ -19,7 +19,9 @@ function coloured(row) {
   if (row.length > LONGEST_COLOURED) return row;
   const [, name = "", value, comment] = row.match(/^(\s*[\w-]+\s*:)?([^#]*)(.*)$/s);
   const kind = name.toLowerCase().match(/^\s*(allow|disallow)\s*:/)?.[1] ?? "";
-  const parts = value.split(/([*$])/).map((part, index) => (index % 2 ? h("span.wildcard", part) : part));
+  const parts = value
+    .split(/([*$])/)
+    .map((part, index) => (index % 2 ? h("span.wildcard", part) : part));
   return [h(`span.field.${kind}`, name), parts, h("span.comment", comment)];
 }
 
@@ -33,8 +35,14 @@ function standing(line) {
 function paintLine(row, line) {
   const finding = findings.get(line);
   const [tone, sign] = MARKS[finding?.severity] ?? [];
-  const mark = finding ? h(`b.${tone}`, { title: `${finding.id}: ${finding.message}` }, sign) : h("span");
-  return h(`div.line.${standing(line)}`, h("span.number", mark, `${line}`), h("span.code", h("span", coloured(row))));
+  const mark = finding
+    ? h(`b.${tone}`, { title: `${finding.id}: ${finding.message}` }, sign)
+    : h("span");
+  return h(
+    `div.line.${standing(line)}`,
+    h("span.number", mark, `${line}`),
+    h("span.code", h("span", coloured(row))),
+  );
 }
 
 /** At most once a frame, however many replies arrive. */
@@ -64,7 +72,9 @@ function paintNow() {
 export function showFindings(all) {
   const worstLast = all.toReversed();
   const marksOf = ({ id, severity, diagnostics }) =>
-    diagnostics.flatMap(({ line, related_lines: related, message }) => [...related, line].map((at) => [at, { id, severity, message }]));
+    diagnostics.flatMap(({ line, related_lines: related, message }) =>
+      [...related, line].map((at) => [at, { id, severity, message }]),
+    );
   findings = new Map(worstLast.flatMap(marksOf));
   paint();
 }
@@ -80,7 +90,8 @@ export function showVerdict(explained, reveal) {
 
 function scrollToLine(line) {
   const top = (line - 1) * LINE_HEIGHT;
-  const isInView = top >= area.scrollTop && top + 2 * LINE_HEIGHT <= area.scrollTop + area.clientHeight;
+  const isInView =
+    top >= area.scrollTop && top + 2 * LINE_HEIGHT <= area.scrollTop + area.clientHeight;
   if (line && !isInView) area.scrollTop = top - area.clientHeight / 3;
 }
 
@@ -105,7 +116,8 @@ export function setUpEditor() {
   on("change", ({ caret }) => {
     const { draft, source } = workspace();
     $("#empty").hidden = draft.text !== "" || Boolean(source.failure);
-    for (const part of document.querySelectorAll(".without-site")) part.hidden = Boolean(source.site);
+    for (const part of document.querySelectorAll(".without-site"))
+      part.hidden = Boolean(source.site);
     if (draft.text === shown) return;
     shown = draft.text;
     rows = shown.split("\n");

@@ -8,14 +8,14 @@ export function setUpFields() {
     const [name, property] = [input.dataset.field, input.type === "checkbox" ? "checked" : "value"];
     let shown;
     onInput(input, () => {
-shown = input[property];
-workspace().setField(name, shown);
-});
+      shown = input[property];
+      workspace().setField(name, shown);
+    });
     on("change", () => {
       const value = workspace().field(name);
-if (value === shown) return;
-shown = value;
-input[property] = value;
+      if (value === shown) return;
+      shown = value;
+      input[property] = value;
     });
   }
 }

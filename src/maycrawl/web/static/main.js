@@ -26,14 +26,34 @@ import { setUpUrls } from "./views/urls.js";
 import { setUpWorkspaceList } from "./views/workspace-list.js";
 
 const PARTS = [
-  ...[setUpSources, setUpDownloads, setUpDropping, setUpEditor, setUpEditing, setUpWorkspaceList, setUpUrls],
-  ...[setUpGenerator, setUpFields, setUpGrid, setUpAudit, setUpAccess, setUpChanges, setUpPage, setUpCrawl],
+  ...[
+    setUpSources,
+    setUpDownloads,
+    setUpDropping,
+    setUpEditor,
+    setUpEditing,
+    setUpWorkspaceList,
+    setUpUrls,
+  ],
+  ...[
+    setUpGenerator,
+    setUpFields,
+    setUpGrid,
+    setUpAudit,
+    setUpAccess,
+    setUpChanges,
+    setUpPage,
+    setUpCrawl,
+  ],
   ...[setUpFindings, setUpLogs, setUpHistory, setUpManySites],
 ];
 
 /** A reload stays with its workspace, unless the server now starts with something else. */
 function isNewToThisTab({ label, robots }) {
-  const sum = [...robots.base64].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
+  const sum = [...robots.base64].reduce(
+    (hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0,
+    0,
+  );
   try {
     const isNew = sessionStorage.getItem("started with") !== `${label} ${sum}`;
     sessionStorage.setItem("started with", `${label} ${sum}`);
@@ -49,7 +69,8 @@ async function start() {
   const [server, space] = await Promise.all([call("start"), restore()]);
   const { file, example } = server;
   for (const setUp of PARTS) setUp(server);
-  for (const element of document.querySelectorAll("[data-needs-crawling]")) element.hidden = !server.may_crawl;
+  for (const element of document.querySelectorAll("[data-needs-crawling]"))
+    element.hidden = !server.may_crawl;
   onFilesPicked($("#open-file"), $("#robots-file"), openFile);
   $("#use-example").onclick = () => openLocal(example, { urls: `${example.urls.join("\n")}\n` });
   if (!file || !isNewToThisTab(file)) show(space);

@@ -12,12 +12,21 @@ export function notify(tone, text, ...actions) {
   latest = null;
   const buttons = actions.length > 0 ? actions : dismissButton();
   // That the server is gone has a line of its own, which clears itself.
-  fill($("#notice"), text && text !== NO_SERVER && h(`div.message.${tone}`, h("span", text), h("span.row.wrap", buttons)));
+  fill(
+    $("#notice"),
+    text &&
+      text !== NO_SERVER &&
+      h(`div.message.${tone}`, h("span", text), h("span.row.wrap", buttons)),
+  );
 }
 
 /** Shows that work is under way, with a way to cancel, and then its error or the warnings that it returns. */
 export async function busy(text, work, controller = new AbortController()) {
-  notify("plain", text, button("Cancel", () => controller.abort(), "link"));
+  notify(
+    "plain",
+    text,
+    button("Cancel", () => controller.abort(), "link"),
+  );
   latest = controller;
   try {
     const warnings = await work(controller.signal);
@@ -30,7 +39,9 @@ export async function busy(text, work, controller = new AbortController()) {
 
 function failureNotice(space) {
   const { failure, ...source } = space.source;
-  const copy = source.site && `What is kept here is an earlier copy${source.live?.fetched_at ? `, of ${when(source.live.fetched_at * 1000)}` : ""}.`;
+  const copy =
+    source.site &&
+    `What is kept here is an earlier copy${source.live?.fetched_at ? `, of ${when(source.live.fetched_at * 1000)}` : ""}.`;
   const showCopy = copy && button("Work with that copy", () => space.change({ source }), "link");
   return h("div.message.bad", h("span", `${failure} ${copy || ""}`), showCopy);
 }
@@ -38,7 +49,10 @@ function failureNotice(space) {
 function showLasting() {
   const space = workspace();
   const { failure, notices = [] } = space.source;
-  fill($("#lasting"), failure ? failureNotice(space) : notices.map((text) => message("warn", text)));
+  fill(
+    $("#lasting"),
+    failure ? failureNotice(space) : notices.map((text) => message("warn", text)),
+  );
 }
 
 export function setUpNotices() {
@@ -46,13 +60,13 @@ export function setUpNotices() {
   on("switch", () => notify());
   on("deleted elsewhere", (name) => notify("warn", `${name} was deleted in another tab.`));
   on("kept", (isKept) => {
-$("#not-kept").hidden = isKept;
-});
+    $("#not-kept").hidden = isKept;
+  });
   on("change", () => {
     if (shown !== workspace().source) {
-shown = workspace().source;
-showLasting();
-}
+      shown = workspace().source;
+      showLasting();
+    }
     // An old copy's verdicts must not pass for those of a site that gave no answer.
     document.body.classList.toggle("unanswered", Boolean(shown.failure) && !workspace().isEdited);
   });

@@ -11,12 +11,21 @@ export function previewEdit(title, fetchEdit, then = () => {}) {
   return busy("Proving the edit…", async (signal) => {
     const { robots, patch, effect, problems } = await fetchEdit(space, signal);
     if (space !== workspace()) return;
-    if (space.draft.text !== from.text) throw new Error("The draft changed meanwhile. Ask for the edit again.");
-    const refusals = problems.filter(({ code }) => code === "proof-failed").map((problem) => message("warn", problem.message));
+    if (space.draft.text !== from.text)
+      throw new Error("The draft changed meanwhile. Ask for the edit again.");
+    const refusals = problems
+      .filter(({ code }) => code === "proof-failed")
+      .map((problem) => message("warn", problem.message));
     const dialog = $("#preview");
     $("#preview-title").textContent = title;
     $("#preview-apply").disabled = !patch;
-    fill($("#preview-body"), h("h3", `Proved: ${effect.headline}`), refusals, patch ? patchView(patch) : h("p", "This changes no line."), effectOf(effect));
+    fill(
+      $("#preview-body"),
+      h("h3", `Proved: ${effect.headline}`),
+      refusals,
+      patch ? patchView(patch) : h("p", "This changes no line."),
+      effectOf(effect),
+    );
     $("#preview-apply").onclick = () => {
       try {
         space.takeEdit(robots, from);

@@ -9,15 +9,26 @@ const LONG_LIST = 5000;
 const TYPING_PAUSE = 350;
 const PATIENCE = 300;
 
-export const areSame = (a, b) => a.length === b.length && a.every((value, index) => value === b[index]);
-const isCostly = ({ draft, list }) => draft.text.length > LONG_FILE || list?.urls.length > LONG_LIST;
+export const areSame = (a, b) =>
+  a.length === b.length && a.every((value, index) => value === b[index]);
+const isCostly = ({ draft, list }) =>
+  draft.text.length > LONG_FILE || list?.urls.length > LONG_LIST;
 
 /**
  * Keeps a panel true to the workspace on show. `inputs(space)` lists all that `ask(space)` depends on.
  * `show` gets the reply, or null if nothing was asked. `alsoIn` is another element that shows it.
  * Returns a function that looks at the inputs again.
  */
-export function follow({ route, panel, alsoIn = panel, inputs, ask, show, clear = () => fill(panel), fail = () => {} }) {
+export function follow({
+  route,
+  panel,
+  alsoIn = panel,
+  inputs,
+  ask,
+  show,
+  clear = () => fill(panel),
+  fail = () => {},
+}) {
   let wanted = [];
   let running = null;
 
@@ -61,7 +72,9 @@ export function follow({ route, panel, alsoIn = panel, inputs, ask, show, clear 
     else if (isAnother || Date.now() - running.since > PATIENCE) running.abort();
   }
 
-  on("change", () => refresh({ isTyping: document.activeElement.matches("textarea, input:not([type])") }));
+  on("change", () =>
+    refresh({ isTyping: document.activeElement.matches("textarea, input:not([type])") }),
+  );
   on("reconnected", () => refresh({ isForced: true }));
   return refresh;
 }
@@ -76,7 +89,11 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
   const [words, bar] = [h("span"), h("progress", { "aria-label": doing })];
   const cancel = button("Cancel", () => runs.get(owner()).controller.abort());
   const underWay = h("div.box.stack", h("div.row.spread", words, cancel), bar);
-  const stale = h("div.message.warn.row.wrap.spread", h("span", again?.why), again && button(again.label, () => again.run()));
+  const stale = h(
+    "div.message.warn.row.wrap.spread",
+    h("span", again?.why),
+    again && button(again.label, () => again.run()),
+  );
   let drawn;
   panel.append(status, result);
 
@@ -90,8 +107,8 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
     else bar.removeAttribute("value");
     result.classList.toggle("stale", isStale || Boolean(run.failure?.matches(".bad")));
     if (drawn === run.reply) return;
-drawn = run.reply;
-fill(result, run.reply && show(run.reply, owner()));
+    drawn = run.reply;
+    fill(result, run.reply && show(run.reply, owner()));
   }
 
   /** Resolves to the reply, or to nothing if there is none. */
@@ -109,7 +126,9 @@ fill(result, run.reply && show(run.reply, owner()));
     try {
       run.reply = await call(route, body, { signal: run.controller.signal, files, onProgress });
     } catch (error) {
-      const [tone, text] = run.controller.signal.aborted ? ["plain", "Cancelled."] : ["bad", error.message];
+      const [tone, text] = run.controller.signal.aborted
+        ? ["plain", "Cancelled."]
+        : ["bad", error.message];
       const retry = again && !former?.reply && button("Try again", () => again.run());
       const earlier = former?.reply ? " The result below is the earlier one." : "";
       run.failure = h(`div.message.${tone}.row.wrap.spread`, h("span", text + earlier), retry);

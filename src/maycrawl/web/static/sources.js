@@ -32,7 +32,7 @@ export function loginFor(address) {
 function opens(text, work) {
   opening?.abort();
   opening = new AbortController();
-return busy(text, work, opening);
+  return busy(text, work, opening);
 }
 
 function showOpened(space) {
@@ -53,7 +53,9 @@ const nameOf = (label) => label.replace(/^https:\/\/|\/robots\.txt$/g, "");
 
 /** An edited draft stays, and is from now on compared with the new baseline. */
 function takeBaseline(space, source) {
-  const isNews = ["base64", "status"].some((key) => space.source.robots[key] !== source.robots[key]);
+  const isNews = ["base64", "status"].some(
+    (key) => space.source.robots[key] !== source.robots[key],
+  );
   const keepsDraft = space.isEdited;
   // An outage or a refusal hides the file, and says nothing of what it holds.
   const { status } = source.robots;
@@ -64,7 +66,9 @@ function takeBaseline(space, source) {
   if (isNews && !keepsDraft) space.edit(draftOf(source.robots), { also: { source } });
   else space.change({ source });
   if (!keepsDraft) return [];
-  const news = isNews ? "The live file has changed since you began it, and Changes now compares with today's. " : "";
+  const news = isNews
+    ? "The live file has changed since you began it, and Changes now compares with today's. "
+    : "";
   return [`Your draft for this site was kept. ${news}"Revert" goes back to the live file.`];
 }
 
@@ -109,7 +113,8 @@ export async function loadSite(address) {
 /** The same file finds its workspace again. */
 export async function openLocal(reply, fields = {}) {
   const source = sourceOf(reply);
-  const isSame = ({ source: its }) => its.label === source.label && its.robots.base64 === source.robots.base64;
+  const isSame = ({ source: its }) =>
+    its.label === source.label && its.robots.base64 === source.robots.base64;
   const known = await find(isSame);
   const space = known ?? create(source);
   if (!known) space.change({ name: await freeName(source.label), fields });
@@ -119,29 +124,44 @@ export async function openLocal(reply, fields = {}) {
 
 /** A file that arrives beside other work may be that work's next draft. */
 function offerAsDraft(former, { space, isNew }) {
-  if (former === space || former.isBlank) return space.isEdited && notify("plain", "Your edits to this file were kept.");
+  if (former === space || former.isBlank)
+    return space.isEdited && notify("plain", "Your edits to this file were kept.");
   const useAsDraft = () => {
     former.edit(draftOf(space.source.robots));
     show(former);
     if (isNew && !space.isEdited) remove(space.record);
   };
-  const actions = [button(`Use it as the draft of ${former.record.name}`, useAsDraft), dismissButton()];
+  const actions = [
+    button(`Use it as the draft of ${former.record.name}`, useAsDraft),
+    dismissButton(),
+  ];
   notify("plain", "This file has a workspace of its own, and your other work is kept.", ...actions);
 }
 
 export function openFile(file) {
   const former = workspace();
   opens(`Opening ${file.name}…`, async (signal) => {
-    const reply = await call("open", { label: file.name, robots: { base64: await base64Of(file) } }, { signal });
+    const reply = await call(
+      "open",
+      { label: file.name, robots: { base64: await base64Of(file) } },
+      { signal },
+    );
     offerAsDraft(former, await openLocal({ ...reply, label: file.name }));
   });
 }
 
 /** Only a Sitemap line can say whose file a text is. */
 function isOfAnotherSite(space, text) {
-  const sitemaps = (file) => [...file.matchAll(/^\s*sitemap\s*:\s*(http\S+)/gim)].map((found) => found[1]);
+  const sitemaps = (file) =>
+    [...file.matchAll(/^\s*sitemap\s*:\s*(http\S+)/gim)].map((found) => found[1]);
   const hosts = (urls) => urls.map(bareHostOf).filter(Boolean);
-  const ours = new Set(hosts([space.source.site, ...sitemaps(space.source.robots.text), ...sitemaps(space.draft.text)]));
+  const ours = new Set(
+    hosts([
+      space.source.site,
+      ...sitemaps(space.source.robots.text),
+      ...sitemaps(space.draft.text),
+    ]),
+  );
   const theirs = hosts(sitemaps(text));
   return ours.size > 0 && theirs.length > 0 && !theirs.some((host) => ours.has(host));
 }
@@ -163,7 +183,11 @@ export async function pasteWholeFile(draft) {
   };
   if (isAnother) return moveOut();
   const actions = [button("It is another site's file", moveOut), dismissButton()];
-  notify("plain", `This is now the draft of ${space.record.name}, and is compared with that file.`, ...actions);
+  notify(
+    "plain",
+    `This is now the draft of ${space.record.name}, and is compared with that file.`,
+    ...actions,
+  );
 }
 
 export function setUpSources() {

@@ -4,14 +4,20 @@ import { newRecord } from "./workspace.js";
 function recordOf({ source, base, text, urls }, agents) {
   base ??= source.robots;
   const record = newRecord(source);
-  return { ...record, draft: { base, text: text ?? base.text, places: null }, fields: { urls: urls === "/" ? "" : urls, agents } };
+  return {
+    ...record,
+    draft: { base, text: text ?? base.text, places: null },
+    fields: { urls: urls === "/" ? "" : urls, agents },
+  };
 }
 
 function saved(storageName) {
   try {
     const storage = window[storageName];
     const draft = JSON.parse(storage.getItem("draft"));
-    return draft?.now?.source && { storage, ...draft, imported: JSON.parse(storage.getItem("imported")) };
+    return (
+      draft?.now?.source && { storage, ...draft, imported: JSON.parse(storage.getItem("imported")) }
+    );
   } catch {
     return null;
   }
@@ -21,7 +27,9 @@ function saved(storageName) {
 export async function carryOverEarlierDrafts(register) {
   const made = new Map();
   let own = null;
-  for (const { storage, now, replaced, agents, imported } of ["localStorage", "sessionStorage"].map(saved).filter(Boolean)) {
+  for (const { storage, now, replaced, agents, imported } of ["localStorage", "sessionStorage"]
+    .map(saved)
+    .filter(Boolean)) {
     const saves = [replaced, now].filter(Boolean).map((old) => {
       const key = JSON.stringify(old);
       if (!made.has(key)) made.set(key, register(recordOf(old, agents)));
@@ -29,7 +37,8 @@ export async function carryOverEarlierDrafts(register) {
       const list = old === now && imported && { key: own.attach(imported), name: imported.name };
       return own.change(list ? { list } : {});
     });
-    if ((await Promise.all(saves)).every(Boolean)) for (const key of ["draft", "imported"]) storage.removeItem(key);
+    if ((await Promise.all(saves)).every(Boolean))
+      for (const key of ["draft", "imported"]) storage.removeItem(key);
   }
   return own;
 }

@@ -41,7 +41,8 @@ export async function storedRecords() {
 
 export const storedAttachment = (key) => resultOf(read("attachments").get(key));
 
-export const attachmentKeys = ({ list, logs, crawl }) => [list, ...logs, crawl].filter(Boolean).map(({ key }) => key);
+export const attachmentKeys = ({ list, logs, crawl }) =>
+  [list, ...logs, crawl].filter(Boolean).map(({ key }) => key);
 
 async function write(stores, work) {
   const transaction = database.transaction(stores, "readwrite");
@@ -58,7 +59,8 @@ export const storeRecord = (record, formerVersions, attachments) =>
     for (const [key, value] of attachments) attached.put(value, key);
   });
 
-export const deleteRecord = (version) => write(["workspaces"], (workspaces) => workspaces.delete(version));
+export const deleteRecord = (version) =>
+  write(["workspaces"], (workspaces) => workspaces.delete(version));
 
 export async function deleteUnusedAttachments() {
   const transaction = database.transaction(STORES, "readwrite");

@@ -1,7 +1,14 @@
 // All the work on one site or file. Each change is saved at once.
 import { NO_FILE, afterStep, asFile, draftOf, sizeOf, stepBetween } from "./draft.js";
 import { emit } from "./events.js";
-import { FORMAT, attachmentKeys, deleteUnusedAttachments, newKey, storeRecord, storedAttachment } from "./storage.js";
+import {
+  FORMAT,
+  attachmentKeys,
+  deleteUnusedAttachments,
+  newKey,
+  storeRecord,
+  storedAttachment,
+} from "./storage.js";
 
 const MOST_STEPS = 500;
 const MOST_HISTORY = 10_000_000;
@@ -111,14 +118,16 @@ export class Workspace {
     const earlier = joins && this.#wasTyping ? afterStep(this.draft, undos.pop()) : this.draft;
     undos.push(stepBetween(draft, earlier));
     let size = undos.reduce((sum, step) => sum + sizeOf(step), 0);
-    while (undos.length > MOST_STEPS || (size > MOST_HISTORY && undos.length > 10)) size -= sizeOf(undos.shift());
+    while (undos.length > MOST_STEPS || (size > MOST_HISTORY && undos.length > 10))
+      size -= sizeOf(undos.shift());
     this.#wasTyping = joins !== undefined;
     this.change({ ...also, draft, undos, redos: [] });
   }
 
   /** Takes a file that the server made from the draft `from`. */
   takeEdit(robots, from, also) {
-    if (this.draft.text !== from.text) throw new Error("The draft changed meanwhile, so the edit was not applied.");
+    if (this.draft.text !== from.text)
+      throw new Error("The draft changed meanwhile, so the edit was not applied.");
     this.edit(draftOf(robots), { also });
   }
 
@@ -129,7 +138,10 @@ export class Workspace {
     const step = this.record[from].at(-1);
     if (!step) return;
     const draft = afterStep(this.draft, step);
-    const stacks = { [from]: this.record[from].slice(0, -1), [to]: [...this.record[to], stepBetween(draft, this.draft)] };
+    const stacks = {
+      [from]: this.record[from].slice(0, -1),
+      [to]: [...this.record[to], stepBetween(draft, this.draft)],
+    };
     this.#wasTyping = false;
     this.change({ draft, ...stacks }, { caret: step.at + step.text.length });
   }
@@ -146,7 +158,7 @@ export class Workspace {
   #save() {
     if (!this.#writing) return this.#write();
     this.#nextWrite ??= this.#writing.then(() => this.#write());
-return this.#nextWrite;
+    return this.#nextWrite;
   }
 
   /** For when the tab closes. */
@@ -155,15 +167,18 @@ return this.#nextWrite;
   #write() {
     this.#nextWrite = null;
     const writing = this.#store().finally(() => {
-if (writing === this.#writing) this.#writing = null;
-});
+      if (writing === this.#writing) this.#writing = null;
+    });
     this.#writing = writing;
-return writing;
+    return writing;
   }
 
   async #store() {
     if (this.isDeleted) return false;
-    const fields = Object.entries(this.record.fields).map(([name, value]) => [name, value.replace ? withoutPasswords(value) : value]);
+    const fields = Object.entries(this.record.fields).map(([name, value]) => [
+      name,
+      value.replace ? withoutPasswords(value) : value,
+    ]);
     const record = { ...this.record, fields: Object.fromEntries(fields) };
     const [keys, former] = [attachmentKeys(record), [...this.#undeleted]];
     const unused = [...this.#attached.keys()].filter((key) => !keys.includes(key));

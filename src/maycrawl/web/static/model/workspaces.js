@@ -11,12 +11,15 @@ let shown = new Workspace(newRecord());
 export const workspace = () => shown;
 
 function saveAll() {
-for (const one of opened) one.saveNow();
+  for (const one of opened) one.saveNow();
 }
 
 function rememberForReload() {
   try {
-    sessionStorage.setItem("workspace", JSON.stringify({ id: shown.record.id, version: shown.record.version }));
+    sessionStorage.setItem(
+      "workspace",
+      JSON.stringify({ id: shown.record.id, version: shown.record.version }),
+    );
   } catch {
     // A reload then opens the latest.
   }
@@ -53,7 +56,8 @@ function register(record) {
 export const create = (source) => register(newRecord(source));
 
 export async function open(record) {
-  const found = [...opened].find((one) => one.record.version === record.version) ?? register(record);
+  const found =
+    [...opened].find((one) => one.record.version === record.version) ?? register(record);
   await found.fetchAttachments();
   return found;
 }
@@ -63,7 +67,9 @@ export async function allRecords() {
   saveAll();
   const stored = await storedRecords();
   const ids = new Set(stored.map(({ id }) => id));
-  const unkept = [...opened].map(({ record }) => record).filter(({ id, version }) => version && !ids.has(id));
+  const unkept = [...opened]
+    .map(({ record }) => record)
+    .filter(({ id, version }) => version && !ids.has(id));
   return [...unkept, ...stored];
 }
 
@@ -112,7 +118,10 @@ export async function restore() {
   await openStorage().catch(() => emit("kept", false));
   const carried = await carryOverEarlierDrafts(register);
   const [records, last] = [await allRecords(), rememberedForReload()];
-  const own = last && (records.find(({ version }) => version === last.version) ?? records.find(({ id }) => id === last.id));
+  const own =
+    last &&
+    (records.find(({ version }) => version === last.version) ??
+      records.find(({ id }) => id === last.id));
   const record = own ?? (last?.version === null ? null : records[0]);
   return carried ?? (record ? await open(record) : create());
 }

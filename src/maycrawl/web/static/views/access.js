@@ -27,12 +27,19 @@ function tickBox(key, crawlers, label) {
     edit({ [target.checked ? "allow" : "block"]: tokens });
   };
   // A half-ticked box counts as ticked, so a click blocks the rest and lifts no block.
-  const box = h("input", { type: "checkbox", checked: letIn.length > 0, indeterminate: isHalf, onchange, "data-key": key });
+  const box = h("input", {
+    type: "checkbox",
+    checked: letIn.length > 0,
+    indeterminate: isHalf,
+    onchange,
+    "data-key": key,
+  });
   return h("label.tick", box, label);
 }
 
 function crawlerRow(crawler) {
-  const caveat = crawler.may_ignore && !crawler.cost.includes("ignores") ? " May ignore robots.txt." : "";
+  const caveat =
+    crawler.may_ignore && !crawler.cost.includes("ignores") ? " May ignore robots.txt." : "";
   return h(
     "li.crawler",
     tickBox(crawler.token, [crawler], crawler.token),
@@ -42,7 +49,9 @@ function crawlerRow(crawler) {
 }
 
 function section([title, purposes]) {
-  const [crawlers, uses] = [report.crawlers, report.uses].map((rows) => rows.filter(({ purpose }) => purposes.includes(purpose)));
+  const [crawlers, uses] = [report.crawlers, report.uses].map((rows) =>
+    rows.filter(({ purpose }) => purposes.includes(purpose)),
+  );
   const rest = crawlers.slice(ALWAYS_SHOWN);
   const ontoggle = ({ target }) => (target.open ? unfolded.add(title) : unfolded.delete(title));
   const tally = h("span.quiet", `${crawlers.filter(isLetIn).length} of ${crawlers.length} let in`);
@@ -52,19 +61,35 @@ function section([title, purposes]) {
     h("div.row.spread", tickBox(`all ${title}`, crawlers, h("h3", title)), tally),
     uses.map(({ stance, message }) => h("p.use", h("b", `${capital(stance)}: `), message)),
     h("ul.list", crawlers.slice(0, ALWAYS_SHOWN).map(crawlerRow)),
-    rest.length > 0 && h("details.purpose", { open: unfolded.has(title), ontoggle }, more, h("ul.list", rest.map(crawlerRow))),
+    rest.length > 0 &&
+      h(
+        "details.purpose",
+        { open: unfolded.has(title), ontoggle },
+        more,
+        h("ul.list", rest.map(crawlerRow)),
+      ),
   );
 }
 
 function draw() {
-  const standing = report && JSON.stringify([report.crawlers.map(({ access, uses }) => [access, uses]), report.preferences, report.uses]);
+  const standing =
+    report &&
+    JSON.stringify([
+      report.crawlers.map(({ access, uses }) => [access, uses]),
+      report.preferences,
+      report.uses,
+    ]);
   if (standing && standing === shown) return;
   shown = standing;
-  if (!report) return fill($("#purposes"), h("p.quiet", "Who gets in is shown once the audit has an answer."));
+  if (!report)
+    return fill($("#purposes"), h("p.quiet", "Who gets in is shown once the audit has an answer."));
   const isAi = ([title]) => title.startsWith("AI");
   fill(
     $("#purposes"),
-    h("p.quiet", "Untick a crawler to block it. One that you let in keeps its narrower blocks, and those that apply to everyone."),
+    h(
+      "p.quiet",
+      "Untick a crawler to block it. One that you let in keeps its narrower blocks, and those that apply to everyone.",
+    ),
     kinds.filter(isAi).map(section),
     preferencesBox(report, (signal) => edit({ signals: [signal] })),
     kinds.filter((kind) => !isAi(kind)).map(section),

@@ -14,7 +14,8 @@ const panel = $("#audit");
 const ask = (space) => ({ ...realUrls(space), ...space.about() });
 
 function fixButton({ id, fix }) {
-  const onclick = () => previewEdit(fix, (space, signal) => call("fix", { ...ask(space), ids: [id] }, { signal }));
+  const onclick = () =>
+    previewEdit(fix, (space, signal) => call("fix", { ...ask(space), ids: [id] }, { signal }));
   return fix && h("button", { onclick, "data-key": id }, "Preview fix");
 }
 
@@ -27,7 +28,10 @@ function show(report, space) {
   fill(
     panel,
     trouble(report),
-    isClear && (space.draft.text ? message("good", "✓ No errors and no warnings.") : h("p.quiet", "There are no rules to audit yet.")),
+    isClear &&
+      (space.draft.text
+        ? message("good", "✓ No errors and no warnings.")
+        : h("p.quiet", "There are no rules to audit yet.")),
     findings.map((finding) => findingCard(finding, { action: fixButton(finding) })),
   );
   emit("audited", report);

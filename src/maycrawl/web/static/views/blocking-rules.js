@@ -21,22 +21,37 @@ export function blockingRules(rules, unit) {
       [order, isReversed] = [key, key === active && !isReversed];
       draw();
     };
-    const sorted = key === active && { "aria-sort": (key === "line") !== isReversed ? "ascending" : "descending" };
+    const sorted = key === active && {
+      "aria-sort": (key === "line") !== isReversed ? "ascending" : "descending",
+    };
     return h("th", { scope: "col", ...sorted }, button(text, sort, "link"));
   }
 
   const row = ({ line, rule, who, urls, weight }) =>
     h(
       "tr",
-      h("th", { scope: "row" }, line ? [lineLink(line, `Line ${line}`), " ", h("code", rule)] : "A server error", h("span.quiet", ` for ${who}`)),
+      h(
+        "th",
+        { scope: "row" },
+        line ? [lineLink(line, `Line ${line}`), " ", h("code", rule)] : "A server error",
+        h("span.quiet", ` for ${who}`),
+      ),
       h("td", number(urls)),
       unit && h("td", number(weight)),
     );
 
   function draw() {
     const active = order === "weight" && !unit ? "urls" : order;
-    const head = h("tr", heading("line", "Rule", active), heading("urls", "URLs", active), unit && heading("weight", capital(unit), active));
-    const rows = rules.toSorted((a, b) => (isReversed ? ORDERS[active](b, a) : ORDERS[active](a, b))).slice(0, most).map(row);
+    const head = h(
+      "tr",
+      heading("line", "Rule", active),
+      heading("urls", "URLs", active),
+      unit && heading("weight", capital(unit), active),
+    );
+    const rows = rules
+      .toSorted((a, b) => (isReversed ? ORDERS[active](b, a) : ORDERS[active](a, b)))
+      .slice(0, most)
+      .map(row);
     const showAll = () => {
       most = Infinity;
       draw();

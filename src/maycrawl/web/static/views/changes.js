@@ -20,7 +20,11 @@ function glance(tone, text) {
 
 /** A file that already does harm must not look calm. */
 function glanceAtUnedited() {
-  if (errors > 0) glance("bad", `No edits yet. The file as it is has ${count(errors, "error")}, which Audit shows.`);
+  if (errors > 0)
+    glance(
+      "bad",
+      `No edits yet. The file as it is has ${count(errors, "error")}, which Audit shows.`,
+    );
   else glance("plain", "No edits yet, so no crawler is affected.");
 }
 
@@ -39,7 +43,10 @@ function against({ label, live, robots }) {
 function show(diff, space) {
   const isNewFile = !space.source.robots.base64;
   const tone = toneOf(diff, isNewFile);
-  const changes = diff.sections.reduce((sum, section) => sum + section.count, diff.instruction_changes.length);
+  const changes = diff.sections.reduce(
+    (sum, section) => sum + section.count,
+    diff.instruction_changes.length,
+  );
   if (changes > 0) glance(tone, `${isNewFile ? "With this new file: " : ""}${diff.headline}`);
   else if (space.isEdited) glance("good", "✓ Edited, and no crawler is affected.");
   else glanceAtUnedited();

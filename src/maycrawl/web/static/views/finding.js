@@ -14,12 +14,19 @@ export function findingCard(finding, { action, link = lineLink, isOpen = false }
   const links = finding.lines.slice(0, MOST_LINKS).map((line) => h("span", link(line)));
   const more = finding.lines.length - links.length;
   const who = finding.agents[0] === "*" ? "any unnamed crawler" : finding.agents[0];
-  const further = finding.diagnostics.filter((diagnostic) => !finding.message.includes(diagnostic.message));
+  const further = finding.diagnostics.filter(
+    (diagnostic) => !finding.message.includes(diagnostic.message),
+  );
   const caseRow = ({ line, message: text }) => h("li", line && [link(line), ": "], text);
   const cases = further.length > 0 && h("ul.list", further.slice(0, MOST_CASES).map(caseRow));
   return h(
     `article.box.toned.${tone}`,
-    h("div.row.wrap", pill(tone, capital(finding.severity)), h("h3", titles[finding.id]), h("code.quiet", finding.id)),
+    h(
+      "div.row.wrap",
+      pill(tone, capital(finding.severity)),
+      h("h3", titles[finding.id]),
+      h("code.quiet", finding.id),
+    ),
     h("p", finding.message),
     cases && (isOpen ? cases : h("details", h("summary", "Each case"), cases)),
     facts(

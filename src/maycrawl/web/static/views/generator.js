@@ -23,7 +23,8 @@ const recipe = (space) => ({
 /** To tick what was just unticked brings back the very text, comments and all. */
 function takesBack(space, { allow = [] }) {
   const last = lastBlocks.get(space);
-  if (last?.after !== space.draft.text || `${last.tokens.toSorted()}` !== `${allow.toSorted()}`) return false;
+  if (last?.after !== space.draft.text || `${last.tokens.toSorted()}` !== `${allow.toSorted()}`)
+    return false;
   space.edit(last.before, { also: { formerRules: last.formerRules } });
   return true;
 }
@@ -32,12 +33,27 @@ async function send(space, wish, signal) {
   if (takesBack(space, wish)) return [];
   const [from, formerRules] = [space.draft, space.record.formerRules];
   const start = !from.text.trim() && isNewFile(space) && recipe(space);
-  const reply = await call("generate", { ...space.about(), ...start, ...wish, former_rules: formerRules }, { signal });
-  const others = Object.entries(formerRules).filter(([token]) => ![wish.block, wish.allow].flat().includes(token));
-  space.takeEdit(reply.robots, from, { formerRules: { ...Object.fromEntries(others), ...reply.former_rules } });
-  if (wish.block) lastBlocks.set(space, { tokens: wish.block, before: from, after: reply.robots.text, formerRules });
+  const reply = await call(
+    "generate",
+    { ...space.about(), ...start, ...wish, former_rules: formerRules },
+    { signal },
+  );
+  const others = Object.entries(formerRules).filter(
+    ([token]) => ![wish.block, wish.allow].flat().includes(token),
+  );
+  space.takeEdit(reply.robots, from, {
+    formerRules: { ...Object.fromEntries(others), ...reply.former_rules },
+  });
+  if (wish.block)
+    lastBlocks.set(space, {
+      tokens: wish.block,
+      before: from,
+      after: reply.robots.text,
+      formerRules,
+    });
   // Who honours a preference stands beside its buttons already.
-  const isNews = ({ code, level }) => code === "side-effect" && (level === "warning" || !wish.signals);
+  const isNews = ({ code, level }) =>
+    code === "side-effect" && (level === "warning" || !wish.signals);
   return space === workspace() ? reply.problems.filter(isNews).map(({ message }) => message) : [];
 }
 
@@ -45,15 +61,21 @@ async function send(space, wish, signal) {
 export function generate(wish) {
   const space = workspace();
   queue = queue.then(() => busy("", (signal) => send(space, wish, signal)));
-return queue;
+  return queue;
 }
 
 /** The file is written anew, with the ticks and preferences that the draft has. */
 function update(report) {
-  const block = report.crawlers.filter(({ access, group, token }) => access === "blocked" && group === token).map(({ token }) => token);
-  const signals = Object.entries(statedForAll(report)).filter(([, answer]) => ["yes", "no"].includes(answer));
+  const block = report.crawlers
+    .filter(({ access, group, token }) => access === "blocked" && group === token)
+    .map(({ token }) => token);
+  const signals = Object.entries(statedForAll(report)).filter(([, answer]) =>
+    ["yes", "no"].includes(answer),
+  );
   const wish = { afresh: true, block, signals: signals.map((pair) => pair.join("=")) };
-  previewEdit("Write the file anew from the form", (space, signal) => call("generate", { ...space.about(), ...recipe(space), ...wish }, { signal }));
+  previewEdit("Write the file anew from the form", (space, signal) =>
+    call("generate", { ...space.about(), ...recipe(space), ...wish }, { signal }),
+  );
 }
 
 export function setUpGenerator({ presets }) {

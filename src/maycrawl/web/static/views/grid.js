@@ -20,7 +20,13 @@ let refreshGrid, refreshVerdict;
 
 const cells = () => [...panel.querySelectorAll("button.cell")];
 const isPicked = ({ url, agent }) => picked?.url === url && picked.agent === agent;
-const question = (space) => [space.list, showsList(space), space.field("urls"), space.field("agents"), space.field("onlyBlocked")];
+const question = (space) => [
+  space.list,
+  showsList(space),
+  space.field("urls"),
+  space.field("agents"),
+  space.field("onlyBlocked"),
+];
 
 function placeStory() {
   const row = panel.querySelector('.cell[aria-pressed="true"]')?.closest("tr");
@@ -45,8 +51,21 @@ function cell(verdict, index) {
   const { tone, sign, word } = look(verdict);
   const label = `${word}: ${verdict.agent}, ${verdict.url}${verdict.line ? `, line ${verdict.line}` : ""}`;
   const onclick = ({ target }) => pick(isPicked(verdict) ? null : verdict, target);
-  const properties = { title: label, "aria-label": label, "aria-pressed": isPicked(verdict), "data-key": index };
-  return h("td", h(`button.cell.${tone}`, { ...properties, tabIndex: index ? -1 : 0, onclick }, sign, verdict.disputed_line && "!"));
+  const properties = {
+    title: label,
+    "aria-label": label,
+    "aria-pressed": isPicked(verdict),
+    "data-key": index,
+  };
+  return h(
+    "td",
+    h(
+      `button.cell.${tone}`,
+      { ...properties, tabIndex: index ? -1 : 0, onclick },
+      sign,
+      verdict.disputed_line && "!",
+    ),
+  );
 }
 
 /** The names above and the URLs at the left stay in place, and must not cover the focus. */
@@ -63,10 +82,21 @@ function table({ agents, results }) {
   for (let start = 0; start < results.length; start += agents.length) {
     const verdicts = results.slice(start, start + agents.length);
     const head = h("th", { scope: "row" }, h("code", verdicts[0].url.slice(shared.length)));
-    rows.push(h("tr", head, verdicts.map((verdict, column) => cell(verdict, start + column))));
+    rows.push(
+      h(
+        "tr",
+        head,
+        verdicts.map((verdict, column) => cell(verdict, start + column)),
+      ),
+    );
   }
   const onkeydown = (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -agents.length, ArrowDown: agents.length }[event.key];
+    const step = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -agents.length,
+      ArrowDown: agents.length,
+    }[event.key];
     const next = event.target.matches(".cell") && cells()[cells().indexOf(event.target) + step];
     if (!next) return;
     event.preventDefault();
@@ -75,19 +105,36 @@ function table({ agents, results }) {
   };
   const heads = agents.map((agent) => h("th", { scope: "col" }, h("span", agent)));
   const corner = h("th", { scope: "col" }, shared.replace(/^\w+:\/\//, "") || "URL");
-  const scroller = h("div.scroller.tall", h("table.grid", { onkeydown }, h("thead", h("tr", corner, heads)), h("tbody", rows)));
+  const scroller = h(
+    "div.scroller.tall",
+    h("table.grid", { onkeydown }, h("thead", h("tr", corner, heads)), h("tbody", rows)),
+  );
   // The grid is one stop for the Tab key; the arrows move within it.
   scroller.addEventListener("focusin", ({ target }) => {
-    if (target.matches(".cell")) for (const other of cells()) other.tabIndex = other === target ? 0 : -1;
+    if (target.matches(".cell"))
+      for (const other of cells()) other.tabIndex = other === target ? 0 : -1;
   });
   return scroller;
 }
 
 function summary({ hosts, unit }, space) {
   const onchange = ({ target }) => space.setField("onlyBlocked", target.checked);
-  const filter = h("input", { type: "checkbox", checked: Boolean(space.field("onlyBlocked")), onchange, "data-key": "filter" });
+  const filter = h("input", {
+    type: "checkbox",
+    checked: Boolean(space.field("onlyBlocked")),
+    onchange,
+    "data-key": "filter",
+  });
   return hosts.map(({ title, rules }, index) =>
-    h("div.box", h("div.row.wrap.spread", h("h3", title), index === 0 && h("label.tick", filter, "Only blocked")), blockingRules(rules, unit)),
+    h(
+      "div.box",
+      h(
+        "div.row.wrap.spread",
+        h("h3", title),
+        index === 0 && h("label.tick", filter, "Only blocked"),
+      ),
+      blockingRules(rules, unit),
+    ),
   );
 }
 
@@ -105,19 +152,33 @@ function pager(reply) {
 }
 
 function showGrid(reply, space) {
-  const content = JSON.stringify([reply, space.field("onlyBlocked"), space.isBlank, showsList(space)]);
+  const content = JSON.stringify([
+    reply,
+    space.field("onlyBlocked"),
+    space.isBlank,
+    showsList(space),
+  ]);
   if (content === shown?.content) return;
   const former = reply.page === shown?.page && panel.querySelector(".tall");
   const scrolled = former && [former.scrollLeft, former.scrollTop];
   shown = { content, page: reply.page };
-  const isLong = showsList(space) || reply.unit || reply.summary.urls > 10 || space.field("onlyBlocked");
-  const disputed = reply.results.some((verdict) => verdict.disputed_line) ? ", ! parsers disagree" : "";
+  const isLong =
+    showsList(space) || reply.unit || reply.summary.urls > 10 || space.field("onlyBlocked");
+  const disputed = reply.results.some((verdict) => verdict.disputed_line)
+    ? ", ! parsers disagree"
+    : "";
   fill(
     panel,
-    space.isBlank ? h("p.quiet", "There is no file yet, so everything is allowed.") : trouble(unsaid(reply, space)),
+    space.isBlank
+      ? h("p.quiet", "There is no file yet, so everything is allowed.")
+      : trouble(unsaid(reply, space)),
     isLong && summary(reply, space),
-    reply.summaries.length > reply.hosts.length && h("p.quiet", "There are more hosts; the CSV has every row."),
-    reply.results.length > 0 && [h("p.quiet", `✓ allowed, ✕ blocked${disputed}. Pick a cell to see why.`), table(reply)],
+    reply.summaries.length > reply.hosts.length &&
+      h("p.quiet", "There are more hosts; the CSV has every row."),
+    reply.results.length > 0 && [
+      h("p.quiet", `✓ allowed, ✕ blocked${disputed}. Pick a cell to see why.`),
+      table(reply),
+    ],
     reply.pages > 1 && pager(reply),
   );
   placeStory();
@@ -155,7 +216,8 @@ export function setUpGrid() {
     route: "explain",
     panel: verdictPanel,
     inputs: (space) => [...identity(space.draft), picked],
-    ask: (space) => picked && { robots: asFile(space.draft), url: picked.url, agents: [picked.agent] },
+    ask: (space) =>
+      picked && { robots: asFile(space.draft), url: picked.url, agents: [picked.agent] },
     show: showStory,
     clear: () => showStory(null),
   });

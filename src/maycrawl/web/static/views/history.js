@@ -15,7 +15,11 @@ const comparison = h("div.stack", { id: "comparison", "aria-live": "polite" });
 let pair = null;
 let refreshComparison;
 
-export const notWatched = (site) => h("p.quiet", withCode(`To start a timeline, run \`maycrawl watch ${site}\` on the server's machine.`));
+export const notWatched = (site) =>
+  h(
+    "p.quiet",
+    withCode(`To start a timeline, run \`maycrawl watch ${site}\` on the server's machine.`),
+  );
 
 const isFile = ({ state }) => ["ok", "html"].includes(state);
 
@@ -25,12 +29,19 @@ export function openWatched(site) {
     const known = await find(({ source }) => source.site && `${source.site}/robots.txt` === site);
     const { versions } = await call("history", { site }, { signal });
     const latest = versions.findLast(isFile) ?? versions.findLast(({ status }) => status);
-    if (!known && !latest) throw new Error(`${site} has never answered, so there is no file to open.`);
+    if (!known && !latest)
+      throw new Error(`${site} has never answered, so there is no file to open.`);
     if (known) showWorkspace(known);
     else {
       const stored = await call("history/version", { site, version: latest.version }, { signal });
       const notice = `This is version ${latest.version} from the history, last seen on ${when(latest.last_seen)}. Load the site for today's file.`;
-      await openSite({ ...stored, label: site, private: false, live: { truncated: stored.errors.length > 0 }, warnings: [notice, ...stored.warnings] });
+      await openSite({
+        ...stored,
+        label: site,
+        private: false,
+        live: { truncated: stored.errors.length > 0 },
+        warnings: [notice, ...stored.warnings],
+      });
     }
     showTab("history");
   });
@@ -43,7 +54,11 @@ function useAsDraft(site, version) {
     const { robots, errors } = await call("history/version", { site, version }, { signal });
     if (errors.length > 0) throw new Error(`${errors[0]} So it cannot be the draft.`);
     space.takeEdit(robots, from);
-    if (space === workspace()) notify("plain", `Version ${version} is now the draft. Changes shows what going back to it would do, and Undo brings your draft back.`);
+    if (space === workspace())
+      notify(
+        "plain",
+        `Version ${version} is now the draft. Changes shows what going back to it would do, and Undo brings your draft back.`,
+      );
   });
 }
 
@@ -55,35 +70,84 @@ function compare(site, old, newer) {
 
 function showComparison(reply) {
   const lines = reply && (reply.patch ? patchView(reply.patch) : h("p.quiet", "No line differs."));
-  fill(comparison, reply && [h("h3", `From version ${pair.old} to version ${pair.new}: ${reply.headline}`), lines, effectOf(reply)]);
+  fill(
+    comparison,
+    reply && [
+      h("h3", `From version ${pair.old} to version ${pair.new}: ${reply.headline}`),
+      lines,
+      effectOf(reply),
+    ],
+  );
   if (reply) comparison.parentElement?.scrollIntoView({ block: "nearest" });
 }
 
 function compareForm(site, answers) {
   const select = (name, label, chosen) =>
-    h("label", label, h("select", { name }, answers.map(({ version, first_seen: time }) => h("option", { value: version, selected: version === chosen }, `${version}: ${when(time)}`))));
+    h(
+      "label",
+      label,
+      h(
+        "select",
+        { name },
+        answers.map(({ version, first_seen: time }) =>
+          h(
+            "option",
+            { value: version, selected: version === chosen },
+            `${version}: ${when(time)}`,
+          ),
+        ),
+      ),
+    );
   const onsubmit = (event) => {
     event.preventDefault();
     compare(site, Number(event.target.old.value), Number(event.target.new.value));
   };
-  const selects = [select("old", "From version", pair?.old ?? answers[1].version), select("new", "To version", pair?.new ?? answers[0].version)];
-  return h("section.box", h("form.row.wrap.bottom", { onsubmit }, selects, h("button", "Compare")), comparison);
+  const selects = [
+    select("old", "From version", pair?.old ?? answers[1].version),
+    select("new", "To version", pair?.new ?? answers[0].version),
+  ];
+  return h(
+    "section.box",
+    h("form.row.wrap.bottom", { onsubmit }, selects, h("button", "Compare")),
+    comparison,
+  );
 }
 
 function eventRow({ kind, alert, message: text, details }) {
   const tone = kind === "recovered" ? "good" : alert ? "bad" : "plain";
-  return h("li", pill(tone, kind), " ", text, h("ul.details", details.map((detail) => h("li", detail))));
+  return h(
+    "li",
+    pill(tone, kind),
+    " ",
+    text,
+    h(
+      "ul.details",
+      details.map((detail) => h("li", detail)),
+    ),
+  );
 }
 
 function versionCard(site, version, earlier, events) {
-  const answer = version.status ? `HTTP ${version.status}, ${count(version.size, "byte")}` : "no connection";
+  const answer = version.status
+    ? `HTTP ${version.status}, ${count(version.size, "byte")}`
+    : "no connection";
   const actions = [
-    version.status && earlier && button("Show the changed lines", () => compare(site, earlier.version, version.version)),
+    version.status &&
+      earlier &&
+      button("Show the changed lines", () => compare(site, earlier.version, version.version)),
     isFile(version) && button("Use as the draft", () => useAsDraft(site, version.version)),
   ];
   return h(
     "article.box",
-    h("div.row.wrap.spread", h("div", h("h3", `Version ${version.version}`), h("p.quiet", `${when(version.first_seen)}; ${answer}`)), h("div.row.wrap", actions)),
+    h(
+      "div.row.wrap.spread",
+      h(
+        "div",
+        h("h3", `Version ${version.version}`),
+        h("p.quiet", `${when(version.first_seen)}; ${answer}`),
+      ),
+      h("div.row.wrap", actions),
+    ),
     h("ul.list", events.filter((event) => event.version === version.version).map(eventRow)),
   );
 }
@@ -92,17 +156,34 @@ function show(reply, space) {
   if (!reply) return;
   const { sites, site, versions, events } = reply;
   if (!site || !space.source.site) {
-    const others = sites.slice(0, 20).map((url) => h("li", button(url, () => openWatched(url), "link")));
+    const others = sites.slice(0, 20).map((url) =>
+      h(
+        "li",
+        button(url, () => openWatched(url), "link"),
+      ),
+    );
     return fill(
       panel,
-      h("p", space.source.site ? `${space.source.site} is not being watched.` : "This workspace belongs to no site, so it has no history."),
+      h(
+        "p",
+        space.source.site
+          ? `${space.source.site} is not being watched.`
+          : "This workspace belongs to no site, so it has no history.",
+      ),
       notWatched(space.source.site ?? "https://www.example.com"),
-      others.length > 0 && h("section.box", h("h3", "Open a site that is watched"), h("ul.list", others)),
+      others.length > 0 &&
+        h("section.box", h("h3", "Open a site that is watched"), h("ul.list", others)),
     );
   }
   const latestFirst = versions.toReversed();
   const answers = latestFirst.filter(({ status }) => status);
-  const card = (version) => versionCard(site, version, answers.find((other) => other.version < version.version), events);
+  const card = (version) =>
+    versionCard(
+      site,
+      version,
+      answers.find((other) => other.version < version.version),
+      events,
+    );
   fill(
     panel,
     h("h2", site),
@@ -113,7 +194,8 @@ function show(reply, space) {
 }
 
 export function setUpHistory({ has_history: hasHistory }) {
-  if (!hasHistory) return fill(panel, message("plain", "This server is shared, and shows no history."));
+  if (!hasHistory)
+    return fill(panel, message("plain", "This server is shared, and shows no history."));
   on("switch", () => (pair = null));
   const refresh = follow({
     route: "history",
@@ -122,6 +204,12 @@ export function setUpHistory({ has_history: hasHistory }) {
     ask: (space) => isOnShow("history") && { site: space.source.site },
     show,
   });
-  refreshComparison = follow({ route: "history/diff", panel: comparison, inputs: () => [pair], ask: () => pair, show: showComparison });
+  refreshComparison = follow({
+    route: "history/diff",
+    panel: comparison,
+    inputs: () => [pair],
+    ask: () => pair,
+    show: showComparison,
+  });
   on("tab", () => refresh());
 }

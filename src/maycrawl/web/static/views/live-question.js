@@ -19,7 +19,12 @@ export async function liveQuestion(name, otherFields) {
     for (const field of moved) workspace().setField(field, asking.field(field));
     const { fields, undos, list, logs } = asking.record;
     if (ownHost) asking.setField(name, "");
-    else if (Object.keys(fields).every((field) => moved.includes(field)) && !list && undos.length + logs.length === 0) remove(asking.record);
+    else if (
+      Object.keys(fields).every((field) => moved.includes(field)) &&
+      !list &&
+      undos.length + logs.length === 0
+    )
+      remove(asking.record);
   }
   const space = workspace();
   if (withoutPasswords(url) !== url) space.setField(name, withoutPasswords(url));

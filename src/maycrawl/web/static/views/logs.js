@@ -14,11 +14,22 @@ import { anyUrls, anyUrlsIdentity } from "./urls.js";
 const MEGABYTE = 1024 * 1024;
 let reading, suggestions, largest;
 
-const logFiles = (space) => space.record.logs.map((log) => ["log", space.attachment(log), log.name]).filter(([, blob]) => blob);
+const logFiles = (space) =>
+  space.record.logs
+    .map((log) => ["log", space.attachment(log), log.name])
+    .filter(([, blob]) => blob);
 
 /** What `logs` and `suggest` both take. */
-const logsQuestion = (space) => ({ ...space.about(), ...anyUrls(space), log_format: space.field("logFormat") });
-const logsIdentity = (space) => [`${space.record.logs.map(({ key }) => key)}`, space.field("logFormat"), anyUrlsIdentity(space)];
+const logsQuestion = (space) => ({
+  ...space.about(),
+  ...anyUrls(space),
+  log_format: space.field("logFormat"),
+});
+const logsIdentity = (space) => [
+  `${space.record.logs.map(({ key }) => key)}`,
+  space.field("logFormat"),
+  anyUrlsIdentity(space),
+];
 
 function crawlerCharts(all) {
   const place = h("div.stack", charts(all[0]));
@@ -33,8 +44,15 @@ function show(reply) {
     h("h3", reply.summary),
     trouble(reply),
     hasCrawlers && crawlerCharts(reply.charts),
-    reply.findings.map((finding) => findingCard(finding, { link: (line) => `line ${line} of the loaded file` })),
-    hasCrawlers && h("details", h("summary", "Totals for each crawler"), table("Hits by crawler", reply.overview)),
+    reply.findings.map((finding) =>
+      findingCard(finding, { link: (line) => `line ${line} of the loaded file` }),
+    ),
+    hasCrawlers &&
+      h(
+        "details",
+        h("summary", "Totals for each crawler"),
+        table("Hits by crawler", reply.overview),
+      ),
     reply.method.map((words) => h("p.quiet", words)),
   ];
 }
@@ -56,19 +74,46 @@ function setLogs(space, logs) {
 
 export function addLogs(...files) {
   const space = workspace();
-  const kept = space.record.logs.filter((log) => space.attachment(log) && !files.some(({ name, size }) => name === log.name && size === log.size));
+  const kept = space.record.logs.filter(
+    (log) =>
+      space.attachment(log) &&
+      !files.some(({ name, size }) => name === log.name && size === log.size),
+  );
   if ([...kept, ...files].reduce((sum, { size }) => sum + size, 0) > largest - MEGABYTE) {
-    return notify("bad", `The logs are larger than the limit of ${number(largest / MEGABYTE)} MiB. Compress them with gzip, or take fewer days.`);
+    return notify(
+      "bad",
+      `The logs are larger than the limit of ${number(largest / MEGABYTE)} MiB. Compress them with gzip, or take fewer days.`,
+    );
   }
-  setLogs(space, [...kept, ...files.map((file) => ({ key: space.attach(file), name: file.name, size: file.size }))]);
+  setLogs(space, [
+    ...kept,
+    ...files.map((file) => ({ key: space.attach(file), name: file.name, size: file.size })),
+  ]);
 }
 
 function showFiles() {
   const space = workspace();
   const { logs } = space.record;
   const row = (log) => {
-    const remove = h("button.link", { onclick: () => setLogs(space, logs.filter((other) => other !== log)), "aria-label": `Remove ${log.name}` }, "Remove");
-    return h("li.row.spread", space.attachment(log) ? h("span", log.name) : message("bad", `The browser could not keep ${log.name}.`), remove);
+    const remove = h(
+      "button.link",
+      {
+        onclick: () =>
+          setLogs(
+            space,
+            logs.filter((other) => other !== log),
+          ),
+        "aria-label": `Remove ${log.name}`,
+      },
+      "Remove",
+    );
+    return h(
+      "li.row.spread",
+      space.attachment(log)
+        ? h("span", log.name)
+        : message("bad", `The browser could not keep ${log.name}.`),
+      remove,
+    );
   };
   fill($("#log-files"), logs.length > 0 && h("ul.list", logs.map(row)));
   $("#suggesting").hidden = logs.length === 0;
@@ -81,17 +126,26 @@ export function setUpLogs({ limits }) {
     panel: $("#logs-result"),
     doing: "Sending the logs…",
     inputs: (space) => [...logsIdentity(space), space.source.robots.base64, space.source.site],
-    again: { why: "The URLs, the format or the loaded file have changed since the logs were read.", label: "Read them again", run: read },
+    again: {
+      why: "The URLs, the format or the loaded file have changed since the logs were read.",
+      label: "Read them again",
+      run: read,
+    },
     show,
   });
-  suggestions = setUpSuggestions({ question: logsQuestion, identity: logsIdentity, files: logFiles });
+  suggestions = setUpSuggestions({
+    question: logsQuestion,
+    identity: logsIdentity,
+    files: logFiles,
+  });
   onFilesPicked($("#add-logs"), $("#logs-file"), addLogs);
-  const resume = () => isOnShow("logs") && !reading.hasRun() && logFiles(workspace()).length > 0 && read();
+  const resume = () =>
+    isOnShow("logs") && !reading.hasRun() && logFiles(workspace()).length > 0 && read();
   on("tab", resume);
   on("switch", resume);
   on("change", () => {
-if (shown === workspace().record.logs) return;
-shown = workspace().record.logs;
-showFiles();
-});
+    if (shown === workspace().record.logs) return;
+    shown = workspace().record.logs;
+    showFiles();
+  });
 }

@@ -1,5 +1,18 @@
 // Many sites at once: the matrix of a list, and how the watched ones stand.
-import { $, button, capital, count, fill, h, lines, message, pill, saveAs, trouble, when } from "../dom.js";
+import {
+  $,
+  button,
+  capital,
+  count,
+  fill,
+  h,
+  lines,
+  message,
+  pill,
+  saveAs,
+  trouble,
+  when,
+} from "../dom.js";
 import { emit, on } from "../model/events.js";
 import { withoutPasswords } from "../model/workspace.js";
 import { allRecords } from "../model/workspaces.js";
@@ -9,8 +22,19 @@ import { isOnShow } from "../tabs.js";
 import { notWatched, openWatched } from "./history.js";
 import { agentsIn } from "./urls.js";
 
-const LOOKS = { open: ["good", "✓"], "partly blocked": ["warn", "~"], blocked: ["bad", "✕"], "no preference": ["plain", "–"] };
-const STATES = { ok: "A file", html: "An HTML page", missing: "No file", failing: "A server error", unreachable: "No response" };
+const LOOKS = {
+  open: ["good", "✓"],
+  "partly blocked": ["warn", "~"],
+  blocked: ["bad", "✕"],
+  "no preference": ["plain", "–"],
+};
+const STATES = {
+  ok: "A file",
+  html: "An HTML page",
+  missing: "No file",
+  failing: "A server error",
+  unreachable: "No response",
+};
 const form = $("#survey-form");
 
 const lookOf = (level) => LOOKS[level] ?? ["plain", "?"];
@@ -23,17 +47,51 @@ function showScreen(isManySites) {
 }
 
 function matrix({ agents, sites }) {
-  const cell = (level) => h("td", h(`span.cell.${lookOf(level)[0]}`, { role: "img", "aria-label": level, title: capital(level) }, lookOf(level)[1]));
+  const cell = (level) =>
+    h(
+      "td",
+      h(
+        `span.cell.${lookOf(level)[0]}`,
+        { role: "img", "aria-label": level, title: capital(level) },
+        lookOf(level)[1],
+      ),
+    );
   const row = ({ site, status, access, remarks }) => [
-    h("tr", h("th", { scope: "row" }, button(site.replace("https://", ""), () => loadSite(site), "link")), h("td", `${status ?? "–"}`), access.map(cell)),
-    remarks.length > 0 && h("tr.story", h("td", { colSpan: agents.length + 2 }, h("div.quiet", remarks.map((words) => words.replace(/\.?$/, ".")).join(" ")))),
+    h(
+      "tr",
+      h(
+        "th",
+        { scope: "row" },
+        button(site.replace("https://", ""), () => loadSite(site), "link"),
+      ),
+      h("td", `${status ?? "–"}`),
+      access.map(cell),
+    ),
+    remarks.length > 0 &&
+      h(
+        "tr.story",
+        h(
+          "td",
+          { colSpan: agents.length + 2 },
+          h("div.quiet", remarks.map((words) => words.replace(/\.?$/, ".")).join(" ")),
+        ),
+      ),
   ];
-  const head = h("tr", h("th", { scope: "col" }, "Site"), ["HTTP status", ...agents].map((name) => h("th", { scope: "col" }, h("span", name))));
-  return h("div.scroller.tall", h("table.grid.matrix", h("thead", head), h("tbody", sites.map(row))));
+  const head = h(
+    "tr",
+    h("th", { scope: "col" }, "Site"),
+    ["HTTP status", ...agents].map((name) => h("th", { scope: "col" }, h("span", name))),
+  );
+  return h(
+    "div.scroller.tall",
+    h("table.grid.matrix", h("thead", head), h("tbody", sites.map(row))),
+  );
 }
 
 function showSurvey(reply) {
-  const legend = [...new Set(reply.sites.flatMap(({ access }) => access))].map((level) => `${lookOf(level)[1]} ${level}`);
+  const legend = [...new Set(reply.sites.flatMap(({ access }) => access))].map(
+    (level) => `${lookOf(level)[1]} ${level}`,
+  );
   const csv = button("Download CSV", () => saveAs("sites.csv", new Blob(["\ufeff", reply.csv])));
   return [
     h("div.row.wrap.spread", h("h3", reply.summary[0]), csv),
@@ -48,14 +106,17 @@ function showSurvey(reply) {
 function keepList() {
   try {
     form.sites.value = localStorage.getItem("sites") ?? "";
-    form.sites.addEventListener("input", () => localStorage.setItem("sites", withoutPasswords(form.sites.value)));
+    form.sites.addEventListener("input", () =>
+      localStorage.setItem("sites", withoutPasswords(form.sites.value)),
+    );
   } catch {
     emit("kept", false);
   }
 }
 
 function setUpSurvey() {
-  const run = () => survey.start("survey", { sites: lines(form.sites.value), agents: agentsIn(form.agents.value) });
+  const run = () =>
+    survey.start("survey", { sites: lines(form.sites.value), agents: agentsIn(form.agents.value) });
   const survey = job({
     panel: $("#survey-result"),
     owner: () => form,
@@ -77,12 +138,35 @@ function setUpSurvey() {
   };
 }
 
-function watchedCard({ site, state, status, last_seen: seen, is_stale: isStale, last_change: change, open_problems: problems }) {
-  const [tone, word] = problems.length > 0 ? ["bad", count(problems.length, "problem")] : isStale ? ["warn", "Not checked lately"] : ["good", "No open problem"];
+function watchedCard({
+  site,
+  state,
+  status,
+  last_seen: seen,
+  is_stale: isStale,
+  last_change: change,
+  open_problems: problems,
+}) {
+  const [tone, word] =
+    problems.length > 0
+      ? ["bad", count(problems.length, "problem")]
+      : isStale
+        ? ["warn", "Not checked lately"]
+        : ["good", "No open problem"];
   return h(
     `article.box.toned.${tone}`,
-    h("div.row.wrap.spread", h("h3", button(site, () => openWatched(site), "link")), pill(tone, word)),
-    h("p.quiet", `${STATES[state]}${status ? ` (HTTP ${status})` : ""}, last checked on ${when(seen)}.${isStale ? " That is over a day ago." : ""}`),
+    h(
+      "div.row.wrap.spread",
+      h(
+        "h3",
+        button(site, () => openWatched(site), "link"),
+      ),
+      pill(tone, word),
+    ),
+    h(
+      "p.quiet",
+      `${STATES[state]}${status ? ` (HTTP ${status})` : ""}, last checked on ${when(seen)}.${isStale ? " That is over a day ago." : ""}`,
+    ),
     problems.map((problem) => message("bad", problem.replace(/\d{4}-\d\d-\d\dT[\d:]+Z/, when))),
     change && h("p", `Last change, on ${when(change.time)}: ${change.message}`),
   );
@@ -90,10 +174,18 @@ function watchedCard({ site, state, status, last_seen: seen, is_stale: isStale, 
 
 function setUpWatched(hasHistory) {
   const panel = $("#watched");
-  if (!hasHistory) return fill(panel, message("plain", "This server is shared, and shows no history."));
+  if (!hasHistory)
+    return fill(panel, message("plain", "This server is shared, and shows no history."));
   const none = [h("p", "No site is being watched yet."), notWatched("https://www.example.com")];
-  const show = (reply) => reply && fill(panel, reply.overview.length > 0 ? reply.overview.map(watchedCard) : none);
-  const refresh = follow({ route: "watched", panel, inputs: () => [isOnShow("watched")], ask: () => isOnShow("watched") && {}, show });
+  const show = (reply) =>
+    reply && fill(panel, reply.overview.length > 0 ? reply.overview.map(watchedCard) : none);
+  const refresh = follow({
+    route: "watched",
+    panel,
+    inputs: () => [isOnShow("watched")],
+    ask: () => isOnShow("watched") && {},
+    show,
+  });
   on("tab", () => refresh());
 }
 

@@ -3,17 +3,30 @@ import { facts, h, message, pill } from "../dom.js";
 import { lineLink } from "../editor.js";
 
 export function look(verdict) {
-  if (verdict.reason === "no-preference") return { tone: "plain", sign: "–", word: "No preference" };
-  return verdict.allowed ? { tone: "good", sign: "✓", word: "Allowed" } : { tone: "bad", sign: "✕", word: "Blocked" };
+  if (verdict.reason === "no-preference")
+    return { tone: "plain", sign: "–", word: "No preference" };
+  return verdict.allowed
+    ? { tone: "good", sign: "✓", word: "Allowed" }
+    : { tone: "bad", sign: "✕", word: "Blocked" };
 }
 
 function markedPath({ path, spans }) {
-  const parts = spans.map(([start, end], index) => [path.slice(spans[index - 1]?.[1] ?? 0, start), h("mark", path.slice(start, end))]);
+  const parts = spans.map(([start, end], index) => [
+    path.slice(spans[index - 1]?.[1] ?? 0, start),
+    h("mark", path.slice(start, end)),
+  ]);
   return h("code", parts, path.slice(spans.at(-1)?.[1] ?? 0));
 }
 
 function ruleList(rules) {
-  const item = (rule) => h("li", h("code", rule.rule), " on ", lineLink(rule.line), rule.cause ? `: only the ${rule.cause} differs` : `, length ${rule.length}`);
+  const item = (rule) =>
+    h(
+      "li",
+      h("code", rule.rule),
+      " on ",
+      lineLink(rule.line),
+      rule.cause ? `: only the ${rule.cause} differs` : `, length ${rule.length}`,
+    );
   return rules.length > 0 && h("ul", rules.slice(0, 20).map(item));
 }
 

@@ -16,7 +16,8 @@ export function agentsIn(text) {
   return agents ? [agents] : [];
 }
 
-const typedUrls = (space) => (space.field("urls").trim() ? { urls: space.field("urls").split("\n"), pasted: true } : null);
+const typedUrls = (space) =>
+  space.field("urls").trim() ? { urls: space.field("urls").split("\n"), pasted: true } : null;
 
 /** The upload, or else whatever is typed. */
 export function anyUrls(space) {
@@ -28,17 +29,25 @@ export function anyUrls(space) {
 export const anyUrlsIdentity = (space) => space.list ?? space.field("urls");
 
 /** A few typed URLs are a question. Many, or rows with numbers, stand for the site. */
-const standForSite = (space) => space.list || lines(space.field("urls")).length >= FEW_URLS || /\S\t+\S|[,;] ?"?\d[\d.,]*"?\s*$/m.test(space.field("urls"));
+const standForSite = (space) =>
+  space.list ||
+  lines(space.field("urls")).length >= FEW_URLS ||
+  /\S\t+\S|[,;] ?"?\d[\d.,]*"?\s*$/m.test(space.field("urls"));
 
 export const realUrls = (space) => (standForSite(space) ? anyUrls(space) : null);
 export const realUrlsIdentity = (space) => standForSite(space) && anyUrlsIdentity(space);
 
 /** Beside a list, the grid shows the typed URLs from when they are typed until the list is asked for. */
-export const showsList = (space) => Boolean(space.list) && !(space.field("showsTyped") && typedUrls(space));
+export const showsList = (space) =>
+  Boolean(space.list) && !(space.field("showsTyped") && typedUrls(space));
 
 export function gridQuestion(space) {
   const urls = showsList(space) ? anyUrls(space) : (typedUrls(space) ?? { urls: ["/"] });
-  return { ...urls, agents: agentsIn(space.field("agents")), only_blocked: Boolean(space.field("onlyBlocked")) };
+  return {
+    ...urls,
+    agents: agentsIn(space.field("agents")),
+    only_blocked: Boolean(space.field("onlyBlocked")),
+  };
 }
 
 /** A reply's trouble, less what already stands above the page. */
@@ -56,7 +65,10 @@ function take(name, progress, fetchList) {
   const work = async (signal) => {
     const { urls, weights, unit, warnings, errors } = await fetchList(space, signal);
     const key = space.attach({ urls, weights, unit, incomplete: errors.slice(0, 10) });
-    await space.change({ list: { key, name, warnings }, fields: { ...space.record.fields, showsTyped: false } });
+    await space.change({
+      list: { key, name, warnings },
+      fields: { ...space.record.fields, showsTyped: false },
+    });
   };
   return busy(progress, work, readings.get(space));
 }
@@ -66,7 +78,8 @@ export function upload(file, how = {}) {
   take(file.name, `Reading ${file.name}…`, async (space, signal) => {
     const body = { name: file.name, base64: await base64Of(file), ...how };
     return call("upload", body, { signal }).catch((error) => {
-      if (/"(Column of|Encoding)/.test(error.message) && space === workspace()) $("#reading-form").hidden = false;
+      if (/"(Column of|Encoding)/.test(error.message) && space === workspace())
+        $("#reading-form").hidden = false;
       throw error;
     });
   });
@@ -85,12 +98,18 @@ function setUpSitemap() {
   const fetchSitemap = (url) =>
     take(url || "the sitemap", "Fetching the sitemap…", (space, signal) => {
       const login = loginFor(url) ?? loginFor(space.source.site);
-      return call("sitemap", { ...space.about(), url, login, private: space.source.private }, { signal });
+      return call(
+        "sitemap",
+        { ...space.about(), url, login, private: space.source.private },
+        { signal },
+      );
     });
   $("#use-sitemap").onclick = () => {
     const isDeclared = /^\s*sitemap\s*:/im.test(workspace().draft.text);
     form.url.required = !isDeclared;
-    form.url.placeholder = isDeclared ? "Leave empty for those that the draft names" : "https://www.example.com/sitemap.xml";
+    form.url.placeholder = isDeclared
+      ? "Leave empty for those that the draft names"
+      : "https://www.example.com/sitemap.xml";
     form.hidden = !form.hidden;
     form.url.focus();
   };
@@ -100,43 +119,76 @@ function setUpSitemap() {
 /** A URL that is pasted at the end of another one goes on its own line. */
 function pasteOnOwnLine(event) {
   const { value, selectionStart: start, selectionEnd: end } = event.target;
-  const [pasted, before] = [event.clipboardData.getData("text").trimStart(), value.slice(value.lastIndexOf("\n", start - 1) + 1, start)];
-  const isWholeUrl = /^(https?:\/\/|www\.)/i.test(pasted) || pasted.includes("\n") || (pasted[0] === "/" && /(^|[^/:])\/(?!\/)/.test(before));
+  const [pasted, before] = [
+    event.clipboardData.getData("text").trimStart(),
+    value.slice(value.lastIndexOf("\n", start - 1) + 1, start),
+  ];
+  const isWholeUrl =
+    /^(https?:\/\/|www\.)/i.test(pasted) ||
+    pasted.includes("\n") ||
+    (pasted[0] === "/" && /(^|[^/:])\/(?!\/)/.test(before));
   const isAtLineEnd = start === end && (value[end] ?? "\n") === "\n";
-  if (start > 0 && before.trim() && isAtLineEnd && isWholeUrl && !before.endsWith("=")) event.target.setRangeText("\n", start, end, "end");
+  if (start > 0 && before.trim() && isAtLineEnd && isWholeUrl && !before.endsWith("="))
+    event.target.setRangeText("\n", start, end, "end");
 }
 
 function showList() {
   const space = workspace();
   const { list, record } = space;
-  const readOtherwise = lastFiles.get(space)?.name === record.list?.name && button("Read it another way", () => ($("#reading-form").hidden = false), "link");
-  const showAgain = !showsList(space) && button("Show its verdicts", () => space.setField("showsTyped", false), "link");
-  const actions = h("div.row.wrap", showAgain, button("Remove the list", () => space.change({ list: null }), "link"), readOtherwise);
+  const readOtherwise =
+    lastFiles.get(space)?.name === record.list?.name &&
+    button("Read it another way", () => ($("#reading-form").hidden = false), "link");
+  const showAgain =
+    !showsList(space) &&
+    button("Show its verdicts", () => space.setField("showsTyped", false), "link");
+  const actions = h(
+    "div.row.wrap",
+    showAgain,
+    button("Remove the list", () => space.change({ list: null }), "link"),
+    readOtherwise,
+  );
   fill(
     $("#imported"),
-    list && h("div.box", h("p", h("b", count(list.urls.length, "URL")), ` from ${record.list.name}`), record.list.warnings?.map((text) => message("warn", text)), actions),
-    record.list && !list && message("bad", `The browser could not keep ${record.list.name}. Upload it again.`),
+    list &&
+      h(
+        "div.box",
+        h("p", h("b", count(list.urls.length, "URL")), ` from ${record.list.name}`),
+        record.list.warnings?.map((text) => message("warn", text)),
+        actions,
+      ),
+    record.list &&
+      !list &&
+      message("bad", `The browser could not keep ${record.list.name}. Upload it again.`),
   );
 }
 
 export function setUpUrls() {
   let shown;
   $("#urls").onpaste = pasteOnOwnLine;
-  $("#urls").addEventListener("beforeinput", () => workspace().list && workspace().setField("showsTyped", true));
+  $("#urls").addEventListener(
+    "beforeinput",
+    () => workspace().list && workspace().setField("showsTyped", true),
+  );
   onFilesPicked($("#upload"), $("#urls-file"), (file) => upload(file));
   onSubmit($("#reading-form"), (how) => upload(lastFiles.get(workspace()), how));
   setUpSitemap();
   on("switch", () => {
-    for (const form of [$("#reading-form"), $("#sitemap-form")]) Object.assign(form, { hidden: true }).reset();
+    for (const form of [$("#reading-form"), $("#sitemap-form")])
+      Object.assign(form, { hidden: true }).reset();
   });
   on("change", () => {
-const wanted = `${workspace().record.list?.key} ${showsList(workspace())}`;
-if (shown === wanted) return;
-shown = wanted;
-showList();
-});
+    const wanted = `${workspace().record.list?.key} ${showsList(workspace())}`;
+    if (shown === wanted) return;
+    shown = wanted;
+    showList();
+  });
   on("audited", (report) => {
     if (!report || $("#agent-names").firstChild) return;
-    fill($("#agent-names"), [...SETS, ...report.crawlers.map(({ token }) => token)].map((value) => h("option", { value })));
+    fill(
+      $("#agent-names"),
+      [...SETS, ...report.crawlers.map(({ token }) => token)].map((value) =>
+        h("option", { value }),
+      ),
+    );
   });
 }
