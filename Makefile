@@ -1,12 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+BIOME_VERSION := 2.6.12
+BIOME_HOME := $(VENV)/biome-$(BIOME_VERSION)
+BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 
 # The demo's commands find problems on purpose; only "no answer" (2) is a failure.
 SHOW = cd examples/shop && printf '\n%s\n\n$$ maycrawl %s\n' "$(1)" "$(2)" \
   && { $(BIN)/maycrawl $(2) || [ $$? = 1 ]; }
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test lint format bench docs
 
 demo: $(VENV)/.installed
 	@$(call SHOW,A shop has drafted a new robots.txt. May Google still fetch its gift guide?,check /blog-gift-guide --robots robots-draft.txt --agent Googlebot)
@@ -17,11 +20,17 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed-dev $(VENV)/sarif-schema.json $(VENV)/axe.js
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-lint: $(VENV)/.installed-dev
+lint: $(VENV)/.installed-dev $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIOME) lint --error-on-warnings
+	$(BIOME) format
+
+format: $(VENV)/.installed-dev $(BIOME)
+	$(BIN)/ruff format .
+	$(BIOME) format --write
 
 bench: $(VENV)/.installed-bench
 	cd benchmarks && for name in verdicts scrapy_share agreement proofs noise long_lists heavy_inputs crawling logs surveying watching editor; do $(BIN)/python $$name.py || exit; done
@@ -29,6 +38,11 @@ bench: $(VENV)/.installed-bench
 docs: $(VENV)/.installed
 	$(BIN)/maycrawl explain --format markdown > docs/checks.md
 	$(BIN)/python docs/make_schemas.py docs/schemas
+
+# The linter and formatter for JavaScript. Without npm this fails, so lint never passes unchecked.
+$(BIOME): | $(VENV)/.installed
+	npm install --no-save --no-package-lock --no-audit --no-fund --ignore-scripts \
+	  --prefix $(BIOME_HOME) @biomejs/biome@$(BIOME_VERSION)
 
 # OASIS's schema, as Microsoft packs it. Without npm, its test is skipped.
 $(VENV)/sarif-schema.json: $(VENV)/.installed
