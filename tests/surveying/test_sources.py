@@ -267,11 +267,13 @@ def test_wherever_an_archive_is_cut_off_that_is_said_and_no_half_file_is_judged(
         assert (done.code, len(found), "cut.warc" in done.json["errors"][0]) == (2, 2, True), length
 
 
-@pytest.mark.parametrize("comment", [0, 100_000])
-def test_a_record_whose_checksum_is_wrong_is_not_judged(cli, comment):
-    record = robots("b.example", CLOSED + "#" * comment)
-    spoilt = gzip.compress(record, 0).replace(b"Disallow", b"#isallow")
-    done = run(cli, "--warc", cli.write("a.warc.gz", packed(robots("a.example", CLOSED)) + spoilt))
+@pytest.mark.parametrize("checksum_comes_in_a_later_read", [False, True])
+def test_a_record_whose_checksum_is_wrong_is_not_judged(cli, checksum_comes_in_a_later_read):
+    sound = packed(robots("a.example", CLOSED))
+    spoilt = gzip.compress(robots("b.example", CLOSED), 0).replace(b"Disallow", b"#isallow")
+    if checksum_comes_in_a_later_read:
+        sound = sound.ljust(2**20 - len(spoilt[:-8]), b"\0")
+    done = run(cli, "--warc", cli.write("a.warc.gz", sound + spoilt))
     assert (done.code, list(rows(done))) == (2, ["https://a.example"])
 
 
