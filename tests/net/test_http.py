@@ -19,6 +19,7 @@ RULES = star("Disallow: /private")
 
 def load(url, headers=(), **settings):
     with Fetcher(FetchSettings(**settings), headers) as fetcher:
+        fetcher.credentials.name_sites([url])
         return load_robots(url, fetcher)
 
 
