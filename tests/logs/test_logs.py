@@ -8,6 +8,8 @@ import pytest
 from shop_logs import BROWSER, line
 from support import star
 
+from maycrawl.crawlers.catalogue import catalogue
+from maycrawl.readers.logs.meanings import claim_of
 from maycrawl.traffic import counts
 
 
@@ -132,10 +134,33 @@ def test_text_from_a_log_stays_text(cli):
         ("Mozilla/5.0 (compatible; Yahoo! Slurp; http://help.yahoo.com/slurp)", ["Slurp"]),
         ("Mozilla/5.0 (Linux; Android 10; CUBOT_X30) AppleWebKit/537.36 Chrome/90.0", []),
         ("Mozilla/5.0 (Linux; Android 7.0;) Safari/537.36 (compatible; PetalBot;+x)", ["PetalBot"]),
+        ("Mozilla/5.0 (compatible; Baiduspider-render/2.0; +http://b.example/)", ["Baiduspider"]),
+        (
+            "Mozilla/5.0 (compatible; MSIE 9.0; Windows NT 6.1; Trident/5.0); 360Spider",
+            ["360Spider"],
+        ),
+        ("Mozilla/5.0 (compatible; Wombat Research Bot/1.0)", ["Wombat Research Bot"]),
+        ("Mozilla/5.0 (compatible; 42bot/1.0)", ["42bot"]),
+        ("Mozilla/5.0 (compatible; MSIE 9.0; Windows NT 6.1; Trident/5.0; 360SE)", []),
+        ("Mozilla%2F5.0+%28compatible%3B+Kangaroo+Bot%2F1.0%29", ["Kangaroo Bot"]),
     ],
 )
 def test_who_is_a_crawler(cli, user_agent, agents):
     assert [one["agent"] for one in logs(cli, [line("/", user_agent)]).json["crawlers"]] == agents
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "{}/1.0",
+        "Mozilla/5.0 (compatible; {}/1.0; +http://a.example/)",
+        "Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko) {}/1.0",
+        BROWSER + "; {}",
+    ],
+)
+def test_every_crawler_of_the_catalogue_is_known_by_its_name(shape):
+    tokens = [entry.token for entry in catalogue().values()]
+    assert [claim_of(shape.format(token)) for token in tokens] == tokens
 
 
 def test_a_search_engine_that_the_server_fails(cli):

@@ -39,6 +39,15 @@ def test_every_crawler_with_an_identity_is_in_the_catalogue():
     assert [token for token in IDENTITIES if entry_for(token).token != token] == []
 
 
+def test_storebot_goes_by_the_list_of_special_crawlers(cli):
+    log = cli.write("a.log", line("/", "Storebot-Google/1.0", address="66.249.90.1"))
+    common, special = cli.write("c.json", LIST), cli.write("s.txt", "66.249.90.0/27")
+    options = ["logs", log, "--format", "json", "--ranges", f"Googlebot={common}"]
+    assert numbers(cli(*options)) == {"Storebot-Google": (None, None)}
+    run = cli(*options, "--ranges", f"AdsBot-Google={special}")
+    assert numbers(run) == {"Storebot-Google": (1, 0)}
+
+
 @pytest.mark.parametrize(
     "ranges",
     [

@@ -12,11 +12,13 @@ class Identity(NamedTuple):
 _GOOGLE = "https://developers.google.com/static/crawling/ipranges/"
 _SHARED_BY = {
     "Googlebot Googlebot-Image Googlebot-Video Googlebot-News Google-InspectionTool GoogleOther "
-    "GoogleOther-Image GoogleOther-Video Google-CloudVertexBot Storebot-Google": Identity(
+    "GoogleOther-Image GoogleOther-Video Google-CloudVertexBot": Identity(
         f"{_GOOGLE}common-crawlers.json", ("googlebot.com",)
     ),
     "AdsBot-Google AdsBot-Google-Mobile AdsBot-Google-Mobile-Apps Mediapartners-Google "
-    "APIs-Google Google-Safety": Identity(f"{_GOOGLE}special-crawlers.json", ("google.com",)),
+    "APIs-Google Google-Safety Storebot-Google": Identity(
+        f"{_GOOGLE}special-crawlers.json", ("google.com",)
+    ),
     "FeedFetcher-Google Google-Read-Aloud Google-Site-Verification GoogleProducer "
     "Google-NotebookLM Google-GeminiNotebook Google-Pinpoint Google-CWS GoogleMessages": Identity(
         f"{_GOOGLE}user-triggered-fetchers-google.json", ("google.com",)

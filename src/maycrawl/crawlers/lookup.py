@@ -31,6 +31,8 @@ _COMPANY_NAMES = {
     "baidu": "Baiduspider",
     "commoncrawl": "CCBot",
 }
+# Names that a crawler of the catalogue sends besides its token.
+_SENT_NAMES = {"baiduspider-render": "Baiduspider"}
 _YANDEX_FAMILY_SINCE = 2
 
 
@@ -56,7 +58,7 @@ def token_in(name: str) -> str:
     words = [word for word in _words(text) if word.lower() not in _BROWSER_WORDS]
     declared = [
         word
-        for word in re.findall(r"compatible;\s*([A-Za-z_][\w.-]*)", text, re.IGNORECASE)
+        for word in re.findall(r"compatible;\s*(\w[\w.-]*)", text, re.IGNORECASE)
         if word in words
     ]
     full_names = re.findall(r"compatible;([^;)]*)", text, re.IGNORECASE)  # as in Yahoo! Slurp
@@ -69,11 +71,20 @@ def token_in(name: str) -> str:
         *(word for word in words if re.search("bot|crawl|spider", word, re.IGNORECASE)),
         *(word for word in _words(re.sub(r"\([^()]*\)", " ", text)) if word in words),
     ]
-    return candidates[0] if candidates else lead or name
+    token = candidates[0] if candidates else lead or name
+    return token if entry_for(token) else _SENT_NAMES.get(token.lower(), token)
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"(?<![\w./-])[A-Za-z_][\w.-]*", text)
+    return _word_pattern(in_use()).findall(text)
+
+
+@lru_cache(maxsize=8)
+def _word_pattern(known: Catalogue) -> re.Pattern[str]:
+    """A token such as `Kangaroo Bot` or `360Spider` is one word, and a version is none."""
+    odd = sorted((t for t in known.entries if " " in t or t[0].isdigit()), key=len, reverse=True)
+    tokens = "".join(rf"{re.escape(token)}(?![\w-])|" for token in odd)
+    return re.compile(rf"(?<![\w./-])(?i:{tokens}(?:[a-z_]|\d+(?:bot|spider|crawl))[\w.-]*)")
 
 
 def crawler_named(name: str, known: Catalogue | None = None) -> Crawler:

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from maycrawl.readers.logs.hit import Hit, field_named, hit_of
-from maycrawl.readers.logs.w3c import spaced
 
 _HOLDS_FIELDS = "request req headers http httprequest response res client proxy".split()
 _ELASTICS_OBJECTS = ("url", "user_agent", "source")
@@ -22,8 +21,6 @@ def parse(line: str) -> Hit | None:
         return None
     fields: dict[str, str] = {}
     _gather(record, fields, {}, _MOST_DEPTH)
-    if "%20" in fields.get("agent", ""):
-        fields["agent"] = spaced(fields["agent"])
     # An application's own messages may name a path too.
     return hit_of(fields) if "status" in fields or "agent" in fields else None
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from urllib.parse import unquote
 
 from maycrawl.crawlers.catalogue import entry_for
 from maycrawl.crawlers.lookup import token_in
@@ -10,6 +11,7 @@ from maycrawl.protocol.urls import request_path
 
 _LONGEST_AGENT = 1000
 _PHONES_MODEL = re.compile(r"Android [\d.]+;(?: [a-z]{2}-\w\w;)? [^;()/]*")  # one is CUBOT
+_CRAWLERS_NAME = r"[\w .-]{0,40}(?i:bot|crawler|spider)[\w.-]{0,20}"
 _REFUSALS = frozenset({0, 401, 402, 403, 406, 418, 429, 444, 451, 503})
 _SEARCH_ENGINE = re.compile(
     r"https?://(?:(?:www|m|search|[a-z]{2}|[a-z]+\.search|html|lite|news|images)\.)*"
@@ -21,10 +23,19 @@ _SEARCH_ENGINE = re.compile(
 
 def claim_of(user_agent: str) -> str:
     """The crawler that a User-Agent claims to be; empty for a browser."""
-    token = token_in(_PHONES_MODEL.sub("", user_agent[:_LONGEST_AGENT]))
+    text = _PHONES_MODEL.sub("", _with_spaces(user_agent[:_LONGEST_AGENT]))
+    token = token_in(text)
     if entry := entry_for(token):
         return entry.token
-    return token if re.fullmatch(r"[\w .-]{0,40}(?i:bot|crawler|spider)[\w.-]{0,20}", token) else ""
+    if re.fullmatch(_CRAWLERS_NAME, token):
+        return token
+    of_several_words = re.search(rf"compatible; *+({_CRAWLERS_NAME})", text)
+    return of_several_words[1] if of_several_words else ""
+
+
+def _with_spaces(user_agent: str) -> str:
+    """IIS writes a space as +, CloudFront as %20 or %2520, and Akamai as + or %20."""
+    return user_agent if " " in user_agent else unquote(unquote(user_agent.replace("+", " ")))
 
 
 class Claims(dict[str, str]):

@@ -1,8 +1,6 @@
 """The W3C extended format of IIS and CloudFront, whose columns a #Fields line names."""
 
 import re
-from functools import lru_cache
-from urllib.parse import unquote
 
 from maycrawl.readers.logs.hit import Hit, Parser, columns_named, hit_of
 
@@ -21,16 +19,9 @@ def parser_for(header: str) -> Parser:
         if len(cells) != len(names):
             return None
         fields = {field: cells[number].strip('"') for field, number in columns.items()}
-        fields["agent"] = spaced(fields.get("agent", ""))
         for part in ("target", "query") if is_cloudfront else ():
             if "%25" in fields.get(part, ""):  # it escapes the % of an escape again
                 fields[part] = re.sub(r"%25(?=[0-9A-Fa-f]{2})", "%", fields[part])
         return hit_of(fields)
 
     return parse
-
-
-@lru_cache(maxsize=4096)
-def spaced(agent: str) -> str:
-    """IIS writes a space as +, and CloudFront as %20 or %2520."""
-    return unquote(unquote(agent)) if "%2" in agent else agent.replace("+", " ")
