@@ -97,13 +97,101 @@ def test_an_unknown_cdn_shows_by_the_addresses_that_people_share(cli):
 def test_a_forwarded_address_counts_only_from_a_proxy(cli):
     honest = [forwarded(CLOUDFLARE, REAL), forwarded("10.0.0.5", f"{REAL}, {CLOUDFLARE}")]
     forged = [forwarded(STRANGER, REAL), forwarded(CLOUDFLARE, f"{REAL}, {STRANGER}")]
-    assert numbers(offline(cli, honest + forged * 2)) == {"Googlebot": (2, 4)}
+    fakes = [forwarded(CLOUDFLARE, STRANGER), forwarded(STRANGER, f"{STRANGER}, {CLOUDFLARE}")]
+    run = offline(cli, honest + forged * 2 + fakes)
+    assert numbers(run) == {"Googlebot": (2, 2)}
+    assert "For 4 hits the last address that can be trusted is that of what may be" in run.words
+
+
+def google_balancer(visitor, n, **more):
+    return forwarded(f"35.191.3.{n}", f"{visitor},34.120.10.10", **more)
+
+
+def cloudfront_and_alb(visitor, n, **more):
+    return forwarded("10.0.0.5", f"{visitor}, 130.176.{n}.7", **more)
+
+
+def cloudfront_and_google(visitor, n, **more):
+    return forwarded("35.191.3.1", f"{visitor},+130.176.{n}.7,+34.120.10.10", **more)
+
+
+def two_unknown_proxies(visitor, n, **more):
+    return forwarded("198.51.100.4", f"{visitor},%20130.176.{n}.7", **more)
+
+
+def no_forwarded_field(visitor, n, **more):
+    return line("/", address=f"130.176.{n}.7", **more)
+
+
+CHAINS = [google_balancer, cloudfront_and_alb, cloudfront_and_google, two_unknown_proxies]
+
+
+def outage(through):
+    """The real Googlebot gets only 503."""
+    lines = [through(REAL, n, status=503) for n in range(100, 130)]
+    return [lines[0].replace("GET / ", "GET /robots.txt "), *lines[1:]]
+
+
+def named(run):
+    return [one["address"] for one in run.json["crawlers"][0]["unverified_addresses"]]
+
+
+@pytest.mark.parametrize("through", CHAINS)
+def test_behind_two_proxies_the_real_crawler_and_an_impostor_are_told_apart(cli, through):
+    people = [through(f"81.2.69.{n}", n, agent=BROWSER) for n in range(12)]
+    run = offline(cli, [*people, *outage(through), through(STRANGER, 200)])
+    assert (numbers(run), named(run), run.code) == ({"Googlebot": (30, 1)}, [STRANGER], 1)
+
+
+@pytest.mark.parametrize("direct", [[], [line("/robots.txt", address=REAL)]])
+@pytest.mark.parametrize("through", CHAINS)
+def test_with_no_people_to_learn_from_no_proxy_is_named_and_the_error_stays(cli, through, direct):
+    run = offline(cli, outage(through) + direct)
+    assert (named(run), run.code, "crawler-failing" in run.findings) == ([], 1, True)
+
+
+def test_googles_balancer_needs_no_people(cli):
+    assert numbers(offline(cli, [google_balancer(REAL, 1)])) == {"Googlebot": (1, 0)}
+
+
+def test_a_few_people_with_proxies_of_their_own_make_no_forger_trusted(cli):
+    proxied = [forwarded(f"203.0.113.{n}", "192.168.1.2", agent=BROWSER) for n in range(20, 32)]
+    direct = [forwarded(f"81.2.69.{n}", "-", agent=BROWSER) for n in range(12)]
+    for people in (proxied + direct, proxied[:3]):
+        run = offline(cli, [*people, forwarded(STRANGER, REAL)])
+        assert numbers(run) == {"Googlebot": (None, None)}
+
+
+def test_a_log_with_no_verified_hit_names_nobody_and_keeps_its_error(cli):
+    run = offline(cli, outage(no_forwarded_field))
+    assert (numbers(run), run.code) == ({"Googlebot": (None, None)}, 1)
+    assert "30 hits could not be verified" in run.words
+
+
+def test_an_address_that_is_private_or_that_people_use_is_never_named(cli):
+    lines = [line("/", address=a) for a in (REAL, "10.0.0.5", "198.51.100.4", STRANGER)]
+    assert named(offline(cli, [*lines, line("/", BROWSER, address="198.51.100.4")])) == [STRANGER]
+
+
+def test_a_list_that_is_out_of_date_hides_nothing(cli):
+    lines = [line("/a", status=503, address=STRANGER)] * 20 + [line("/cart/", address=STRANGER)]
+    lines += [line("/robots.txt", status=503, address=STRANGER)]
+    lines += [line("/", "Googlebot-Image/1.0", address=REAL)]
+    run = offline(cli, lines, "--robots", cli.write("r.txt", star("Disallow: /cart/")))
+    assert {name: finding["severity"] for name, finding in run.findings.items()} == {
+        "robots-txt-failed": "error",
+        "crawler-failing": "warning",
+        "rules-ignored": "warning",
+        "crawler-unverified": "info",
+    }
 
 
 def test_what_only_strangers_did_is_not_held_against_the_crawler(cli):
     lines = [line("/cart/", address=STRANGER), line("/robots.txt", status=503, address=STRANGER)]
     robots = ["--robots", cli.write("r.txt", star("Disallow: /cart/"))]
     run = offline(cli, [*lines, line("/", address=REAL)], *robots)
+    assert run.code == 1 and "no verified request that got the file" in run.out
+    run = offline(cli, [*lines, line("/robots.txt", address=REAL)], *robots)
     assert (run.code, {finding["severity"] for finding in run.json["findings"]}) == (0, {"info"})
     run = offline(cli, [text.replace(STRANGER, REAL) for text in lines] + lines, *robots)
     assert (run.code, run.findings["rules-ignored"]["severity"]) == (1, "warning")

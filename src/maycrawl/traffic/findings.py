@@ -16,6 +16,7 @@ from maycrawl.wording import count, listing, shorten
 _Found = Iterator[tuple[AuditCheck, Diagnostic]]
 _FEWEST_FAILURES = 10
 _ALL_STRANGERS = " All came from unverified addresses."
+_NOT_CLEARED = f"{_ALL_STRANGERS} But the log shows no verified request that got the file."
 
 
 def diagnose(agent: str, crawler: CrawlerTally, verified: Verified | None) -> _Found:
@@ -38,7 +39,9 @@ def _about_the_file(agent: str, crawler: CrawlerTally, verified: Verified | None
     failed = Counter(
         {s: n for s, n in withheld.items() if s in (0, 444) or dialect.is_server_error(s)}
     )
-    is_stranger = verified is not None and verified.unserved_unverified == withheld.total()
+    all_strangers = verified is not None and verified.unserved_unverified == withheld.total()
+    # Lists age and proxies hide, so only the real crawler's own success clears it.
+    is_cleared = all_strangers and verified is not None and verified.served_verified > 0
     if_failed: Severity = "error" if agent in GUARDED_TOKENS else "warning"
     if_refused: Severity = "warning" if notable_entry(agent) else "info"
     for check, statuses, severity, effect in (
@@ -51,8 +54,12 @@ def _about_the_file(agent: str, crawler: CrawlerTally, verified: Verified | None
                 f"{agent} got {got} for {statuses.total():,} of its "
                 f"{count(crawler.robots_txt.total(), 'request')} for robots.txt."
             )
-            message += _ALL_STRANGERS if is_stranger else f" That tells it to {effect}."
-            severity = "info" if is_stranger else severity
+            if is_cleared:
+                message += f"{_ALL_STRANGERS} Its verified requests got the file."
+            else:
+                message += f" That tells it to {effect}."
+                message += _NOT_CLEARED if all_strangers else ""
+            severity = "info" if is_cleared else severity
             yield check, Diagnostic(None, message, agents=[agent], severity=severity)
 
 
@@ -60,7 +67,7 @@ def _about_failures(agent: str, crawler: CrawlerTally, verified: Verified | None
     """Any failure may have been a stranger's, so that many are not counted."""
     statuses = (crawler.statuses - crawler.robots_txt).items()
     failures = sum(hits for status, hits in statuses if is_failure(status)) - crawler.turned_away
-    strangers = verified.unverified if verified else 0
+    strangers = verified.unverified if verified and verified.verified else 0
     enough = max(_FEWEST_FAILURES, (crawler.hits - strangers) / 5)
     if agent in GUARDED_TOKENS and failures - strangers >= enough:
         message = (
@@ -87,7 +94,8 @@ def _about_obedience(agent: str, crawler: CrawlerTally, verified: Verified | Non
         message += f" Of those, {strangers:,} came from unverified addresses."
     elif entry and entry.may_ignore:
         message += f" It {entry.caveat}."
-    is_expected = strangers == total or (entry is not None and entry.may_ignore)
+    is_cleared = strangers == total and verified is not None and verified.verified > 0
+    is_expected = is_cleared or (entry is not None and entry.may_ignore)
     yield (
         checks.RULES_IGNORED,
         Diagnostic(

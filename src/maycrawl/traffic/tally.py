@@ -60,10 +60,12 @@ class LogTally:
         self.coverage = Coverage()
         self.crawlers: dict[str, CrawlerTally] = {}
         self.days, self.sections, self.parameters = Counts(), Counts(), Counts()
-        self.senders, self.blocked_senders, self.unserved_senders = Counts(), Counts(), Counts()
-        """Of all hits, of forbidden ones, and of those that were not given robots.txt. A sender is
-        the forwarded addresses and then the one that connected, with commas between."""
-        self.peoples_addresses: set[str] = set()
+        self.senders, self.blocked_senders = Counts(), Counts()
+        """Of all hits, and of forbidden ones. A sender is the forwarded addresses and then the one
+        that connected, with commas between."""
+        self.served_senders, self.unserved_senders = Counts(), Counts()
+        """Of the requests for robots.txt."""
+        self.peoples_senders: set[str] = set()
 
     @property
     def _counts(self) -> list[Counts]:
@@ -75,16 +77,16 @@ class LogTally:
             self.crawlers.setdefault(agent, CrawlerTally()).merge(crawler)
         for mine, theirs in zip(self._counts, other._counts, strict=True):
             mine.merge(theirs)
-        if len(self.peoples_addresses) < _MOST_PEOPLE:
-            self.peoples_addresses |= other.peoples_addresses
+        if len(self.peoples_senders) < _MOST_PEOPLE:
+            self.peoples_senders |= other.peoples_senders
 
     def add(self, hits: Sequence[Hit], claims: Claims, question: Question) -> None:
         by_claim: defaultdict[str, list[Hit]] = defaultdict(list)
         for hit in hits:
             by_claim[claims[hit[AGENT]]].append(hit)
         people = by_claim.pop("", [])
-        if question.wants_addresses and len(self.peoples_addresses) < _MOST_PEOPLE:
-            self.peoples_addresses.update(hit[ADDRESS][:60] for hit in people)
+        if question.wants_addresses and len(self.peoples_senders) < _MOST_PEOPLE:
+            self.peoples_senders.update(map(_sender, people))
         for agent, same in by_claim.items():
             if not question.agents or agent.lower() in question.agents:
                 is_full = len(self.crawlers) >= _MOST_CRAWLERS and agent not in self.crawlers
@@ -102,7 +104,7 @@ class LogTally:
         ]
         self.sections.add(agent, Counter(section for _, section, _ in urls))
         self.parameters.add(agent, Counter(name for *_, names in urls for name in names))
-        files, blocked, unserved = question.files, [], []
+        files, blocked, served, unserved = question.files, [], [], []
         for hit, (path, _, _), status, moment in zip(hits, urls, statuses, moments, strict=True):
             seconds = moment and moment.seconds
             if files:
@@ -111,6 +113,8 @@ class LogTally:
                 crawler.robots_txt[status] += 1
                 if is_failure(status):
                     unserved.append(hit)
+                else:
+                    served.append(hit)
             elif files and path and agent != OTHER and (block := files.block(path, agent, seconds)):
                 if is_refusal(status):
                     crawler.turned_away += 1
@@ -121,6 +125,7 @@ class LogTally:
         if question.wants_addresses:
             self.senders.add(agent, Counter(map(_sender, hits)))
             self.blocked_senders.add(agent, Counter(map(_sender, blocked)))
+            self.served_senders.add(agent, Counter(map(_sender, served)))
             self.unserved_senders.add(agent, Counter(map(_sender, unserved)))
 
 

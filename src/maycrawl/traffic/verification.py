@@ -9,14 +9,13 @@ from maycrawl.net.address_lists import address_lists
 from maycrawl.net.fetcher import Fetcher
 from maycrawl.net.reverse_dns import Claim, confirmed
 from maycrawl.outcome import Outcome, Problem
-from maycrawl.readers.address_ranges import Address, Ranges
+from maycrawl.readers.address_ranges import Ranges
 from maycrawl.traffic.counts import Counts
-from maycrawl.traffic.proxies import OWN_PROXY, client_of
+from maycrawl.traffic.proxies import SOME_PROXY, Client, Proxies
 from maycrawl.traffic.tally import LogTally
 from maycrawl.wording import count, listing
 
 MOST_LOOK_UPS = 5000
-_FEWEST_FOR_A_PROXY, _SHARE_FOR_A_PROXY = 20, 0.8
 
 _Sender = tuple[str, str]
 """The crawler that was claimed, and the sender as the tally has it."""
@@ -31,6 +30,8 @@ class Verified(NamedTuple):
     """The unverified addresses with the most hits."""
     blocked_unverified: int
     unserved_unverified: int
+    served_verified: int
+    """Verified requests for robots.txt that did not fail."""
 
 
 def verify(
@@ -38,21 +39,9 @@ def verify(
 ) -> Outcome[dict[str, Verified]]:
     """`saved` is by lower-case token. With no fetcher, nothing is looked up."""
     verifier = _Verifier(tally, saved, fetcher)
-    verifier.run(())
-    if not any(verifier.verdicts.values()) and _is_behind_a_proxy(tally):
-        verifier.run(tally.peoples_addresses)
+    verifier.run()
     results = {agent: found for agent in verifier.agents if (found := verifier.result(agent))}
     return Outcome(results, verifier.problems())
-
-
-def _is_behind_a_proxy(tally: LogTally) -> bool:
-    """Crawlers and people then share their addresses."""
-    shared = total = 0
-    for agent in tally.crawlers:
-        for sender, hits in tally.senders.of(agent).items():
-            shared += hits if sender.rpartition(",")[2] in tally.peoples_addresses else 0
-            total += hits
-    return shared >= max(_FEWEST_FOR_A_PROXY, _SHARE_FOR_A_PROXY * total)
 
 
 class _Verifier:
@@ -67,9 +56,10 @@ class _Verifier:
         known = {a: IDENTITIES[a] for a in tally.crawlers if a in IDENTITIES} if fetcher else {}
         self.agents = [agent for agent in tally.crawlers if agent in self.lists or agent in known]
         self.domains = {agent: one.domains for agent, one in known.items() if one.domains}
-        self.clients: dict[_Sender, tuple[Address | None, str]] = {}
+        self.clients: dict[_Sender, Client] = {}
         self.verdicts: dict[_Sender, bool] = {}
-        self._looked_up: dict[Claim, bool] = {}
+        self._unvouched: set[_Sender] = set()
+        """In a log with no verified hit, where a proxy and a crowd of impostors look alike."""
         self._fetch_problems: Collection[Problem] = ()
         urls = {a: one.list_url for a, one in known.items() if one.list_url and a not in self.lists}
         if fetcher and urls:
@@ -79,32 +69,38 @@ class _Verifier:
             }
             self._fetch_problems = fetched.problems
 
-    def run(self, more_proxies: Collection[str]) -> None:
+    def run(self) -> None:
+        proxies = Proxies(self.tally.peoples_senders)
         senders = [(a, sender) for a in self.agents for sender in self.tally.senders.of(a)]
-        self.clients = {key: client_of(key[1], more_proxies) for key in senders}
-        self.verdicts = {}
+        self.clients = {key: proxies.client_of(key[1]) for key in senders}
         doubted: dict[_Sender, Claim] = {}
-        for key, (address, proxy) in self.clients.items():
+        for key, (address, proxy, _) in self.clients.items():
             if address and any(address in ranges for ranges in self.lists.get(key[0], ())):
                 self.verdicts[key] = True
             elif address and not proxy:
                 doubted[key] = address, self.domains.get(key[0], ())
-        self._look_up(doubted)
+        looked_up = self._look_up(doubted)
+        self.verdicts |= {key: True for key, claim in doubted.items() if looked_up.get(claim)}
+        shows_real_addresses = bool(self.verdicts)
         for key, claim in doubted.items():
-            if claim in self._looked_up or key[0] in self.lists:
-                self.verdicts[key] = self._looked_up.get(claim, False)
-        if any(self.verdicts.values()):  # real addresses get through, so a private one is no proxy
-            inside = (key for key, (_, proxy) in self.clients.items() if proxy == OWN_PROXY)
-            self.verdicts = dict.fromkeys(inside, False) | self.verdicts
+            if key in self.verdicts or not (claim in looked_up or key[0] in self.lists):
+                continue
+            if proxies.may_be_one(self.clients[key]):
+                self.clients[key] = Client(claim[0], f"what may be {SOME_PROXY}")
+            elif shows_real_addresses:
+                self.verdicts[key] = False
+            else:
+                self._unvouched.add(key)
 
-    def _look_up(self, doubted: Mapping[_Sender, Claim]) -> None:
+    def _look_up(self, doubted: Mapping[_Sender, Claim]) -> Mapping[Claim, bool]:
         due: Counter[Claim] = Counter()
         for key, claim in doubted.items():
-            if claim[1] and claim not in self._looked_up:
+            if claim[1]:
                 due[claim] += self._hits(key)
-        if self.fetcher and due:
-            busiest = [claim for claim, _ in due.most_common(MOST_LOOK_UPS)]
-            self._looked_up |= confirmed(busiest, self.fetcher.settings)
+        if not self.fetcher or not due:
+            return {}
+        busiest = [claim for claim, _ in due.most_common(MOST_LOOK_UPS)]
+        return confirmed(busiest, self.fetcher.settings)
 
     def _hits(self, key: _Sender) -> int:
         return self.tally.senders.of(key[0])[key[1]]
@@ -116,7 +112,7 @@ class _Verifier:
 
         verified, strangers = judged(self.tally.senders, True).total(), Counter[str]()
         for sender, hits in judged(self.tally.senders, False).items():
-            strangers[str(self.clients[agent, sender][0])] += hits
+            strangers[str(self.clients[agent, sender].address)] += hits
         if not verified and not strangers:
             return None
         return Verified(
@@ -125,6 +121,7 @@ class _Verifier:
             strangers.most_common(5),
             judged(self.tally.blocked_senders, False).total(),
             judged(self.tally.unserved_senders, False).total(),
+            judged(self.tally.served_senders, True).total(),
         )
 
     def problems(self) -> Iterator[Problem]:
@@ -132,8 +129,8 @@ class _Verifier:
         proxied: Counter[str] = Counter()
         failed: Counter[str] = Counter()
         without_address = 0
-        for key, (address, proxy) in self.clients.items():
-            if key in self.verdicts:
+        for key, (address, proxy, _) in self.clients.items():
+            if key in self.verdicts or key in self._unvouched:
                 continue
             if not address:
                 without_address += self._hits(key)
@@ -143,9 +140,16 @@ class _Verifier:
                 failed[key[0]] += self._hits(key)
         for proxy, hits in proxied.items():
             message = (
-                f"For {count(hits, 'hit')} the log holds the address of {proxy}, and not the "
-                "crawler's, so those cannot be verified. Have the server log the visitor's "
-                "address, or X-Forwarded-For."
+                f"For {count(hits, 'hit')} the last address that can be trusted is that of "
+                f"{proxy}, so those cannot be verified. Have the server log the visitor's own "
+                "address."
+            )
+            yield Problem("warning", "input-guessed", message)
+        if self._unvouched:
+            message = (
+                f"{count(sum(map(self._hits, self._unvouched)), 'hit')} could not be verified, "
+                "since no address in the log is one that a crawler's operator vouches for. Either "
+                f"the log shows {SOME_PROXY}, the list is the wrong one, or all are impostors."
             )
             yield Problem("warning", "input-guessed", message)
         if without_address:

@@ -7,7 +7,8 @@ ROBOTS_TXT_FAILED = AuditCheck(
     "error",
     why="A crawler asked for robots.txt and got a server error, or no answer. It then treats the "
     "whole site as blocked for a time. Google does the same after HTTP 429. It is a warning for "
-    "crawlers other than Googlebot and Bingbot. This is found by `logs`.",
+    "crawlers other than Googlebot and Bingbot. It is info if only unverified addresses met it, "
+    "and a verified one got the file. This is found by `logs`.",
     remedy="Serve robots.txt as a static file that stays up during deployments and maintenance, "
     "and exempt it from rate limits.",
 )
@@ -31,8 +32,8 @@ RULES_IGNORED = AuditCheck(
     "rules-ignored",
     "warning",
     why="A crawler fetched URLs that robots.txt forbids it. It is info if its operator says that "
-    "it may do so, or if all of the requests came from unverified addresses. This is found by "
-    "`logs`.",
+    "it may do so, or if all of those requests came from unverified addresses while others of "
+    "its requests are verified. This is found by `logs`.",
     remedy="Make sure that the requests are verified, and that the rule was live by then. "
     "robots.txt only asks: to stop a crawler, refuse it in the server or firewall.",
 )
@@ -42,5 +43,6 @@ CRAWLER_UNVERIFIED = AuditCheck(
     why="Requests claim to be a crawler, and come from addresses that its operator does not vouch "
     "for today. Lists change, so in an old log these may have been real. This is found by `logs` "
     "with --verify or --ranges.",
-    remedy="If it goes on, refuse those addresses in the firewall. Never refuse the name itself.",
+    remedy="If it goes on, look up whose addresses they are, and refuse them in the firewall "
+    "unless they are your CDN's or load balancer's. Never refuse the name itself.",
 )
