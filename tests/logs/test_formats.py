@@ -43,6 +43,11 @@ TEXTS = {
     "docker": json.dumps({"log": line(PATH, address=IP), "stream": "stdout"}),
     "csv": "Bot report;;\r\n\r\nDate;Client IP;URL;Status Code;User Agent\r\n"
     f'2026-12-01 09:00;{IP};{PATH};200;"{UA}"\r\n',
+    "imperva": "#Software: Incapsula LOGS API\n#Fields: date time cs(User-Agent) cs-uri cs-rule "
+    "cs-method cs-uri-query sc-status s-xff c-ip\n"
+    f'"2026-12-01" "09:00:00" "{UA}" "shop.example/cart/a" "a ""b"" c" "GET" "sort=new" "200" '
+    f'"{IP}" "{IP}"\n',
+    "cloudfront csv": f"{CLOUDFRONT_FIELDS}\n{CLOUDFRONT}".replace(" ", ","),
     "ingress": line(PATH, address=IP).strip() + " 412 0.004 [shop-80] [] 10.1.0.9:80 512 0.004 200",
 }
 RECORDS = {
@@ -72,6 +77,29 @@ RECORDS = {
         "url": {"original": PATH},
         "http": {"request": {"method": "GET"}, "response": {"status_code": 200}},
         "user_agent": {"name": "Googlebot", "original": UA},
+    },
+    "envoy gateway": {
+        ":authority": "shop.example",
+        "downstream_remote_address": f"{IP}:4000",
+        "method": "GET",
+        "response_code": 200,
+        "start_time": "2026-12-01T09:00:00.310Z",
+        "upstream_host": "10.0.2.1:80",
+        "user-agent": UA,
+        "x-envoy-origin-path": PATH,
+        "x-forwarded-for": IP,
+    },
+    "application gateway": {
+        "timeStamp": "2026-12-01T09:00:00+00:00",
+        "properties": {
+            "clientIP": IP,
+            "originalRequestUriWithArgs": PATH,
+            "requestUri": "/rewritten",
+            "userAgent": UA,
+            "httpStatus": 200,
+            "host": "backend.example",
+            "originalHost": "shop.example",
+        },
     },
     "short keys": {"ip": IP, "path": PATH, "date": "2026-12-01", "status": "200", "ua": UA},
     "split query": {
@@ -163,7 +191,9 @@ def test_lines_that_are_no_requests_are_named(cli):
     ("content", "options", "cause"),
     [
         ("", [], "a.log holds no request"),
-        ('[\n  {\n  "url": "/"}]', [], "is a JSON array"),
+        ('[\n  {\n  "url": "/"}]', [], "a.log holds no request in a known format"),
+        ('[{"url": "/"},\n{"url": "/a', [], "a.log, line 2: the JSON record that starts here is"),
+        pytest.param("[" + '{"a":' * 100_000, [], "a.log, line 1: the JSON record", id="deep"),
         ("PK\x03\x04", [], "is a zip"),
         (line("/"), ["--agent", "Googelbot"], "Did you mean"),
         ("one;two\n", [], "describe it with --log-format. Line 1"),

@@ -53,6 +53,7 @@ READERS = {
     "sitemap": ((SHOP / "sitemap.xml").read_bytes(), [*CHECK, "--sitemap"]),
     "log": ((SHOP / "access.log").read_bytes(), [*CHECK, "--log"]),
     "JSON log": (b'{"ts":1.7e9,"req":{"uri":"/a","ua":"Bingbot/2"},"status":200}\n' * 3, ["logs"]),
+    "JSON array": (b'[{"time":"25/12/2026","uri":"/a","ua":"Bingbot/2"},\n{}]', ["logs"]),
     "W3C log": (b"#Fields: date cs-uri-stem cs(User-Agent)\n2026-12-01 /a Bingbot/2\n", ["logs"]),
     "WARC": (warc_record("https://a.example/robots.txt", "Disallow: /") * 2, ["survey", "--warc"]),
     "crawl": (

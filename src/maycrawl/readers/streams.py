@@ -90,13 +90,15 @@ def encoding_of(stream: Stream) -> str:
     return "utf-8" if found == "ascii" else found.lower()  # more than ASCII may follow
 
 
-def text_lines(stream: Stream, encoding: str, errors: str = "strict") -> Iterator[str]:
-    """From the start, with their line ends."""
+def text_lines(
+    stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False
+) -> Iterator[str]:
+    """From the start, with their line ends. With `cuts`, a line over the limit comes in pieces."""
     stream.data.seek(0)
-    return chain.from_iterable(_chunks_of_lines(stream, encoding, errors))
+    return chain.from_iterable(_chunks_of_lines(stream, encoding, errors, cuts))
 
 
-def _chunks_of_lines(stream: Stream, encoding: str, errors: str) -> Iterator[list[str]]:
+def _chunks_of_lines(stream: Stream, encoding: str, errors: str, cuts: bool) -> Iterator[list[str]]:
     try:
         text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
     except LookupError:
@@ -105,7 +107,7 @@ def _chunks_of_lines(stream: Stream, encoding: str, errors: str) -> Iterator[lis
     try:
         while chunk := list(islice(lines, _LINES_A_CHUNK)):
             stream.progress()
-            if len(longest := max(chunk, key=len)) == LINE_LIMIT:
+            if not cuts and len(longest := max(chunk, key=len)) == LINE_LIMIT:
                 number = done + chunk.index(longest) + 1
                 raise too_large(f"{stream.label}, line {number},", LINE_LIMIT)
             done += len(chunk)

@@ -130,7 +130,8 @@ class LogTally:
 
 
 def tally_of(question: Question, files: Sequence[LogFile], on_progress: Progress) -> LogTally:
-    reader, claims, tally = LogReader(question.options, on_progress), Claims(), LogTally()
+    reader = LogReader(question.options, on_progress, counts_days=True)
+    claims, tally = Claims(), LogTally()
     for hits in reader.hits(files):
         tally.add(hits, claims, question)
     tally.coverage = reader.coverage

@@ -1,19 +1,24 @@
 """What was read of the logs and what was left out, in numbers and in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import itemgetter
 
+from maycrawl.errors import InputError
 from maycrawl.outcome import Level, Problem
 from maycrawl.protocol.urls import without_passwords_in
-from maycrawl.readers.logs.hit import AGENT, Hit
+from maycrawl.readers.logs.hit import AGENT, TIME, Hit
+from maycrawl.readers.logs.parsing import Batch
 from maycrawl.readers.logs.sources import LogFile, LogOptions
+from maycrawl.readers.logs.times import moment_of
 from maycrawl.wording import count, line_list, listing, shorten
 
 _MOST_LINES_NAMED = 1000
 _USUAL_SHARE_WITHOUT_AGENT = 0.2
 _FEWEST_TO_JUDGE = 20
+_FILLERS = " \t\r\n[],;"
+"""All that an empty row of a table holds."""
 
 
 @dataclass
@@ -26,6 +31,9 @@ class Coverage:
     other_hosts: int = 0
     other_days: int = 0
     has_agents: bool = False
+    has_times: bool = False
+    first_timeless: str = ""
+    """A sentence on the first time that could not be read."""
     blind_files: list[str] = field(default_factory=list)
     """Those that hold no User-Agent."""
     problems: list[Problem] = field(default_factory=list)
@@ -36,10 +44,15 @@ class Coverage:
         self.other_hosts += other.other_hosts
         self.other_days += other.other_days
         self.has_agents |= other.has_agents
+        self.has_times |= other.has_times
+        self.first_timeless = self.first_timeless or other.first_timeless
         self.blind_files += other.blind_files
         self.problems += other.problems
 
     def all_problems(self, label: str, options: LogOptions, if_blind: Level) -> list[Problem]:
+        """Raises InputError if a period was asked of logs that have no times."""
+        if options.has_period and self.first_timeless and not self.has_times:
+            raise InputError(f"--since and --until need times. {self.first_timeless}")
         found = [*self.problems, *self._about_hosts(options)]
         if self.requests and (self.blind_files or not self.has_agents):
             message = (
@@ -78,32 +91,54 @@ class Coverage:
 
 
 class FileCoverage:
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, options: LogOptions, needs_times: bool) -> None:
         self.label = label
-        self.read = self.with_agent = self.without_field = self.timeless = 0
-        self._lines = self._skipped = 0
+        self._options = options
+        self.read = self.with_agent = self.without_field = 0
+        self.timeless = self.repeats = self.without_url = 0
+        self.first_timeless = ""
+        self._needs_times = needs_times
+        self._skipped = 0
         self._skipped_lines: list[int] = []
         self._first_skipped = ""
 
-    def sound_ones(self, lines: list[str], parsed: list[Hit | None]) -> list[Hit]:
-        hits = list(filter(None, parsed))
-        for number, line in enumerate(lines) if len(hits) < len(lines) else ():
-            if (
-                not parsed[number]
-                and (text := line.strip())
-                and text[0] != "#"
-                and text not in "[]"
-            ):
-                self._skipped += 1
-                self._first_skipped = self._first_skipped or shorten(text, 1000)
-                if len(self._skipped_lines) < _MOST_LINES_NAMED:
-                    self._skipped_lines.append(self._lines + number + 1)
+    def sound_ones(self, batch: Batch) -> list[Hit]:
+        hits = list(filter(None, batch.hits))
+        if len(hits) < len(batch.lines):
+            self._count_skipped(batch)
+        if self._needs_times and not self._have_times(hits):
+            self._count_timeless(batch)
         agents = list(map(itemgetter(AGENT), hits))
         self.without_field += (missing := agents.count(""))
         self.with_agent += len(hits) - missing - agents.count("-")
-        self._lines += len(lines)
         self.read += len(hits)
         return hits
+
+    def _count_skipped(self, batch: Batch) -> None:
+        for number, line, hit in zip(*batch, strict=True):
+            if not hit and (text := line.strip(_FILLERS)) and text[0] != "#":
+                self._skipped += 1
+                self._first_skipped = self._first_skipped or shorten(line.strip(), 1000)
+                if len(self._skipped_lines) < _MOST_LINES_NAMED:
+                    self._skipped_lines.append(number)
+
+    def _have_times(self, hits: list[Hit]) -> bool:
+        """Reading all is slow, so unless they select hits, one stands for all that start alike."""
+        times: Iterable[str] = set(map(itemgetter(TIME), hits))
+        if not self._options.has_period:
+            times = {time[: len("2026-12-31")]: time for time in times}.values()
+        return all(map(moment_of, times))
+
+    def _count_timeless(self, batch: Batch) -> None:
+        timeless = [(number, text) for number, text in batch.times() if not moment_of(text)]
+        self.timeless += len(timeless)
+        if not self.first_timeless:
+            number, text = timeless[0]
+            self.first_timeless = f"{self.label}, line {number}, " + (
+                f'has the time "{shorten(text)}". Write it as 2026-12-31 23:59:59.'
+                if text
+                else 'has no time. In a table or in JSON, name that field "time".'
+            )
 
     @property
     def is_blind(self) -> bool:
@@ -111,12 +146,12 @@ class FileCoverage:
         is_sure = self.without_field == self.read or self.read >= _FEWEST_TO_JUDGE
         return self.read > 0 and not self.with_agent and is_sure
 
-    def problems(self, file: LogFile, has_format: bool) -> Iterator[Problem]:
+    def problems(self, file: LogFile) -> Iterator[Problem]:
         example = shorten(without_passwords_in(self._first_skipped), 100)
         if self._skipped and not self.read:
             remedy = (
                 "that --log-format fits"
-                if has_format
+                if self._options.format
                 else "in a known format; describe it with --log-format"
             )
             message = (
@@ -137,8 +172,22 @@ class FileCoverage:
             )
             yield Problem("warning", "input-guessed", message)
         if self.timeless:
+            has_period = self._options.has_period
+            effect = "were left out" if has_period else "count on no day"
             message = (
-                f"{self.label}: left out {count(self.timeless, 'request')} whose time cannot be "
-                "read, which --since and --until need."
+                f"Requests whose time cannot be read {effect}: {self.timeless:,} of "
+                f"{self.read:,}. {self.first_timeless}"
             )
-            yield Problem("error", "rows-skipped", message)
+            yield Problem("error" if has_period else "warning", "rows-skipped", message)
+        if self.repeats:
+            message = (
+                f"{self.label}: {count(self.repeats, 'record')} repeated a requestId, and each "
+                "request counts once."
+            )
+            yield Problem("note", "rows-skipped", message)
+        if self.without_url:
+            message = (
+                f"{self.label}: left out {count(self.without_url, 'request')} for something that "
+                "is no path and no URL."
+            )
+            yield Problem("note", "rows-skipped", message)

@@ -2,27 +2,29 @@
 
 import csv
 
-from maycrawl.readers.logs.hit import Hit, Parser, columns_named, hit_of
+from maycrawl.readers.logs.hit import Hit, Parser, columns_named
+from maycrawl.readers.logs.vendors import builder_for
 
 
 def parser_for(header: str) -> Parser | None:
     """None if the line is no such header."""
     delimiter = max("\t;,|", key=header.count)
-    names = _cells(header, delimiter)
-    columns = columns_named(names)
+    names = cells_of(header, delimiter)
+    columns, build = columns_named(names), builder_for(names)
     if not {"target", "agent"} <= columns.keys() or "/" in header:
         return None
 
     def parse(line: str) -> Hit | None:
-        if len(cells := _cells(line, delimiter)) != len(names):
+        cells = cells_of(line, delimiter)
+        if len(cells) != len(names) or cells == names or not any(cells):
             return None
-        return hit_of({field: cells[number].strip() for field, number in columns.items()})
+        return build({field: cells[number].strip() for field, number in columns.items()})
 
     return parse
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def cells_of(line: str, delimiter: str) -> list[str]:
     try:
-        return next(csv.reader([line], delimiter=delimiter), [])
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return []

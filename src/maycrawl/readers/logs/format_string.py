@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from maycrawl.errors import InputError
 from maycrawl.readers.logs.hit import REQUEST_LINE, Parser, columns_named, parser_of
+from maycrawl.readers.logs.vendors import builder_for
 
 _VARIABLE = re.compile(r"(\$\w+|\$\{\w+\}|%[<>!,\d]*(?:\{[^}]*\})?[<>]?[A-Za-z])")
 _APACHES_LETTERS = {
@@ -33,14 +34,15 @@ _UNQUOTED_REQUEST = r"(?P<method>[A-Z]++) (?P<target>\S++)(?: HTTP/[\d.]++)?+"
 def parser_for(log_format: str) -> Parser:
     pieces = _VARIABLE.split(_without_directive(log_format))
     literals, variables = pieces[::2], pieces[1::2]
-    best = columns_named(list(map(_name_of, variables)))
+    names = list(map(_name_of, variables))
+    best = columns_named(names)
     if "target" not in best:
         raise InputError(
             "--log-format names no URL. Give the format as your server has it, with $request or "
             "$request_uri for nginx, or with %r or %U for Apache."
         )
     fields = {number: field for field, number in best.items()}
-    return parser_of("".join(_expression(literals, variables, fields)))
+    return parser_of("".join(_expression(literals, variables, fields)), builder_for(names))
 
 
 def _without_directive(text: str) -> str:

@@ -10,25 +10,28 @@ Hit = tuple[str, ...]
 """A text for each of FIELDS, empty if the log lacks it. The target may end in its protocol.
 A class would double the time that a line takes."""
 Parser = Callable[[str], Hit | None]
+Builder = Callable[[dict[str, str]], Hit | None]
+"""From the texts of a line, by field."""
 
 REQUEST_LINE = r'(?P<method>[A-Za-z]++(?= )|) ?+(?P<target>[^"]*+)'
 
 # JSON keys, nginx variables, headers and W3C fields, by their letters alone. The best comes first.
 _NAMES = {
-    "time": "timeiso timelocal startutc edgestarttimestamp timestamp time datetime ts starttime "
-    "requesttimestamp startlocal msec",
+    "time": "timeiso timelocal startutc edgestarttimestamp timestamp timestampms time datetime "
+    "ts starttime requesttimestamp reqtimesec startlocal msec",
     "date": "date day",
     "address": "cfconnectingip httpcfconnectingip trueclientip httptrueclientip clientip cip "
-    "clienthost remoteaddr remoteip remoteaddress ip ipaddress sourceip remotehost clientaddr "
-    "downstreamremoteaddress address addr client remote",
+    "cliip clienthost remoteaddr remoteip remoteaddress ip ipaddress sourceip remotehost "
+    "clientaddr downstreamremoteaddress address addr client remote",
     "forwarded": "xforwardedfor httpxforwardedfor csxforwardedfor requestxforwardedfor "
-    "forwardedfor xff httpxrealip xrealip",
-    "host": "xhostheader clientrequesthost requesthost httphost authority host vhost virtualhost "
-    "cshost servername domain",
-    "method": "method requestmethod clientrequestmethod httpmethod csmethod verb",
-    "target": "requesturi clientrequesturi requestline request httprequest requesturl csuri "
-    "urloriginal url uri requestpath path clientrequestpath csuristem urlpath",
-    "query": "querystring args query csuriquery urlquery",
+    "forwardedfor xff sxff httpxrealip xrealip",
+    "host": "xhostheader clientrequesthost originalhost requesthost reqhost httphost authority "
+    "host vhost virtualhost cshost servername domain",
+    "method": "method requestmethod reqmethod clientrequestmethod httpmethod csmethod verb",
+    "target": "originalrequesturiwithargs xenvoyoriginpath xenvoyoriginalpath requesturi "
+    "clientrequesturi requestline request httprequest requesturl csuri urloriginal url uri "
+    "requestpath reqpath path clientrequestpath csuristem urlpath",
+    "query": "querystring querystr args query requestquery csuriquery urlquery",
     "status": "edgeresponsestatus downstreamstatus statuscode status responsecode responsestatus "
     "httpstatus httpstatuscode scstatus response code",
     "agent": "useragent httpuseragent clientrequestuseragent requestuseragent csuseragent "
@@ -42,6 +45,8 @@ _FIELD_NAMED = {
     for rank, name in enumerate(names.split())
 }
 _REQUEST_LINE = re.compile(REQUEST_LINE).match
+_LACKS_A_DAY = re.compile(r"\d\d?:\d\d.*|0(?:[.,]\d+)?|").fullmatch
+"""A clock, or a spreadsheet's fraction of a day."""
 
 is_address = re.compile(
     r"(?:\d{1,3}(?:\.\d{1,3}){3}|\[?(?=.*::|(?:[^:]*:){6})[\da-f:.]+\]?)(?::\d+)?"
@@ -53,9 +58,13 @@ is_user_agent = re.compile(
 ).match
 
 
+def letters_of(name: str) -> str:
+    return re.sub(r"[^a-z]", "", name.lower())
+
+
 def field_named(name: str) -> tuple[str, int] | None:
     """The field, and how good a source of it this name is: the lower the better."""
-    return _FIELD_NAMED.get(re.sub(r"[^a-z]", "", name.lower()))
+    return _FIELD_NAMED.get(letters_of(name))
 
 
 def columns_named(names: Sequence[str]) -> dict[str, int]:
@@ -72,10 +81,12 @@ def hit_of(fields: Mapping[str, str]) -> Hit | None:
         return None
     if target[0] != "/" and (line := _REQUEST_LINE(target)) and line["method"]:
         method, target = line["method"], target[line.start("target") :]
+    if target[0] != "/" and "/" in target and is_host(target.partition("/")[0]):
+        target = f"https://{target}"
     if query not in ("", "-") and "?" not in target:
         target = f"{target}?{query}"
     time, date = get("time", ""), get("date", "")
-    if date and len(time.partition(".")[0]) <= len("23:59:59") + 1:
+    if date and _LACKS_A_DAY(time):
         time = f"{date} {time}".strip()
     return (
         time,
@@ -90,18 +101,18 @@ def hit_of(fields: Mapping[str, str]) -> Hit | None:
     )
 
 
-def parser_of(expression: str) -> Parser:
+def parser_of(expression: str, build: Builder = hit_of) -> Parser:
     """The expression's groups are named after fields. It need not mind escaped quotes."""
     missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
     pattern = re.compile(missing + expression)
     match, numbers = pattern.match, [pattern.groupindex[name] for name in FIELDS]
-    needs_joining = not {"query", "date"}.isdisjoint(pattern.groupindex)
+    needs_building = build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex)
 
     def parse(line: str) -> Hit | None:
         if "\\" in line:
             line = line.replace("\\\\", r"\x5C").replace('\\"', r"\x22")
         if not (found := match(line)):
             return None
-        return hit_of(found.groupdict()) if needs_joining else found.group(*numbers)
+        return build(found.groupdict()) if needs_building else found.group(*numbers)
 
     return parse

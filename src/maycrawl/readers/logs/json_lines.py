@@ -1,13 +1,15 @@
-"""A JSON object for each request: Caddy, Traefik, nginx, Cloudflare, and others with usual keys."""
+"""A JSON object for each request: from servers, CDNs and any program with usual keys."""
 
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from maycrawl.readers.logs.hit import Hit, field_named, hit_of
+from maycrawl.readers.logs import vercel
+from maycrawl.readers.logs.hit import Builder, Hit, field_named
+from maycrawl.readers.logs.vendors import builder_for
 
-_HOLDS_FIELDS = "request req headers http httprequest response res client proxy".split()
+_HOLDS_FIELDS = "request req headers http httprequest response res client properties".split()
 _ELASTICS_OBJECTS = ("url", "user_agent", "source")
 _MOST_DEPTH = 3
 DOCKER = '{"log":'
@@ -19,10 +21,33 @@ def parse(line: str) -> Hit | None:
         record = _DECODE(line[line.index("{") : line.rindex("}") + 1])
     except (ValueError, msgspec.DecodeError, RecursionError):
         return None
+    if vercel.is_its_record(record):
+        request = vercel.request_in(record)
+        return vercel.tagged(_hit_in(request), record) if request else None
+    if type(properties := record.get("properties")) is dict:
+        if properties.get("isReceivedFromClient") in (False, "false", "False"):
+            return None  # one of Front Door's caches asked another
+        _trust_the_socket(properties)
+    return _hit_in(record)
+
+
+def _trust_the_socket(properties: dict[str, Any]) -> None:
+    """Front Door takes its clientIp from X-Forwarded-For, which anyone can send."""
+    if socket := properties.get("socketIp") or properties.get("socketIP"):
+        claimed = properties.pop("clientIP", None) or properties.get("clientIp")
+        properties.update({"clientIp": socket, "x-forwarded-for": claimed})
+
+
+def _hit_in(record: dict[str, Any]) -> Hit | None:
     fields: dict[str, str] = {}
     _gather(record, fields, {}, _MOST_DEPTH)
     # An application's own messages may name a path too.
-    return hit_of(fields) if "status" in fields or "agent" in fields else None
+    return _builder(tuple(record))(fields) if "status" in fields or "agent" in fields else None
+
+
+@lru_cache(maxsize=1024)
+def _builder(keys: tuple[str, ...]) -> Builder:
+    return builder_for(keys)
 
 
 def _gather(

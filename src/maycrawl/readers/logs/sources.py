@@ -28,6 +28,10 @@ class LogOptions(NamedTuple):
     hosts: Sequence[str] = ()
     """The site's, if known."""
 
+    @property
+    def has_period(self) -> bool:
+        return bool(self.since or self.until)
+
 
 def log_options(
     format: str | None,

@@ -14,7 +14,12 @@ _MONTHS = {
 }
 _APACHES = re.compile(r"(\d\d)/(\w{3})/(\d{4}):([\d:.]+) ?([+-][\d:]+|)").fullmatch
 _SINCE_1970 = re.compile(r"([0-9]{10})(?:[0-9]{3}){0,3}(?:\.[0-9]*)?").fullmatch
-_IS_UNAMBIGUOUS = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|(?=.*[A-Za-z]{3})(?=.*\b\d{4}\b)").match
+_MONTH = f"(?:{'|'.join(_MONTHS)})"
+_IS_UNAMBIGUOUS = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d"
+    rf"|(?=.*\b{_MONTH})(?=.*\b\d{{4}}\b)|\d\d?[- ]{_MONTH}[- ]\d\d\b",
+    re.IGNORECASE,
+).match
 
 
 class Moment(NamedTuple):
@@ -26,11 +31,13 @@ class Moment(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def moment_of(text: str) -> Moment | None:
-    with suppress(ValueError, ArithmeticError):
-        if time := _parsed(text.strip("[] ")):
-            in_a_zone = time if time.tzinfo else time.replace(tzinfo=UTC)
-            return Moment(time.isoformat()[:19], in_a_zone.timestamp())
-    return None
+    try:
+        if not (time := _parsed(text.strip("[] "))):
+            return None
+        in_a_zone = time if time.tzinfo else time.replace(tzinfo=UTC)
+        return Moment(time.isoformat()[:19], in_a_zone.timestamp())
+    except (ValueError, ArithmeticError):
+        return None
 
 
 def _parsed(text: str) -> datetime | None:
