@@ -242,3 +242,4 @@ def test_a_status_that_cannot_be_read_is_no_refusal(cli, status, served):
     log = cli.write("a.csv", f"url,status,user agent\n/a,{status},Googlebot/2.1\n")
     found = logs(cli, log, "--robots", cli.write("r.txt", star("Disallow: /a"))).json
     assert found["crawlers"][0]["blocked_hits"] == served
+    assert sum(f'such as "{status}" in line 2' in text for text in found["warnings"]) == served

@@ -8,7 +8,8 @@ from operator import itemgetter
 from maycrawl.errors import InputError
 from maycrawl.outcome import Level, Problem
 from maycrawl.protocol.urls import without_passwords_in
-from maycrawl.readers.logs.hit import AGENT, TIME, Hit
+from maycrawl.readers.logs.hit import AGENT, STATUS, TIME, Hit
+from maycrawl.readers.logs.meanings import status_of
 from maycrawl.readers.logs.parsing import Batch
 from maycrawl.readers.logs.sources import LogFile, LogOptions
 from maycrawl.readers.logs.times import moment_of
@@ -98,7 +99,8 @@ class FileCoverage:
         self.timeless = self.repeats = self.without_url = 0
         self.first_timeless = ""
         self._needs_times = needs_times
-        self._skipped = 0
+        self._skipped = self._odd_statuses = 0
+        self._first_odd_status = ""
         self._skipped_lines: list[int] = []
         self._first_skipped = ""
 
@@ -108,6 +110,9 @@ class FileCoverage:
             self._count_skipped(batch)
         if self._needs_times and not self._have_times(hits):
             self._count_timeless(batch)
+        statuses = set(map(itemgetter(STATUS), hits))
+        if odd := {text for text in statuses if text and status_of(text) is None}:
+            self._count_odd_statuses(batch, odd)
         agents = list(map(itemgetter(AGENT), hits))
         self.without_field += (missing := agents.count(""))
         self.with_agent += len(hits) - missing - agents.count("-")
@@ -122,6 +127,12 @@ class FileCoverage:
                 if len(self._skipped_lines) < _MOST_LINES_NAMED:
                     self._skipped_lines.append(number)
 
+    def _count_odd_statuses(self, batch: Batch, odd: set[str]) -> None:
+        found = [(number, text) for number, text in batch.texts(STATUS) if text in odd]
+        self._odd_statuses += len(found)
+        number, text = found[0]
+        self._first_odd_status = self._first_odd_status or f'"{shorten(text)}" in line {number}'
+
     def _have_times(self, hits: list[Hit]) -> bool:
         """Reading all is slow, so unless they select hits, one stands for all that start alike."""
         times: Iterable[str] = set(map(itemgetter(TIME), hits))
@@ -130,7 +141,7 @@ class FileCoverage:
         return all(map(moment_of, times))
 
     def _count_timeless(self, batch: Batch) -> None:
-        timeless = [(number, text) for number, text in batch.times() if not moment_of(text)]
+        timeless = [(number, text) for number, text in batch.texts(TIME) if not moment_of(text)]
         self.timeless += len(timeless)
         if not self.first_timeless:
             number, text = timeless[0]
@@ -169,6 +180,12 @@ class FileCoverage:
             message = (
                 f"{self.label}: {self.without_field:,} of {count(self.read, 'request')} have no "
                 "User-Agent, so crawlers among them were missed."
+            )
+            yield Problem("warning", "input-guessed", message)
+        if self._odd_statuses:
+            message = (
+                f"{self.label}: counted {count(self._odd_statuses, 'request')} as served whose "
+                f"status is no HTTP status, such as {self._first_odd_status}."
             )
             yield Problem("warning", "input-guessed", message)
         if self.timeless:

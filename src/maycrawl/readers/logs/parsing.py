@@ -24,8 +24,9 @@ class Batch(NamedTuple):
     lines: list[str]
     hits: list[Hit | None]
 
-    def times(self) -> Iterator[tuple[int, str]]:
-        return ((n, hit[TIME]) for n, hit in zip(self.numbers, self.hits, strict=True) if hit)
+    def texts(self, field: int) -> Iterator[tuple[int, str]]:
+        """Each with the number of its line."""
+        return ((n, hit[field]) for n, hit in zip(self.numbers, self.hits, strict=True) if hit)
 
 
 def parsed(stream: Stream, options: LogOptions, needs_times: bool) -> Outcome[Iterator[Batch]]:
@@ -39,7 +40,8 @@ def parsed(stream: Stream, options: LogOptions, needs_times: bool) -> Outcome[It
     whole = chain([first], rest)
     sample = [hit[TIME] for hit in first.hits[:: len(first.hits) // _TIMES_TO_SAMPLE + 1] if hit]
     if any(map(local_dates.has_an_order, sample)):
-        order = local_dates.settled(chain.from_iterable(map(Batch.times, whole)), stream.label)
+        times = (time for batch in whole for time in batch.texts(TIME))
+        order = local_dates.settled(times, stream.label)
         return Outcome(map(partial(_with_times, order.result), read()), order.problems)
     if local_dates.are_serial(sample):
         return Outcome(map(partial(_with_times, local_dates.from_serial), whole))
