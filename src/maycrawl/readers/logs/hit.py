@@ -105,7 +105,7 @@ def parser_of(expression: str, build: Builder = hit_of) -> Parser:
     """The expression's groups are named after fields. It need not mind escaped quotes."""
     missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
     pattern = re.compile(missing + expression)
-    match, numbers = pattern.match, [pattern.groupindex[name] for name in FIELDS]
+    match, numbers = pattern.match, tuple(pattern.groupindex[name] for name in FIELDS)
     needs_building = build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex)
 
     def parse(line: str) -> Hit | None:

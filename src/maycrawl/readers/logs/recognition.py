@@ -33,6 +33,8 @@ class Recogniser:
     def _parsed(self, lines: list[str]) -> list[Hit | None]:
         first, *others = self._parsers or [lambda line: None]
         hits = list(map(first, lines))
+        if all(hits):
+            return hits
         missed = [number for number, hit in enumerate(hits) if hit is None]
         while missed and (parser := others.pop() if others else self._learn(lines, missed)):
             for number in missed:
