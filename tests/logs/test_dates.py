@@ -66,6 +66,7 @@ def test_an_order_that_is_only_likely_is_said(cli, times, expected, words):
     ("times", "words"),
     [
         (["01/02/2026 09:00 UTC"], 'line 2 has "01/02/2026 09:00 UTC", which fits 2026-01-02 and'),
+        (["01/02/26"], 'line 2 has "01/02/26", which fits 2001-02-26, 2026-01-02 and 2026-02-01'),
         (["03/03/2026", "01/07/2026"], 'line 3 has "01/07/2026", which fits'),
         (["25/12/2026", "12/26/2026"], 'line 2 has "25/12/2026", with the day first, but line 3'),
     ],
@@ -101,6 +102,10 @@ def test_a_period_of_a_log_without_times_gives_no_report(cli, option, header, wo
     run = cli("logs", cli.write("a.csv", table(["noon"], header)), option, "2026-12-01")
     assert (run.code, run.out) == (2, "")
     assert f"need times. a.csv, line 2, has {words}" in run.words
+
+
+def test_a_stray_number_is_no_spreadsheets_day(cli):
+    assert days(logs(cli, ["2026-12-01", "2026-12-25", "45000"])) == CHRISTMAS
 
 
 def test_a_zone_does_not_make_a_limit_certain(cli):

@@ -130,7 +130,8 @@ def test_front_door_goes_by_the_socket_and_counts_no_request_between_its_caches(
 
 
 @pytest.mark.parametrize(
-    ("written", "path"), [("/a", "/a"), ("a.b/c", "/a.b/c"), ("-", "/"), ("", "/")]
+    ("written", "path"),
+    [("/a", "/a"), ("a.b/c", "/a.b/c"), ("-", "/"), ("", "/"), ("https://www.example.com/a", "/a")],
 )
 def test_akamais_path(cli, written, path):
     record = sample("akamai.json") | {"reqPath": written, "queryStr": "-"}
