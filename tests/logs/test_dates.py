@@ -1,6 +1,7 @@
 """Dates as people's programs write them."""
 
 import pytest
+from shop_logs import line
 from support import star
 
 CHRISTMAS = {"2026-12-01": 1, "2026-12-25": 1}
@@ -102,6 +103,16 @@ def test_a_period_of_a_log_without_times_gives_no_report(cli, option, header, wo
     run = cli("logs", cli.write("a.csv", table(["noon"], header)), option, "2026-12-01")
     assert (run.code, run.out) == (2, "")
     assert f"need times. a.csv, line 2, has {words}" in run.words
+
+
+def test_one_bad_time_among_many_is_found_in_a_table_and_for_a_period(cli):
+    times = ["2026-12-01"] * 500
+    times[7] = "soon"
+    assert "1 of 500. a.csv, line 9" in logs(cli, times).words
+    lines = [line("/")] * 500
+    lines[7] = line("/").replace("Dec", "Dez")
+    run = cli("logs", cli.write("a.log", "".join(lines)), "--since", "2026-12-01")
+    assert "1 of 500. a.log, line 8" in run.words
 
 
 def test_a_stray_number_is_no_spreadsheets_day(cli):

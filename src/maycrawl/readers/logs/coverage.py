@@ -1,7 +1,7 @@
 """What was read of the logs and what was left out, in numbers and in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import itemgetter
 
@@ -91,6 +91,10 @@ class Coverage:
             yield Problem("warning", "other-hosts", message)
 
 
+def _is_odd_status(text: str) -> bool:
+    return bool(text) and status_of(text) is None
+
+
 class FileCoverage:
     def __init__(self, label: str, options: LogOptions, needs_times: bool) -> None:
         self.label = label
@@ -108,11 +112,13 @@ class FileCoverage:
         hits = list(filter(None, batch.hits))
         if len(hits) < len(batch.lines):
             self._count_skipped(batch)
-        if self._needs_times and not self._have_times(hits):
+        sample = batch.sample()
+        # Where times select the hits, none may go missing unsaid.
+        timed = hits if self._options.has_period else sample if self._needs_times else []
+        if not all(moment_of(hit[TIME]) for hit in timed):
             self._count_timeless(batch)
-        statuses = set(map(itemgetter(STATUS), hits))
-        if odd := {text for text in statuses if text and status_of(text) is None}:
-            self._count_odd_statuses(batch, odd)
+        if any(_is_odd_status(hit[STATUS]) for hit in sample):
+            self._count_odd_statuses(batch)
         agents = list(map(itemgetter(AGENT), hits))
         self.without_field += (missing := agents.count(""))
         self.with_agent += len(hits) - missing - agents.count("-")
@@ -120,25 +126,18 @@ class FileCoverage:
         return hits
 
     def _count_skipped(self, batch: Batch) -> None:
-        for number, line, hit in zip(*batch, strict=True):
+        for number, line, hit in zip(batch.numbers, batch.lines, batch.hits, strict=True):
             if not hit and (text := line.strip(_FILLERS)) and text[0] != "#":
                 self._skipped += 1
                 self._first_skipped = self._first_skipped or shorten(line.strip(), 1000)
                 if len(self._skipped_lines) < _MOST_LINES_NAMED:
                     self._skipped_lines.append(number)
 
-    def _count_odd_statuses(self, batch: Batch, odd: set[str]) -> None:
-        found = [(number, text) for number, text in batch.texts(STATUS) if text in odd]
+    def _count_odd_statuses(self, batch: Batch) -> None:
+        found = [(number, text) for number, text in batch.texts(STATUS) if _is_odd_status(text)]
         self._odd_statuses += len(found)
         number, text = found[0]
         self._first_odd_status = self._first_odd_status or f'"{shorten(text)}" in line {number}'
-
-    def _have_times(self, hits: list[Hit]) -> bool:
-        """Reading all is slow, so unless they select hits, one stands for all that start alike."""
-        times: Iterable[str] = set(map(itemgetter(TIME), hits))
-        if not self._options.has_period:
-            times = {time[: len("2026-12-31")]: time for time in times}.values()
-        return all(map(moment_of, times))
 
     def _count_timeless(self, batch: Batch) -> None:
         timeless = [(number, text) for number, text in batch.texts(TIME) if not moment_of(text)]

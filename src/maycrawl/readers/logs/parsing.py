@@ -16,13 +16,19 @@ from maycrawl.readers.logs.sources import LogOptions
 from maycrawl.readers.streams import Stream, text_lines
 
 _LINES_AT_ONCE = 4096
-_TIMES_TO_SAMPLE = 50
+_SAMPLE = 100
 
 
 class Batch(NamedTuple):
     numbers: Sequence[int]
     lines: list[str]
     hits: list[Hit | None]
+    is_table: bool
+
+    def sample(self) -> list[Hit]:
+        """A program writes all lines alike, but a person may have changed any cell of a table."""
+        step = 1 if self.is_table else len(self.hits) // _SAMPLE + 1
+        return list(filter(None, self.hits[::step]))
 
     def texts(self, field: int) -> Iterator[tuple[int, str]]:
         """Each with the number of its line."""
@@ -38,7 +44,7 @@ def parsed(stream: Stream, options: LogOptions, needs_times: bool) -> Outcome[It
     if not needs_times or not (first := next(rest, None)):
         return Outcome(rest)
     whole = chain([first], rest)
-    sample = [hit[TIME] for hit in first.hits[:: len(first.hits) // _TIMES_TO_SAMPLE + 1] if hit]
+    sample = [hit[TIME] for hit in first.sample()]
     if any(map(local_dates.has_an_order, sample)):
         times = (time for batch in whole for time in batch.texts(TIME))
         order = local_dates.settled(times, stream.label)
@@ -55,11 +61,12 @@ def _with_times(rewrite: local_dates.Rewrite, batch: Batch) -> Batch:
 
 def _batches(stream: Stream, options: LogOptions) -> Iterator[Batch]:
     recogniser = Recogniser(format_string.parser_for(options.format)) if options.format else None
+    table = None
     for numbers, lines in _numbered_lines(stream, options):
         if recogniser is None:
-            parser, lines = after_header(lines)
-            recogniser = Recogniser(parser)
-        yield Batch(numbers, lines, recogniser.hits(lines))
+            table, lines = after_header(lines)
+            recogniser = Recogniser(table)
+        yield Batch(numbers, lines, recogniser.hits(lines), table is not None)
 
 
 def _numbered_lines(
