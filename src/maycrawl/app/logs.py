@@ -70,7 +70,6 @@ class LogsOptions(NamedTuple):
 
 def logs(sources: UrlSources, options: LogsOptions, fetcher: Fetcher) -> Outcome[Traffic]:
     sources.refuse_misuse(options.robots, *(pair.partition("=")[2] for pair in options.ranges))
-    refuse_near_misses(options.agents)
     named, saved = crawlers_named(options.agents), _saved_ranges(options.ranges)
     judging = judging_files(
         options.robots, sources.site, options.database, fetcher, options.uses_history
