@@ -8,9 +8,9 @@ from functools import partial
 from common import megabytes, robots_files, seconds
 
 import maycrawl
-from maycrawl.auditing.access import who_gets_in
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.run import findings_in
+from maycrawl.judge.auditing.access import who_gets_in
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.run import findings_in
 from maycrawl.proofs.overlay import WORK_BUDGET, Budget
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from common import MAYCRAWL, children_cpu, cpu_seconds, robots_files, run_measured
 
-from maycrawl.crawlers.catalogue import catalogue
+from maycrawl.catalogue.entries import catalogue_of
 
 COPIES = 10
 RECORDS_A_FILE = 10_000
@@ -29,7 +29,7 @@ def beside_protego(bodies: list[bytes], copies: int) -> None:
         (saved := Path(folder, "saved")).mkdir()
         for number, body in enumerate(bodies * copies):
             (saved / f"s{number}.example").write_bytes(unique(body, number))
-        tokens = [entry.token for entry in catalogue().values()]
+        tokens = [entry.token for entry in catalogue_of()]
         rivals = [
             [MAYCRAWL, "survey", "--files", str(saved), "--output", f"{folder}/rows.csv"],
             [sys.executable, "-c", PROTEGO, str(saved), *tokens],

@@ -9,30 +9,35 @@ import msgspec
 
 from maycrawl.reports import json_types as types
 from maycrawl.web.app import ROUTES
-from maycrawl.web.replies import Download, Refusal
+from maycrawl.web.replies import Download, RefusalReply
 
 COMMANDS = {
-    "check": [types.Check],
-    "diff": [types.Diff],
-    "test": [types.Test],
-    "init": [types.Init],
-    "audit": [types.Audit, types.FixedAudit],
-    "explain": [types.Explain],
-    "generate": [types.Generate],
-    "page": [types.Page],
-    "crawl": [types.Crawl],
-    "logs": [types.Logs],
-    "suggest": [types.Suggest],
-    "survey": [types.Survey],
-    "watch": [types.Watch],
-    "history": [types.WatchedSites, types.Timeline, types.StoredVersion, types.Diff],
-    "crawlers": [types.Crawlers],
+    "check": [types.CheckJson],
+    "diff": [types.DiffJson],
+    "test": [types.TestJson],
+    "init": [types.InitJson],
+    "audit": [types.AuditJson, types.FixedAuditJson],
+    "explain": [types.ExplainJson],
+    "generate": [types.GenerateJson],
+    "page": [types.PageJson],
+    "crawl": [types.CrawlJson],
+    "logs": [types.LogsJson],
+    "suggest": [types.SuggestJson],
+    "survey": [types.SurveyJson],
+    "watch": [types.WatchJson],
+    "history": [
+        types.WatchedSitesJson,
+        types.TimelineJson,
+        types.StoredVersionJson,
+        types.DiffJson,
+    ],
+    "crawlers": [types.CrawlersJson],
 }
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def command_schema(name: str) -> dict[str, object]:
-    no_answer = types.NotPassed if name in ("test", "init") else types.NoAnswer
+    no_answer = types.NotPassedJson if name in ("test", "init") else types.NoAnswerJson
     choices, parts = msgspec.json.schema_components([*COMMANDS[name], no_answer])
     parts[no_answer.__name__]["properties"]["errors"]["minItems"] = 1
     return {**DIALECT, "title": f"maycrawl {name}", "anyOf": choices, "$defs": parts}
@@ -51,10 +56,11 @@ def main(folder: Path) -> None:
     requests = {name: hint["request"] for name, hint in hints.items()}
     schemas = {name: command_schema(name) for name in COMMANDS}
     schemas["api-requests"] = api_schema("maycrawl API requests", requests)
-    schemas["api-replies"] = api_schema("maycrawl API replies", replies | {"error": Refusal})
+    schemas["api-replies"] = api_schema("maycrawl API replies", replies | {"error": RefusalReply})
     folder.mkdir(exist_ok=True)
     for name, schema in schemas.items():
-        (folder / f"{name}.json").write_text(json.dumps(schema, indent=1) + "\n", encoding="utf-8")
+        text = json.dumps(schema, indent=1).replace('Json"', '"')  # only our code needs the suffix
+        (folder / f"{name}.json").write_text(text + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

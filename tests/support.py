@@ -208,10 +208,18 @@ class Site:
 PUBLIC_STAND_IN = "127.0.0.2"
 
 
+def project_of(fetcher):
+    from maycrawl.app.project import Project
+    from maycrawl.gather.host import Host
+
+    return Project(Host(fetcher))
+
+
 def pretend_fetcher(names, headers=(), **settings):
     """A fake resolver, under which one loopback address plays the public internet."""
-    from maycrawl.net.addresses import Reach, reach_needed
-    from maycrawl.net.fetcher import Fetcher, FetchSettings
+    from maycrawl.gather.net.addresses import reach_needed
+    from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
+    from maycrawl.site.served import Reach
 
     def resolve(host, port):
         answer = names.get(host, host if host.startswith("127.") else None)

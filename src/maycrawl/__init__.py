@@ -20,8 +20,8 @@ from maycrawl.robots import Robots, Verdict, parse
 from maycrawl.version import __version__
 
 if TYPE_CHECKING:
-    from maycrawl.auditing.findings import Finding
-    from maycrawl.auditing.run import audit
+    from maycrawl.judge.auditing.findings import Finding
+    from maycrawl.judge.auditing.run import audit
     from maycrawl.proofs.diff import Change, Diff, diff
 
 __all__ = [
@@ -47,8 +47,8 @@ _LATE = {
     "Change": "proofs.diff",
     "Diff": "proofs.diff",
     "diff": "proofs.diff",
-    "Finding": "auditing.findings",
-    "audit": "auditing.run",
+    "Finding": "judge.auditing.findings",
+    "audit": "judge.auditing.run",
 }
 
 if not TYPE_CHECKING:

@@ -11,15 +11,14 @@ from concurrent.futures import Future
 from functools import partial
 
 from maycrawl.errors import FetchError, InvalidURLError, LocalFetchError, PrivateAddressError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import TIMEOUT, Fetcher, FetchSettings
-from maycrawl.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
-from maycrawl.net.messages import Response
-from maycrawl.net.robots_file import from_response, robots_request
-from maycrawl.net.robots_source import RobotsSource, source_of
+from maycrawl.gather.net.fetcher import TIMEOUT, Fetcher, FetchSettings
+from maycrawl.gather.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
+from maycrawl.gather.net.robots_file import from_served, robots_request
+from maycrawl.gather.net.robots_source import RobotsLogin, source_of
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import resolve_url, without_password
 from maycrawl.robots import Robots
+from maycrawl.site.served import Reach, Served
 
 __all__ = ["AsyncRobotsCache", "RobotsCache"]
 
@@ -50,8 +49,8 @@ class _Cache:
         weakref.finalize(self, self._fetcher.close)
         self._files = KeptFiles(max_origins, max_bytes, clock)
         self._lock = threading.RLock()
-        self._fetches: dict[RobotsSource, Future[Robots]] = {}
-        self._lent: deque[RobotsSource] = deque()
+        self._fetches: dict[RobotsLogin, Future[Robots]] = {}
+        self._lent: deque[RobotsLogin] = deque()
         """Those whose file was handed out, and may have grown in use."""
 
     def _load_what_is_lazy(self) -> None:
@@ -64,7 +63,7 @@ class _Cache:
     def __len__(self) -> int:
         return len(self._files)
 
-    def _fresh_or_fetching(self, source: RobotsSource) -> Robots | Future[Robots]:
+    def _fresh_or_fetching(self, source: RobotsLogin) -> Robots | Future[Robots]:
         with self._lock:
             while self._lent:
                 self._files.weigh(self._lent.popleft())
@@ -79,7 +78,7 @@ class _Cache:
             response.add_done_callback(partial(self._arrived, source))
             return waiting
 
-    def _arrived(self, source: RobotsSource, response: Future[Response]) -> None:
+    def _arrived(self, source: RobotsLogin, response: Future[Served]) -> None:
         with self._lock:
             waiting = self._fetches.pop(source)
             try:
@@ -87,7 +86,7 @@ class _Cache:
             except Exception as error:
                 waiting.set_exception(error)
 
-    def _file_to_obey(self, source: RobotsSource, response: Future[Response]) -> Robots:
+    def _file_to_obey(self, source: RobotsLogin, response: Future[Served]) -> Robots:
         try:
             answer = response.result()
         except LocalFetchError as error:
@@ -98,15 +97,15 @@ class _Cache:
         except FetchError as error:
             _log.info("%s", source.credentials().redact(str(error)))
         else:
-            return self._files.keep(source, from_response(answer).robots, answer.max_age)
+            return self._files.keep(source, from_served(answer).robots, answer.max_age)
         return self._files.keep(source, None)
 
-    def _lend(self, source: RobotsSource, robots: Robots) -> Robots:
+    def _lend(self, source: RobotsLogin, robots: Robots) -> Robots:
         self._lent.append(source)
         return robots
 
 
-def _source(url: str) -> RobotsSource:
+def _source(url: str) -> RobotsLogin:
     if (source := source_of(url)).origin:
         return source
     raise InvalidURLError(f'"{without_password(url)}" has no host, so its robots.txt is unknown.')

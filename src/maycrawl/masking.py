@@ -13,14 +13,16 @@ MASK = "***"
 _SECRET_NAMES = frozenset(
     "pwd pass passwd jwt otp nonce wpnonce apikey accesskey secretkey privatekey authkey authcode "
     "licensekey formkey sessionkey awsaccesskeyid keypairid phpsessid jsessionid aspsessionid "
-    "sessionid sessid oscsid zenid csrf xsrf authorization assertion samlresponse".split()
+    "sessionid sessid oscsid zenid csrf xsrf authorization assertion samlresponse "
+    "previewkey".split()
 )
-_SECRET_ENDINGS = ("token", "secret", "password", "signature", "credential")
+_SECRET_ENDINGS = ("token", "secret", "password", "signature", "credential", "bypass")
 # Sites also use these to choose a page, as in `?sid=12` and `?code=de`.
 _DOUBTFUL_NAMES = frozenset(
-    "key code sid sess session auth sig hash hmac email mail ticket".split()
+    "key code sid sess session auth sig hash hmac email mail ticket signature".split()
 )
-_IS_PLAIN_VALUE = re.compile(r"[\w-]{1,5}|\d{1,9}").fullmatch
+_WORD = r"(?!\w*?(?i:[b-df-hj-np-tv-xz]){5})(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,12})\d{0,4}"
+_IS_PLAIN_VALUE = re.compile(rf"[\w-]{{1,5}}|\d{{1,9}}|{_WORD}(?:[-_+]{_WORD}){{0,4}}").fullmatch
 
 _RULE = r"(?i:allow)[ \t]*:[ \t]*\S+"
 _VALUE_END = r"(?<![.,:)])"
@@ -40,7 +42,7 @@ def is_secret_parameter(name: str, value: str) -> bool:
     """By the whole name: `postcode` and `sort_key` are no secrets, and `user[email]` is one."""
     if not value.strip("*$") or len(value) < 3:
         return False
-    letters = re.sub(r"[^a-z]", "", re.sub(r"(?i).*(?:\[|%5B)|%5D", "", name).lower())
+    letters = re.sub(r"[^a-z]", "", re.sub(r"(?i).*(?:\[|%5B)(?!]|%5D)|%5[BD]", "", name).lower())
     if letters in _DOUBTFUL_NAMES:
         return not _IS_PLAIN_VALUE(value)
     return letters in _SECRET_NAMES or letters.endswith(_SECRET_ENDINGS)

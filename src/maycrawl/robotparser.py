@@ -10,9 +10,9 @@ from urllib.request import url2pathname
 from urllib.robotparser import RequestRate
 
 from maycrawl.errors import FetchError, InvalidURLError
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.robots_file import from_served, robots_request
 from maycrawl.integrations.lenient import allows_leniently
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import from_response, robots_request
 from maycrawl.robots import Robots, parse
 
 __all__ = ["RequestRate", "RobotFileParser"]
@@ -50,7 +50,7 @@ class RobotFileParser:
             else:
                 with Fetcher() as fetcher:
                     request = robots_request(fetcher.credentials.keep_login(self.url))
-                    self._robots = from_response(fetcher.get(request)).robots
+                    self._robots = from_served(fetcher.get(request)).robots
         except (FetchError, InvalidURLError, OSError) as error:
             raise URLError(str(error)) from error
         self.modified()

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from maycrawl.crawlers.catalogue import catalogue, preference_tokens
-from maycrawl.crawlers.lookup import crawler_named, unknown_crawler
+from maycrawl.catalogue.entries import Catalogue, catalogue_of
+from maycrawl.catalogue.lookup import crawler_named, unknown_crawler
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
 from maycrawl.protocol.dialects import DIALECTS, GOOGLE, RFC9309, readable
 from maycrawl.protocol.document import Document, GroupReason, Record, Selection
@@ -43,13 +43,23 @@ class Verdict(NamedTuple):
 class Robots(Document):
     """An agent is a Crawler, or a token or User-Agent string to look up in the catalogue."""
 
-    __slots__ = ("_delays", "_selections", "_terms")
+    __slots__ = ("_delays", "_selections", "_terms", "catalogue")
 
-    def __init__(self, body: bytes, status: int = 200) -> None:
+    def __init__(self, body: bytes, status: int = 200, catalogue: Catalogue | None = None) -> None:
         super().__init__(body, status)
+        self.catalogue = catalogue or catalogue_of()
         self._selections: dict[str | Crawler, Selection] = {}
         self._delays: dict[Selection, float | None] = {}
         self._terms: FileTerms | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Robots, (self.body, self.status, self.catalogue)
+
+    def edited(self, body: bytes) -> "Robots":
+        return Robots(body, 200, self.catalogue)
+
+    def crawler(self, agent: str | Crawler) -> Crawler:
+        return crawler_named(self.catalogue, agent) if isinstance(agent, str) else agent
 
     def allows(self, url: str, agent: str | Crawler) -> bool:
         return (self._selections.get(agent) or self.selection(agent)).policy.allows(url)
@@ -60,7 +70,7 @@ class Robots(Document):
     def selection(self, agent: str | Crawler) -> Selection:
         selection = self._selections.get(agent)
         if selection is None:
-            selection = self.select(_crawler(agent))
+            selection = self.select(self.crawler(agent))
             if len(self._selections) < _MOST_REMEMBERED_AGENTS:
                 self._selections[agent] = selection
         return selection
@@ -74,7 +84,7 @@ class Robots(Document):
         return readers
 
     def explain(self, url: str, agent: str | Crawler) -> Verdict:
-        crawler = _crawler(agent)
+        crawler = self.crawler(agent)
         policy, group, group_reason = self.selection(agent)
         path = policy.path_of(url)
         winner = policy.index.winner(path)
@@ -97,7 +107,7 @@ class Robots(Document):
         judged: dict[object, Verdict] = {}
         for crawler in crawlers:
             twin = in_other_dialect(crawler)
-            is_preference = crawler.token in preference_tokens()
+            is_preference = crawler.token in self.catalogue.preference_tokens
             key = self.selection(crawler), twin and self.policy(twin), is_preference
             if key not in judged:
                 judged[key] = self.explain(url, crawler)
@@ -109,7 +119,7 @@ class Robots(Document):
             return "robots-txt"
         if winner is not NO_RULE:
             return "rule" if winner.line else "server-error"
-        if crawler.token in preference_tokens() and group is None:
+        if crawler.token in self.catalogue.preference_tokens and group is None:
             return "no-preference"
         if not self.exists:
             return "no-file"
@@ -137,7 +147,7 @@ class Robots(Document):
     def unread(self, url: str, agent: str | Crawler) -> list[Rule]:
         """The matching `*` rules that this crawler does not read."""
         read = {rule.line for rule in self.matching(url, agent)}
-        star = Crawler("*", _crawler(agent).dialect)
+        star = Crawler("*", self.crawler(agent).dialect)
         return [rule for rule in self.matching(url, star) if rule.line not in read]
 
     @property
@@ -206,7 +216,10 @@ def token_of(value: str) -> str:
 
 def every_crawler(*files: Robots) -> list[Crawler]:
     """The catalogue, each token of these files, and a crawler that is in neither."""
-    found = {key: crawler_named(entry.token) for key, entry in catalogue().items()}
+    found = {
+        key: crawler_named(files[0].catalogue, entry.token)
+        for key, entry in files[0].catalogue.entries.items()
+    }
     for robots in files:
         for token in robots.tokens():
             if token.lower() not in found:
@@ -220,10 +233,6 @@ def in_other_dialect(crawler: Crawler) -> Crawler | None:
     if crawler.token != "*" and not GOOGLE.leading_word.fullmatch(crawler.token.lower()):
         return None
     return replace(crawler, dialect=(RFC9309 if crawler.dialect == GOOGLE.name else GOOGLE).name)
-
-
-def _crawler(agent: str | Crawler) -> Crawler:
-    return crawler_named(agent) if isinstance(agent, str) else agent
 
 
 def parse(body: bytes | str, *, status: int = 200) -> Robots:

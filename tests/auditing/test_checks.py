@@ -2,10 +2,10 @@ import pytest
 from support import star
 
 from maycrawl import audit, parse
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.registry import CHECKS
-from maycrawl.auditing.repair import repair
-from maycrawl.auditing.run import findings_in
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.registry import CHECKS
+from maycrawl.judge.auditing.repair import repair
+from maycrawl.judge.auditing.run import findings_in
 
 SITEMAP = "Sitemap: https://a.example/s.xml"
 NO = "Content-Signal: ai-train=no"
@@ -343,10 +343,10 @@ def test_all_checks_together_have_a_budget_too(monkeypatch):
         return []
 
     for id, check in CHECKS.items():
-        monkeypatch.setitem(CHECKS, id, check._replace(find=use_it_all))
+        monkeypatch.setitem(CHECKS, id, check(use_it_all))
     findings_in(AuditedFile(parse(star())), steps=1000)
     assert given[:4] == [1000, 1000, 50, 50]
 
 
 def test_every_check_explains_itself():
-    assert all(check.why.endswith(".") and check.remedy for check in CHECKS.values())
+    assert all(check.why.endswith(".") and check.whole_remedy for check in CHECKS.values())

@@ -4,10 +4,11 @@ import pytest
 from support import star
 
 from maycrawl import audit, parse
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.repair import repair
-from maycrawl.auditing.run import findings_in
 from maycrawl.errors import ProofError
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.repair import repair
+from maycrawl.judge.auditing.run import findings_in
+from maycrawl.site.site import Site
 from maycrawl.site.typical import model
 
 WARNINGS = {
@@ -94,7 +95,7 @@ def test_usual_and_well_aimed_rules_are_quiet(pattern):
         ),
         (star("Disallow: /static/", "Allow: /static/*.css"), "assets-blocked", "warning"),
         (star("Disallow: /media/"), "assets-blocked", "warning"),
-        (star("Disallow: /media/", "Disallow: /wp-admin/"), "assets-blocked", "info"),
+        (star("Disallow: /media/", "Disallow: /wp-admin/"), "assets-blocked", "warning"),
         (star("Disallow: /*.amp", "Allow: /*.amp"), "allow-disallow-tie", "info"),
         (star("Crawl-delay: 5s"), "crawl-delay-not-a-number", "warning"),
         (star("Crawl-delay: 120"), "crawl-delay-too-long", "warning"),
@@ -214,7 +215,7 @@ def test_what_misses_its_target_or_hinders_one_crawler(body, id, severity):
 @pytest.mark.parametrize("host", ["uat.acme.example", "acme.wpengine.com", "www.acme.example:3000"])
 def test_a_sitemap_on_a_copy_of_the_site(host):
     robots = parse(f"Sitemap: https://{host}/sitemap.xml")
-    found = findings_in(AuditedFile(robots, site="https://www.acme.example"))
+    found = findings_in(AuditedFile(robots, Site(["https://www.acme.example"])))
     assert [finding.id for finding in found] == ["sitemap-wrong-host"]
 
 
@@ -286,12 +287,6 @@ BAN = "GPTBot CCBot ClaudeBot Amazonbot Bytespider AI2Bot FacebookBot Google-Ext
 @pytest.mark.parametrize(
     ("id", "slip", "considered"),
     [
-        ("assets-blocked", star("Disallow: /images/"), star("Disallow: /images/", *MANY)),
-        (
-            "tracking-parameter-blocked",
-            star("Disallow: /*gclid="),
-            star("Disallow: /*gclid=", *MANY),
-        ),
         (
             "tracking-parameter-blocked",
             star("Disallow: /*utm_", *MANY),
@@ -304,8 +299,6 @@ BAN = "GPTBot CCBot ClaudeBot Amazonbot Bytespider AI2Bot FacebookBot Google-Ext
             star("Disallow: /a/") + "User-agent: GPT-Bot\nDisallow: /a/",
         ),
         ("route-parameter", star("Disallow: /:lang/cart"), star("Disallow: /:preview/*")),
-        ("prefix-without-slash", star("Disallow: /c", *MANY), star("Disallow: /entertain", *MANY)),
-        ("tracking-parameter-blocked", star("Disallow: /?*"), star("Disallow: /?*", *MANY)),
         (
             "assets-blocked",
             star("Disallow: /scripts"),
@@ -314,9 +307,6 @@ BAN = "GPTBot CCBot ClaudeBot Amazonbot Bytespider AI2Bot FacebookBot Google-Ext
         ("fragment-in-rule", star("Disallow: /a/#"), star("Disallow: /admin#")),
         ("unsendable-rule", star("Disallow: /a<b>"), star("Disallow: /{*}", "Disallow: /a/")),
         ("unsendable-rule", star("Disallow: /{*}"), star("Disallow: /{*}", *MANY)),
-        ("assets-blocked", star("Disallow: /build/"), star("Disallow: /bundles/")),
-        ("assets-blocked", star("Disallow: /css/", *MANY), star("Disallow: /*?v=", *MANY)),
-        ("assets-blocked", star("Disallow: /*.jpg$", *MANY), star("Disallow: */image/", *MANY)),
         ("tracking-parameter-blocked", star("Disallow: /*gclid="), star("Disallow: /*fbclid=")),
         (
             "group-drops-shared-rules",
@@ -339,15 +329,23 @@ BAN = "GPTBot CCBot ClaudeBot Amazonbot Bytespider AI2Bot FacebookBot Google-Ext
             "".join(f"User-agent: {t}\n" for t in [*BAN.split(), "YouBot", "Applebot"])
             + "Disallow: /",
         ),
-        (
-            "tracking-parameter-blocked",
-            star("Disallow: /*utm_", "Disallow: /paywall/", "Disallow: /cart/"),
-            star("Disallow: /*utm_", "Sitemap: https://a.test/news-sitemap.xml"),
-        ),
     ],
 )
 def test_a_sign_that_it_is_meant_or_harmless_ends_the_warning(id, slip, considered):
     assert id in serious(slip) and id not in serious(considered)
+
+
+@pytest.mark.parametrize(
+    ("id", "rule"),
+    [
+        ("assets-blocked", "Disallow: /images/"),
+        ("assets-blocked", "Disallow: /bundles/"),
+        ("tracking-parameter-blocked", "Disallow: /*gclid="),
+        ("prefix-without-slash", "Disallow: /entertain"),
+    ],
+)
+def test_a_guess_says_so_and_costs_the_same_in_a_long_file(id, rule):
+    assert [serious(star(rule, *more))[id].basis for more in ([], MANY)] == ["typical"] * 2
 
 
 def test_a_site_block_by_joined_groups_points_to_the_real_cause():

@@ -7,12 +7,12 @@ import pytest
 from support import star
 
 from maycrawl import audit, diff, parse
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.edit_review import review
-from maycrawl.auditing.registry import CHECKS
-from maycrawl.auditing.repair import repair
+from maycrawl.app.survey import judge
 from maycrawl.errors import ProofError
-from maycrawl.surveying import judge
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.edit_review import review
+from maycrawl.judge.auditing.registry import CHECKS
+from maycrawl.judge.auditing.repair import repair
 
 REPEATED_BLOCK = star("Disallow: /", "Allow: /blog/", "Disallow: /")
 
@@ -87,7 +87,7 @@ def faulty_check(monkeypatch):
         return iter([1 / 0]) if b"/boom" in audited.robots.body else iter(())
 
     monkeypatch.delenv("MAYCRAWL_DEBUG")
-    monkeypatch.setitem(CHECKS, "assets-blocked", CHECKS["assets-blocked"]._replace(find=find))
+    monkeypatch.setitem(CHECKS, "assets-blocked", CHECKS["assets-blocked"](find))
     judge.judge_for.cache_clear()
 
 

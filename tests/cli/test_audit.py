@@ -4,10 +4,11 @@ import subprocess
 import pytest
 from support import SHOP, pretend_fetcher, star
 
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.run import findings_in
-from maycrawl.net.refetch import live_facts, sibling_origins
-from maycrawl.net.robots_file import load_robots
+from maycrawl.gather.net.refetch import ask_otherwise, sibling_origins
+from maycrawl.gather.net.robots_file import load_robots
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.run import findings_in
+from maycrawl.site.site import Site
 
 DRAFT = SHOP / "robots-draft.txt"
 MESSY = b"\xef\xbb\xbfUser-agent: *\r\nDisallow: /a/ # \xe9\r\nDisallow: /a/b/\r\nDisallow: blog"
@@ -59,7 +60,7 @@ def test_formats(cli):
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20site/robots.txt"},
-        "region": {"startLine": 22},
+        "region": {"startLine": 22, "startColumn": 11, "endColumn": 29},
     }
     assert cli("audit", name, "--format", "github").out.startswith(
         "::error file=my site/robots.txt,line=22,"
@@ -118,7 +119,11 @@ def test_variants(site):
     fetcher.credentials.name_sites([f"http://shop.test:{site.port}"])
     file = load_robots(f"http://shop.test:{site.port}", fetcher)
     [finding] = findings_in(
-        AuditedFile(file.robots, live_facts(file, fetcher, variants=True)), only="variants-differ"
+        AuditedFile(
+            file.robots,
+            Site(file.origins, file.served, comparisons=ask_otherwise(file, fetcher, True, False)),
+        ),
+        only="variants-differ",
     )
     assert "www.shop.test" in finding.message and "/ is blocked" in finding.message
     assert [request.headers["X-Key"] for request in site.requests] == ["k", None]
@@ -193,7 +198,7 @@ def test_every_case_of_a_finding_can_be_seen_with_its_own_place(cli):
     name = cli.write("robots.txt", star(*(f"  Disallow: page{n} # old" for n in range(5))))
     [finding] = cli("audit", name, "--ignore", "no-sitemap", "--format", "json").json["findings"]
     places = [(d["line"], d["column"], d["end_column"]) for d in finding["diagnostics"]]
-    assert places == [(line, 3, 18) for line in range(2, 7)]
+    assert places == [(line, 13, 18) for line in range(2, 7)]
     assert 'page4" matches no URL' not in cli("audit", name).words
     for args in (["--verbose"], ["--verbose", "--format", "markdown"], ["--format", "html"]):
         assert "Line 6: " in cli("audit", name, *args).words
@@ -224,7 +229,7 @@ def test_a_relative_licence_is_mended_where_the_site_is_known(cli):
     ("path", "theirs", "words"),
     [
         ("/", (302, {"Location": "/captcha"}, ""), "redirects to /captcha"),
-        ("/", (200, {"cf-mitigated": "challenge"}, ""), "pass a challenge"),
+        ("/", (200, {"cf-mitigated": "challenge"}, ""), "a firewall's challenge"),
         (
             "/robots.txt",
             (200, {}, star("Content-Signal: search=no")),

@@ -7,8 +7,8 @@ import pytest
 from support import free_port, pretend_fetcher, star
 
 from maycrawl import parse
-from maycrawl.net import site_sample
-from maycrawl.net.robots_file import fetch_robots
+from maycrawl.gather.crawling import look
+from maycrawl.gather.net.robots_file import fetch_robots
 
 HOME = """<link rel=stylesheet href=/theme/a.css><link rel=icon href=/brand/i.png>
 <meta property="og:image" content="/share/a.png"><script src=/x/app.js></script>
@@ -33,13 +33,12 @@ def test_the_home_page_shows_blocked_assets_and_pages_caught_by_accident(cli, ne
     site.serve("/", HOME, content_type="text/html")
     site.serve("/theme/a.css", "@font-face { src: url(/f/a.woff2) }")
     found = findings(cli, site.url)
-    assert {
-        d["example"]: d["agents"] for d in found["assets-blocked", "warning"]["diagnostics"]
-    } == {
+    blocked = found["resource-blocked", "error"]["diagnostics"]
+    assert {d["example"].removeprefix(site.url): d["agents"] for d in blocked} == {
         "/x/app.js": ["Googlebot"],
         "/f/a.woff2": ["Googlebot"],
         "/brand/i.png": ["Googlebot-Image"],
-        "/share/a.png": ["Twitterbot"],
+        "/share/a.png": ["facebookexternalhit", "Twitterbot"],
     }
     assert found["prefix-without-slash", "warning"]["example"] == "/cartography"
     site.requests.clear()
@@ -51,7 +50,7 @@ def test_a_home_page_that_redirects_to_a_blocked_url(cli, new_site):
     site = new_site(star("Disallow: /home/"))
     site.redirect("/", "/home/")
     site.serve("/home/", "<p>Hello", content_type="text/html")
-    assert findings(cli, site.url)["home-page-blocked", "warning"]["example"] == "/home/"
+    assert findings(cli, site.url)["redirect-blocked", "error"]["example"] == f"{site.url}/home/"
 
 
 def test_the_sitemaps_of_an_index_are_tested_and_read(cli, new_site):
@@ -65,7 +64,7 @@ def test_the_sitemaps_of_an_index_are_tested_and_read(cli, new_site):
     site.serve("/sm/c.xml", sitemap(f"{site.url}/shoes/1"))
     found = findings(cli, site.url)
     assert found["sitemap-blocked", "warning"]["example"] == "/sm/a.xml"
-    assert found["sitemap-urls-blocked", "warning"]["example"] == "/shoes/1"
+    assert found["sitemap-urls-blocked", "error"]["example"] == "/shoes/1"
     assert found["sitemap-dead", "warning"]["message"].startswith("The index lists")
 
 
@@ -74,7 +73,7 @@ def test_lazy_images_and_linked_products_count_and_a_tracking_pixel_does_not(cli
     home = "<img data-src=/lazy/a.jpg><img width=1 height=1 src=/track/p.gif><a href=/products/a>"
     site.serve("/", home, content_type="text/html")
     found = findings(cli, site.url)
-    assert found["assets-blocked", "warning"]["lines"] == [2]
+    assert found["resource-blocked", "error"]["lines"] == [2]
     assert found["section-blocked", "warning"]["example"] == "/products/a"
 
 
@@ -91,7 +90,6 @@ def test_what_the_site_does_not_show_clears_no_finding(cli, new_site):
         ("", 404, "warning"),
         ("<html>Not here", 200, "warning"),
         (sitemap(), 200, "warning"),
-        ("", 403, "info"),
     ],
 )
 def test_a_dead_sitemap(cli, new_site, body, status, severity):
@@ -117,17 +115,17 @@ def test_only_the_start_of_a_few_sitemaps_is_read(cli, site, pack):
         site.serve(f"/index{n}.xml", sitemap(*children, root="sitemapindex", entry="sitemap"))
         site.serve(f"/{n}.xml", pages)
     found = findings(cli, site.url)
-    assert "sampled sitemap URLs" in found["sitemap-urls-blocked", "warning"]["message"]
+    assert "sampled sitemap URLs" in found["sitemap-urls-blocked", "error"]["message"]
     assert ("sitemap-dead", "warning") not in found and len(site.requests) <= 10
 
 
 def test_a_slow_site_is_not_waited_for(cli, new_site, monkeypatch):
-    monkeypatch.setattr(site_sample, "SECONDS", 0.2)
+    monkeypatch.setattr(look, "SECONDS", 0.2)
     site, ended = new_site(star("Sitemap: /slow.xml")), threading.Event()
     site.routes["/"] = site.routes["/slow.xml"] = lambda handler: ended.wait(30) and None
     run = cli("audit", site.url)
     ended.set()
-    assert (run.code, "did not answer within" in run.err, "sitemap-dead" in run.out) == (
+    assert (run.code, "did not answer in time" in run.err, "sitemap-dead" in run.out) == (
         0,
         True,
         False,
@@ -238,5 +236,5 @@ def test_a_sitemap_on_a_placeholder_host_is_not_asked_for(new_site):
     site, looked_up = new_site(star("Sitemap: https://www.example.com/s.xml")), []
     names = {"www.example.com": lambda: looked_up.append(True) or ["127.0.0.1"]}
     with pretend_fetcher(names) as fetcher:
-        site_sample.sample_site(fetch_robots(site.url, fetcher), fetcher)
+        look.look_at(fetch_robots(site.url, fetcher), fetcher)
     assert (looked_up, site.paths) == ([], ["/robots.txt", "/"])

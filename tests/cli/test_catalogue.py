@@ -7,10 +7,10 @@ import pytest
 from support import CORPUS, star
 
 from maycrawl import parse
-from maycrawl.crawlers.catalogue import EDITION, SETS, Catalogue, catalogue
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.catalogue.entries import EDITION, SETS, catalogue_of
+from maycrawl.catalogue.naming import name_crawlers
 
-FIRST_TRAINERS = [entry.token for entry in Catalogue(1).members("@ai-training")]
+FIRST_TRAINERS = [entry.token for entry in catalogue_of((), 1).members("@ai-training")]
 BLOCKS_THOSE = "".join(f"User-agent: {token}\n" for token in FIRST_TRAINERS) + "Disallow: /\n"
 BLOCK_ALL = '[[expect]]\ncrawlers = ["{}"]\nblock-all = ["/"]\n'.format
 NEW_BOT = '[[crawler]]\ntoken = "NewBot"\npurpose = "ai-training"\n'
@@ -27,20 +27,20 @@ def test_a_released_edition_keeps_its_members_and_how_they_read(edition):
     """If this fails, give the new rows the next edition. Configurations count on the old ones."""
     rows = [
         f"{e.token} {e.purpose} {e.dialect} {e.crawler.fallbacks} {e.crawler.skips_star}"
-        for e in Catalogue(edition).entries.values()
+        for e in catalogue_of((), edition)
     ]
     assert hashlib.sha256("\n".join(sorted(rows)).encode()).hexdigest()[:12] == RELEASED[edition]
 
 
 def test_later_rows_are_minor_and_so_bring_no_audit_warning():
-    assert all(entry.is_minor for entry in catalogue().values() if int(entry.since) > 1)
+    assert all(entry.is_minor for entry in catalogue_of() if int(entry.since) > 1)
 
 
 def test_most_of_the_public_list_of_ai_crawlers_is_known():
     if not (CORPUS / "ai-robots.json").exists():
         pytest.skip("the public corpus is not in ../shared/corpus")
     listed = json.loads((CORPUS / "ai-robots.json").read_bytes())
-    known = {entry.token.lower() for entry in Catalogue().members("@ai")}
+    known = {entry.token.lower() for entry in catalogue_of().members("@ai")}
     assert sum(name.lower() in known for name in listed) >= 120
 
 
@@ -123,8 +123,8 @@ def test_a_faulty_configuration_without_crawlers_stops_no_check(cli):
 
 
 def test_minor_crawlers_are_counted_beside_notable_ones():
-    assert name_crawlers(["PanguBot", "GPTBot", "YaK"]) == "GPTBot and 2 more"
-    assert name_crawlers(["PanguBot", "YaK"]) == "PanguBot and YaK"
+    assert name_crawlers(catalogue_of(), ["PanguBot", "GPTBot", "YaK"]) == "GPTBot and 2 more"
+    assert name_crawlers(catalogue_of(), ["PanguBot", "YaK"]) == "PanguBot and YaK"
 
 
 def test_the_yandex_group_speaks_to_its_family():

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import MAYCRAWL, SHOP, free_port, star
 
-from maycrawl.crawlers.catalogue import catalogue
+from maycrawl.catalogue.entries import catalogue_of
 
 ROBOTS = SHOP / "robots.txt"
 HOSTILE = star("Disallow: /*x\x1b]0;owned\x07\x9b2J\u202e", "Disallow: /[bold red]", "Disallow: /a")
@@ -194,7 +194,7 @@ def test_colour_and_progress_only_on_a_terminal():
 
 def test_the_catalogue(cli):
     rows = {row["token"]: row for row in cli("crawlers", "--format", "json").json["crawlers"]}
-    assert len(rows) == len(catalogue())
+    assert len(rows) == len(list(catalogue_of()))
     assert rows["Google-Extended"]["kind"] == "switch"
     assert "Search and AI Overviews are unaffected" in rows["Google-Extended"]["cost"]
     assert "counts only if a group names it" in cli("crawlers", "__usage_ai-training").words

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from support import MAYCRAWL, SHOP, free_port, star
 
-from maycrawl.expectations.first_draft import DraftExpectation
+from maycrawl.judge.expectations.first_draft import DraftExpectation
 
 CLOSED = star("Disallow: /")
 

@@ -3,6 +3,7 @@
 import _thread
 import os
 import resource
+import signal
 import subprocess
 import time
 
@@ -42,6 +43,7 @@ def test_a_survey_that_failed_leaves_yesterdays_rows(cli, shop, name):
 
 
 def test_ctrl_c_leaves_the_whole_crawl(cli, shop):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     assert crawl(cli, shop).code == 0
     whole = cli.read("site.crawl")
     shop.routes["/page-b"] = lambda handler: _thread.interrupt_main() or time.sleep(2)

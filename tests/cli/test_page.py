@@ -1,10 +1,10 @@
 import pytest
-from support import PUBLIC_STAND_IN, SHOP, pretend_fetcher, star
+from support import PUBLIC_STAND_IN, SHOP, pretend_fetcher, project_of, star
 
 from maycrawl import parse
 from maycrawl.app.page import check_live_page
 from maycrawl.app.walking import Look
-from maycrawl.net.robots_file import load_robots
+from maycrawl.gather.net.robots_file import load_robots
 
 HTML = """<base href="/shop/">
 <link rel="Stylesheet" href="a.css?v=1"><link rel="preload" as="font" href="/f/p.woff2">
@@ -98,8 +98,8 @@ def test_the_draft_also_covers_the_sites_own_redirect_to_www(cli, site):
     )
     fetcher = pretend_fetcher({"shop.test": "127.0.0.1", "www.shop.test": "127.0.0.1"})
     draft = load_robots(cli.write("draft.txt", star("Disallow: /")), fetcher)
-    outcome = check_live_page(f"http://shop.test:{site.port}/", draft, fetcher, Look())
-    assert list(outcome.result.audit.site.files.values()) == [draft.robots] * 2
+    outcome = check_live_page(project_of(fetcher), f"http://shop.test:{site.port}/", draft, Look())
+    assert set(outcome.result.seen.files.values()) == {draft.robots} and outcome.is_bad
 
 
 def test_an_empty_page_or_configuration_never_passes(cli):
@@ -112,8 +112,8 @@ def test_an_empty_page_or_configuration_never_passes(cli):
 def test_a_public_page_cannot_lead_inward(new_site):
     private, public = new_site(star()), new_site(star(), host=PUBLIC_STAND_IN)
     public.serve("/", f'<link rel=stylesheet href="{private.url}/a.css">', content_type="text/html")
-    outcome = check_live_page(public.url, None, pretend_fetcher({}), Look())
-    assert ["private address" in problem.message for problem in outcome.problems] == [True, True]
+    outcome = check_live_page(project_of(pretend_fetcher({})), public.url, None, Look())
+    assert ["private address" in error for error in outcome.errors] == [True, True]
     assert not private.requests
 
 
@@ -233,6 +233,6 @@ def test_an_empty_shell_points_to_render(cli, new_site):
     site.page(
         "/", "<div id=root></div><noscript>Turn scripts on.</noscript><script src=a.js></script>"
     )
-    assert "--render" in page(cli, site.url)[1]["needs-scripts"]["message"]
+    assert "--render" in page(cli, site.url)[1]["needs-scripts"]["remedy"]
     site.page("/", "<h1>Mugs</h1><script src=a.js></script>")
     assert not page(cli, site.url)[1]

@@ -57,7 +57,7 @@ def test_junit_has_a_case_of_its_own_for_each_list_and_no_two_share_a_name(cli):
     table = '[[expect]]\ncrawlers = ["Googlebot"]\nallow = ["/"]\nallow-urls = ["{}.csv"]\n'.format
     cli.write("maycrawl.toml", f'robots = "robots.txt"\n{table("a")}{table("b")}')
     suite = ElementTree.fromstring(cli("test", "--format", "junit").out)[0]
-    names = [case.get("name") for case in suite]
+    names = [case.get("name") for case in suite.iter("testcase")]
     assert (len(set(names)), suite.get("tests"), suite.get("errors")) == (5, "5", "2")
     assert [case.get("name") for case in suite if len(case)] == [
         "allow all of a.csv for Googlebot",

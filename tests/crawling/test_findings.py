@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from support import pretend_fetcher, star
+from support import pretend_fetcher, project_of, star
 
 from maycrawl.app.crawl import CrawlOptions
 from maycrawl.app.crawl import crawl as crawl_site
@@ -130,9 +130,9 @@ def test_the_crawl_moves_with_the_site_to_www(site):
     site.routes["/"] = lambda handler: page if "www" in handler.headers["Host"] else moved
     fetcher = pretend_fetcher({"shop.test": "127.0.0.1", "www.shop.test": "127.0.0.1"})
     outcome = crawl_site(
-        f"http://shop.test:{site.port}", None, fetcher, Look(), CrawlOptions(rate=0)
+        project_of(fetcher), f"http://shop.test:{site.port}", None, Look(), CrawlOptions(rate=0)
     )
-    assert outcome.result.audit.site.graph.origin == f"http://www.shop.test:{site.port}"
+    assert outcome.result.seen.graph.origin == f"http://www.shop.test:{site.port}"
     assert not outcome.errors
 
 

@@ -6,7 +6,7 @@ import subprocess
 import threading
 
 import pytest
-from support import MAYCRAWL, PUBLIC_STAND_IN, pretend_fetcher, star
+from support import MAYCRAWL, PUBLIC_STAND_IN, pretend_fetcher, project_of, star
 
 from maycrawl.app.crawl import CrawlOptions
 from maycrawl.app.crawl import crawl as crawl_site
@@ -55,7 +55,9 @@ def test_a_new_session_or_campaign_makes_no_new_page(crawl, new_site):
     endless(
         site, lambda path: [f"/a?{name}={len(site.requests)}" for name in ("PHPSESSID", "utm_id")]
     )
-    assert len(crawl(site).json["pages"]) == 2
+    run = crawl(site)
+    assert len(run.json["pages"]) < 20 and run.json["complete"]
+    assert "copies" in [gap["code"] for gap in run.json["not_checked"]]
 
 
 def test_a_long_run_of_real_pages_is_no_trap(crawl, new_site):
@@ -108,7 +110,7 @@ def test_a_link_to_a_file_is_judged_and_not_downloaded(crawl, new_site):
 
 @pytest.fixture
 def short_pauses(monkeypatch):
-    monkeypatch.setattr("maycrawl.crawling.pace._FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("maycrawl.gather.crawling.pace._FIRST_PAUSE", 0.001)
 
 
 @pytest.mark.usefixtures("short_pauses")
@@ -161,7 +163,10 @@ def test_ctrl_c_gives_and_saves_the_results_so_far(cli, new_site):
     out = process.communicate()[0]
     is_over.set()
     assert (process.returncode, "Disallow: /x" in out, "incomplete" in out) == (2, True, True)
-    assert "stopped early" in cli("check", "--crawl", "a.crawl", "--robots", site.url).words
+    assert (
+        "The crawl in a.crawl: Interrupted"
+        in cli("check", "--crawl", "a.crawl", "--robots", site.url).words
+    )
 
 
 def test_a_public_site_cannot_lead_to_a_private_address(new_site):
@@ -173,7 +178,7 @@ def test_a_public_site_cannot_lead_to_a_private_address(new_site):
     public.redirect("/moved", f"{inside}/page")
     public.redirect("/a.js", f"{private.url}/a.js")
     fetcher = pretend_fetcher({"intranet.test": "127.0.0.1"})
-    outcome = crawl_site(public.url, None, fetcher, Look(), CrawlOptions(rate=0))
+    outcome = crawl_site(project_of(fetcher), public.url, None, Look(), CrawlOptions(rate=0))
     assert any("private address" in problem.message for problem in outcome.problems)
     assert not private.requests
 

@@ -6,10 +6,9 @@ from itertools import pairwise
 import pytest
 from support import star
 
-from maycrawl.crawling.actions import acts
-from maycrawl.crawling.pace import Pace
-from maycrawl.net.addresses import Reach
-from maycrawl.net.messages import Response
+from maycrawl.gather.crawling.actions import acts
+from maycrawl.gather.crawling.pace import Pace
+from maycrawl.site.served import Reach, Served
 
 
 @pytest.fixture
@@ -67,7 +66,7 @@ def test_a_site_that_asks_for_a_long_pause_is_left_alone(crawl, small):
 def test_pauses_double_while_a_site_fails():
     pace, pauses = Pace(), []
     for _ in range(4):
-        pace.note(Response("", 502, [], b"", [], False, Reach.ANY))
+        pace.note(Served("", 502, [], b"", [], False, Reach.ANY))
         pauses.append(pace.seconds_to_wait)
     assert all(later > 1.5 * earlier for earlier, later in pairwise(pauses))
     assert pace.at_once == 1

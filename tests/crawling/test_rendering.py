@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import PUBLIC_STAND_IN, chromium, pretend_fetcher, star
+from support import PUBLIC_STAND_IN, chromium, pretend_fetcher, project_of, star
 
 from maycrawl.app.page import check_live_page
 from maycrawl.app.walking import Look
@@ -103,7 +103,9 @@ def test_nothing_in_the_browser_gets_round_the_address_guard(new_site):
         public.redirect("/inward", f"{url}/8")
         worker = f'fetch("{url}/9"); new WebSocket("ws{url[4:]}/10"); fetch("/worker-ran");'
         public.serve("/worker.js", worker, content_type="text/javascript")
-        check_live_page(public.url, None, pretend_fetcher({}, timeout=5), Look(render=True))
+        check_live_page(
+            project_of(pretend_fetcher({}, timeout=5)), public.url, None, Look(render=True)
+        )
         assert {"/tried-all", "/worker-ran"} <= set(public.paths)
         for listener, receive in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
             listener.setblocking(False)
@@ -131,7 +133,7 @@ def test_the_sandbox_is_dropped_only_for_root(cli, site, monkeypatch, is_root):
     program = cli.folder / cli.write("browser", '#!/bin/sh\necho "$@" > "$0.arguments"\nexit 1\n')
     program.chmod(0o755)
     monkeypatch.setenv("CHROMIUM", str(program))
-    monkeypatch.setattr("maycrawl.crawling.browser.is_root", lambda: is_root)
+    monkeypatch.setattr("maycrawl.gather.crawling.browser.is_root", lambda: is_root)
     run = cli("page", site.url, "--render")
     assert (b"--no-sandbox" in cli.read("browser.arguments")) == is_root
     assert (run.code, "did not start" in run.words) == (2, True)

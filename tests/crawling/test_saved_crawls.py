@@ -120,7 +120,7 @@ def test_version_1_opens_whole(cli):
     ("change", "cause"),
     [
         (lambda rows: rows[:-1], "ends too soon"),
-        (lambda rows: [rows[0] | {"version": 2}], "needs a later maycrawl"),
+        (lambda rows: [rows[0] | {"version": 3}], "needs a later maycrawl"),
         (lambda rows: [*rows[:-1], rows[-1] | {"pages": [[0, 99]]}], "does not hold"),
         (lambda rows: rows[1:], "is no saved crawl"),
     ],

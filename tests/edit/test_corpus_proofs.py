@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import product
 
 from maycrawl import audit, diff, parse
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.repair import repair
-from maycrawl.crawlers.catalogue import entry_for
-from maycrawl.crawlers.lookup import expand
+from maycrawl.catalogue.entries import catalogue_of
+from maycrawl.catalogue.lookup import expand
 from maycrawl.edit.access import change_access
 from maycrawl.errors import ProofError
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.repair import repair
 from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.protocol.patterns import NO_RULE, matches, ranked
 from maycrawl.robots import every_crawler
@@ -56,13 +56,13 @@ def test_safe_fixes_change_no_verdict_and_settle(corpus):
 
 
 def test_blocking_ai_training_changes_nobody_else(corpus):
-    named = {crawler.token for crawler in expand(["@ai-training"])}
+    named = {crawler.token for crawler in expand(catalogue_of(), ["@ai-training"])}
     for name, body in corpus.items():
         if utf16_encoding(body):
             continue  # refused, with the reason: see test_generate.py
         edited = parse(change_access(parse(body), ["@ai-training"], []).robots.body)
         assert not any(edited.allows(url, token) for token in named for url in ("/", "/a")), name
-        assert set(filter(entry_for, diff(parse(body), edited).agents())) <= named, name
+        assert set(filter(catalogue_of().entry, diff(parse(body), edited).agents())) <= named, name
         assert diff(parse(body), edited, ["*"]).equivalent, name
 
 

@@ -148,7 +148,7 @@ def test_staging_also_stops_crawlers_that_skip_the_star_group(cli):
         (SHARED, ["--block", "GPT-Bot"], 'Did you mean "GPTBot"'),
         (SHARED, ["--block", "GPTBot", "--allow", "gptbot"], "both blocked and allowed"),
         (SHARED, ["--block", "a\nAllow: x"], "cannot be written"),
-        ("User-agent: GPTBot, CCBot\nDisallow: /\n", ["--allow", "GPTBot"], "agent-list"),
+        ("User-agent: GPTBot, CCBot\nDisallow: /\n", ["--allow", "GPTBot"], "offers a fix"),
         (SHARED.encode("utf-16"), ["--block", "GPTBot"], "UTF-16"),
         (SHARED + "#" * 511_950, ["--block", "GPTBot"], "over 512,000 bytes"),
         (

@@ -98,7 +98,7 @@ def test_a_period_says_what_it_had_to_leave_out(cli):
 
 
 @pytest.mark.parametrize("option", ["--since", "--until"])
-@pytest.mark.parametrize(("header", "words"), [("Time", 'the time "noon"'), ("Zeit", "no time")])
+@pytest.mark.parametrize(("header", "words"), [("Time", 'the time "noon"'), ("Wann", "no time")])
 def test_a_period_of_a_log_without_times_gives_no_report(cli, option, header, words):
     run = cli("logs", cli.write("a.csv", table(["noon"], header)), option, "2026-12-01")
     assert (run.code, run.out) == (2, "")

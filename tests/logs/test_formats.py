@@ -9,7 +9,7 @@ import pytest
 from shop_logs import AGENTS, BROWSER, line, week
 from support import CORPUS, star
 
-from maycrawl.readers.logs import cores
+from maycrawl.gather.readers.logs import cores
 
 UA, IP, PATH = AGENTS["Googlebot"], "66.249.66.1", "/cart/a?sort=new"
 ELB = (
@@ -196,7 +196,7 @@ def test_lines_that_are_no_requests_are_named(cli):
         pytest.param("[" + '{"a":' * 100_000, [], "a.log, line 1: the JSON record", id="deep"),
         ("PK\x03\x04", [], "is a zip"),
         (line("/"), ["--agent", "Googelbot"], "Did you mean"),
-        ("one;two\n", [], "describe it with --log-format. Line 1"),
+        ("one;two\n", [], "Describe the format with --log-format"),
         (line("/"), ["--log-format", "$status"], "names no URL"),
         (line("/"), ["--since", "03/04/2026"], "Write it as 2026-12-31"),
         (line("/"), ["--since", "2026-12-02"], "no request within --since and --until"),

@@ -8,9 +8,9 @@ import pytest
 from shop_logs import BROWSER, line
 from support import star
 
-from maycrawl.crawlers.catalogue import catalogue
-from maycrawl.readers.logs.meanings import claim_of
-from maycrawl.traffic import counts
+from maycrawl.catalogue.entries import catalogue_of
+from maycrawl.gather.readers.logs.meanings import claim_of
+from maycrawl.gather.traffic import counts
 
 
 def logs(cli, lines, *options):
@@ -159,8 +159,8 @@ def test_who_is_a_crawler(cli, user_agent, agents):
     ],
 )
 def test_every_crawler_of_the_catalogue_is_known_by_its_name(shape):
-    tokens = [entry.token for entry in catalogue().values()]
-    assert [claim_of(shape.format(token)) for token in tokens] == tokens
+    tokens = [entry.token for entry in catalogue_of()]
+    assert [claim_of(catalogue_of(), shape.format(token)) for token in tokens] == tokens
 
 
 def test_a_search_engine_that_the_server_fails(cli):

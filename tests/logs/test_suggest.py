@@ -8,7 +8,7 @@ from support import star
 
 from maycrawl import audit, diff, parse
 from maycrawl.edit.add_rules import add_rules
-from maycrawl.waste import safety
+from maycrawl.judge.waste import safety
 
 OPEN = star("Disallow: /admin/")
 SORTED = [f"/shop/{n}?sort=price" for n in range(30)]

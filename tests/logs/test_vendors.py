@@ -7,8 +7,8 @@ import pytest
 from shop_logs import AGENTS, line
 from support import star
 
-from maycrawl.readers.logs import vercel
-from maycrawl.readers.logs.json_lines import parse
+from maycrawl.gather.readers.logs import vercel
+from maycrawl.gather.readers.logs.json_lines import parse
 
 VENDORS = Path(__file__).parent / "vendors"
 REAL = "66.249.66.1"

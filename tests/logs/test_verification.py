@@ -6,12 +6,12 @@ import socket
 
 import pytest
 from shop_logs import BROWSER, line
-from support import PUBLIC_STAND_IN, pretend_fetcher, star
+from support import PUBLIC_STAND_IN, pretend_fetcher, project_of, star
 
 from maycrawl.app.logs import LogsOptions, logs
-from maycrawl.app.url_sources import UrlSources
-from maycrawl.crawlers.addresses import IDENTITIES
-from maycrawl.crawlers.catalogue import entry_for
+from maycrawl.catalogue.addresses import IDENTITIES
+from maycrawl.catalogue.entries import catalogue_of
+from maycrawl.gather.sources import UrlSources
 
 LIST = json.dumps(
     {
@@ -36,7 +36,7 @@ def numbers(run):
 
 
 def test_every_crawler_with_an_identity_is_in_the_catalogue():
-    assert [token for token in IDENTITIES if entry_for(token).token != token] == []
+    assert [token for token in IDENTITIES if catalogue_of().entry(token).token != token] == []
 
 
 def test_storebot_goes_by_the_list_of_special_crawlers(cli):
@@ -214,7 +214,7 @@ class World:
     def run(self, lines, verify=True):
         sources = UrlSources(logs=[self.cli.write("a.log", "".join(lines))])
         with pretend_fetcher(self.addresses, reverse_resolver=self.reverse) as fetcher:
-            return logs(sources, LogsOptions(verify=verify), fetcher)
+            return logs(project_of(fetcher), sources, LogsOptions(verify=verify))
 
 
 @pytest.fixture
@@ -241,7 +241,9 @@ def test_a_name_counts_only_under_the_domain_and_if_it_leads_back(world):
         line("/", "MJ12bot/1", address="192.0.2.51"),
     ]
     outcome = world.run(lines + others)
-    assert outcome.result.verified["Googlebot"][:2] == (2, 4) and not outcome.problems
+    assert (
+        outcome.result.verified["Googlebot"][:2] == (2, 4) and not outcome.warnings + outcome.errors
+    )
     assert sorted(world.asked) == sorted([STRANGER, *world.names])
 
 

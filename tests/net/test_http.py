@@ -9,10 +9,11 @@ import trustme
 from support import COMPRESSORS, PUBLIC_STAND_IN, free_port, pretend_fetcher, star
 
 from maycrawl.errors import FetchError, InputError
-from maycrawl.net import pool
-from maycrawl.net.addresses import Reach, reach_needed
-from maycrawl.net.fetcher import Fetcher, FetchSettings
-from maycrawl.net.robots_file import load_robots
+from maycrawl.gather.net import pool
+from maycrawl.gather.net.addresses import reach_needed
+from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
+from maycrawl.gather.net.robots_file import load_robots
+from maycrawl.site.served import Reach
 
 RULES = star("Disallow: /private")
 

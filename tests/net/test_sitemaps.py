@@ -1,14 +1,14 @@
 import gzip
 
 import pytest
-from support import PUBLIC_STAND_IN, pretend_fetcher, star
+from support import PUBLIC_STAND_IN, pretend_fetcher, project_of, star
 
 from maycrawl import InputError
 from maycrawl.app.check import check
-from maycrawl.app.real_urls import real_urls
-from maycrawl.app.url_sources import UrlSources
-from maycrawl.net import sitemaps
-from maycrawl.net.origins import OriginFiles
+from maycrawl.app.gathering import gather
+from maycrawl.gather.net import sitemaps
+from maycrawl.gather.net.origins import OriginFiles
+from maycrawl.gather.sources import UrlSources
 
 A, B = "https://shop.example/a?x=1&y=é", "https://shop.example/b"
 
@@ -23,8 +23,8 @@ def index(*urls):
 
 
 def read(source):
-    outcome = real_urls(UrlSources(sitemaps=[str(source)]), pretend_fetcher({}), [])
-    return [url for batch in outcome.result.batches() for url in batch.urls], outcome.errors
+    outcome = gather(project_of(pretend_fetcher({})), UrlSources(sitemaps=[str(source)]))
+    return [url for batch in outcome.result.urls.batches() for url in batch.urls], outcome.errors
 
 
 PLAIN = xml(A.replace("&", "&amp;"), B)
@@ -129,7 +129,9 @@ def test_a_public_site_cannot_point_its_sitemaps_inward(new_site):
     public.serve("/robots.txt", f"Sitemap: {private.url}/a.xml\nSitemap: /index.xml\n")
     public.serve("/index.xml", index(f"{private.url}/b.xml", f"{public.url}/pages.xml"))
     public.serve("/pages.xml", xml(f"{private.url}/page"))
-    outcome = check([public.url], UrlSources(declared_sitemaps=True), None, pretend_fetcher({}))
+    outcome = check(
+        project_of(pretend_fetcher({})), [public.url], UrlSources(declared_sitemaps=True), None
+    )
     assert [batch.urls for _, batch in outcome.result.runs()] == [[public.url]]
     assert ["private address" in error for error in outcome.errors] == [True] * 3
     assert not private.requests
@@ -137,7 +139,9 @@ def test_a_public_site_cannot_point_its_sitemaps_inward(new_site):
 
 def test_a_list_can_span_only_so_many_origins():
     with pytest.raises(InputError, match="10,000 origins"):
-        OriginFiles(pretend_fetcher({})).fetch({f"http://{n}.test": 0 for n in range(10_001)})
+        OriginFiles(pretend_fetcher({}), None, {}).fetch(
+            {f"http://{n}.test": 0 for n in range(10_001)}
+        )
 
 
 def test_other_origins_are_left_out_of_a_live_audit(cli, new_site):

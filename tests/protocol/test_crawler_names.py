@@ -1,9 +1,9 @@
 import pytest
 
 from maycrawl import InputError, parse
-from maycrawl.crawlers.catalogue import PURPOSES, catalogue, entry_for
-from maycrawl.crawlers.lookup import expand, near_miss, token_in
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.catalogue.entries import PURPOSES, catalogue_of
+from maycrawl.catalogue.lookup import expand, near_miss, token_in
+from maycrawl.catalogue.naming import name_crawlers
 
 CHROME = "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36"
 
@@ -27,7 +27,7 @@ CHROME = "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/
     ],
 )
 def test_token_in_a_user_agent_string(user_agent, token):
-    assert token_in(user_agent) == token
+    assert token_in(catalogue_of(), user_agent) == token
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_token_in_a_user_agent_string(user_agent, token):
     ],
 )
 def test_near_miss(typed, meant):
-    assert near_miss(typed) == meant
+    assert near_miss(catalogue_of(), typed) == meant
 
 
 @pytest.mark.parametrize("name", ["MyBot 1.0", "MyBot admin@example.com", "MyBot crawler"])
@@ -55,28 +55,33 @@ def test_a_name_with_more_words_answers_to_its_first(name):
 
 
 def tokens(*names, **options):
-    return {crawler.token for crawler in expand(names, **options)}
+    return {crawler.token for crawler in expand(catalogue_of(), names, **options)}
 
 
 def test_sets():
     assert tokens("@ai-training") >= {"GPTBot", "Google-Extended", "__usage_ai-training"}
     assert tokens("@ai") == tokens("@ai-search,@ai-user", "@ai-training")
-    assert len(tokens("@all")) == len(catalogue())
+    assert len(tokens("@all")) == len(list(catalogue_of()))
     assert not tokens("@all", star_readers_only=True) & {"AdsBot-Google", "__usage_ai-training"}
     with pytest.raises(InputError, match='Did you mean "@search"'):
-        expand(["@serch"])
+        expand(catalogue_of(), ["@serch"])
 
 
 def test_every_entry_is_complete():
-    for entry in catalogue().values():
+    for entry in catalogue_of():
         assert entry.purpose in PURPOSES
         assert entry.cost and entry.source_url.startswith("http")
-        assert all(map(entry_for, (entry.falls_back_to + " " + entry.replaced_by).split()))
+        assert all(
+            map(catalogue_of().entry, (entry.falls_back_to + " " + entry.replaced_by).split())
+        )
 
 
 def test_long_lists_are_named_by_set():
     everyone = tokens("@all", star_readers_only=True)
-    assert name_crawlers(everyone) == "all crawlers"
-    assert name_crawlers(everyone - tokens("@ai-training")) == "all crawlers except @ai-training"
-    assert name_crawlers(tokens("@search", "GPTBot")) == "@search and GPTBot"
-    assert name_crawlers(tokens("@search") - {"Bingbot"}) == "@search (not Bingbot)"
+    assert name_crawlers(catalogue_of(), everyone) == "all crawlers"
+    assert (
+        name_crawlers(catalogue_of(), everyone - tokens("@ai-training"))
+        == "all crawlers except @ai-training"
+    )
+    assert name_crawlers(catalogue_of(), tokens("@search", "GPTBot")) == "@search and GPTBot"
+    assert name_crawlers(catalogue_of(), tokens("@search") - {"Bingbot"}) == "@search (not Bingbot)"

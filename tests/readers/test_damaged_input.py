@@ -12,9 +12,9 @@ import pytest
 from support import MAYCRAWL, PROJECT, SHOP, star, warc_record
 
 from maycrawl.errors import InputError
-from maycrawl.readers.batches import batches, length_of
-from maycrawl.readers.css import read_css
-from maycrawl.readers.html import read_html
+from maycrawl.gather.readers.batches import batches, length_of
+from maycrawl.gather.readers.css import read_css
+from maycrawl.gather.readers.html import read_html
 
 ROBOTS = SHOP / "robots.txt"
 TABLE = "# 20261201-20261230\nPage,Date range,Clicks\n" + "".join(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maycrawl.readers.gunzip import Gunzipper, open_gzip
+from maycrawl.gather.readers.gunzip import Gunzipper, open_gzip
 
 MEMBERS = st.lists(st.tuples(st.binary(), st.sampled_from([b"", b"\n", b"\0\0"])), min_size=1)
 

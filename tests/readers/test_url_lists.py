@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 from support import SHOP, star
 
-from maycrawl.readers.files import as_url
-from maycrawl.readers.weights import parse_weight
+from maycrawl.gather.readers.files import as_url
+from maycrawl.gather.readers.weights import parse_weight
 
 A, B = "https://shop.example/menü/a", "https://shop.example/b"
 TABLE = [["Häufigste Seiten", "Klicks", "CTR"], [A, "1.234", "1,5 %"], [B, "7", "2 %"]]
@@ -115,7 +115,7 @@ def test_a_plain_list_is_not_split(cli, urls):
 
 def test_a_code_page_is_a_guess_and_is_shown(cli):
     content = "https://a.example/каталог\n".encode("cp1251")
-    assert "use --encoding" in check(cli, content).err
+    assert "with --encoding" in check(cli, content).err
     assert rows_of(check(cli, content, "--encoding", "cp1251")) == [
         ("https://a.example/каталог", None)
     ]
@@ -166,7 +166,7 @@ def test_two_url_columns_need_a_choice(cli):
     [
         ("", "holds no URLs"),
         ("Session source,Sessions\nbing.com,9\nt.co,5\n", "holds no pages"),
-        ((SHOP / "access.log").read_text(), "give it with --log"),
+        ((SHOP / "access.log").read_text(), "Give it with --log"),
         ("Name,Age\nAnn,3\n", "holds no URLs"),
         ("/a,red\n/b,red\n/c,blue\n", "each row has a comma"),
         (f'URL,Title\n{B},"open\n{A},x\n{B},y\n', "line 2: a quote is not closed"),

@@ -6,8 +6,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from support import star
 
-from maycrawl.auditing.headings import headings
-from maycrawl.auditing.registry import CHECKS
+from maycrawl.judge.auditing.headings import headings
+from maycrawl.judge.auditing.registry import CHECKS
 
 
 def page(cli, *arguments):

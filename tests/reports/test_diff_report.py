@@ -101,7 +101,7 @@ def test_only_new_faults_are_listed(diff):
     found = diff(old, "# moved\n" + old + "Disallow: new\n" + NO_GPT, "--format=json").json
     assert [(one["id"], one["lines"]) for one in found["findings"]] == [("path-never-matches", [4])]
     long = diff(old, old + "Disallow: /a\n" * 1000)
-    assert "Run `maycrawl audit`" in long.err
+    assert "`maycrawl audit` may show more" in long.err
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ import pytest
 from shop_logs import week
 from support import MAYCRAWL, free_port, star, warc_record
 
-from maycrawl import workers
+from maycrawl.gather import workers
 
 BODIES = [star("Disallow: /"), star("Disallow: /cart/"), "User-agent: GPTBot\nDisallow: /\n"]
 TOTALS = {"GPTBot": {"partly blocked": 8, "blocked": 16}}
@@ -131,7 +131,7 @@ def test_only_what_failed_or_changed_is_done_again(cli, new_site):
 def test_work_that_kills_its_process_costs_only_itself():
     """SIGCHLD does nothing."""
     items = [signal.SIGCHLD] * 3 + [signal.SIGKILL] + [signal.SIGCHLD] * 5
-    results = dict(workers.each_result(signal.raise_signal, items, None, 2))
+    results = dict(workers.Workers().map(signal.raise_signal, items, 2))
     assert isinstance(results.pop(3), workers.Lost) and list(results.values()) == [None] * 8
 
 

@@ -7,10 +7,10 @@ import time
 
 import fsspec
 import pytest
-from support import COMPRESSORS, free_port, pretend_fetcher, star, warc_record
+from support import COMPRESSORS, free_port, pretend_fetcher, project_of, star, warc_record
 
-from maycrawl.app.survey import SurveyOptions, SurveySources, survey
-from maycrawl.surveying import sources
+from maycrawl.app.survey import sources
+from maycrawl.app.survey.run import SurveyOptions, SurveySources, survey
 
 CLOSED, NO_GPT = star("Disallow: /"), "User-agent: GPTBot\nDisallow: /\n"
 
@@ -91,7 +91,7 @@ def test_one_owners_hosts_are_asked_a_few_at_a_time(site):
     hosts = {f"s{n}.shop.co.uk": "127.0.0.1" for n in range(16)}
     with pretend_fetcher(hosts) as fetcher:
         named = SurveySources([f"http://{host}:{site.port}" for host in hosts])
-        outcome = survey(named, SurveyOptions(), fetcher)
+        outcome = survey(project_of(fetcher), named, SurveyOptions())
     assert outcome.result.totals.states == {"answered": 16} and max(busy) <= 4
 
 
@@ -302,7 +302,9 @@ def test_a_listing_on_disk_on_the_web_and_in_an_object_store(cli, site, monkeypa
     site.routes[f"/{paths[0]}"] = lambda handler: next(answers, (200, {}, files[paths[0]]))
     monkeypatch.setattr(sources, "_PAUSES", (0,))
     monkeypatch.setattr(sources, "COMMON_CRAWL", f"{site.url}/")
-    monkeypatch.setattr("maycrawl.app.survey.cores", lambda: 1)  # the store is this process's own
+    monkeypatch.setattr(
+        "maycrawl.app.survey.run.cores", lambda: 1
+    )  # the store is this process's own
     alone = cli.write("robotstxt.paths.gz", files[listing])
     for source in (
         f"{site.url}/{listing}",

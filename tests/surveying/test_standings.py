@@ -4,15 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maycrawl import audit, parse
-from maycrawl.auditing.access import who_gets_in
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.crawlers.catalogue import catalogue
-from maycrawl.surveying.judge import Judge, Question
-from maycrawl.surveying.rows import LEVELS, TOLD
-from maycrawl.surveying.standings import Panel
+from maycrawl.app.survey.judge import SiteJudge, SurveyQuestion
+from maycrawl.app.survey.rows import LEVELS, TOLD
+from maycrawl.app.survey.standings import Panel
+from maycrawl.catalogue.entries import catalogue_of
+from maycrawl.judge.auditing.access import who_gets_in
+from maycrawl.judge.auditing.audited_file import AuditedFile
 
-ENTRIES = list(catalogue().values())
-PANEL = Panel([entry.crawler for entry in ENTRIES])
+ENTRIES = list(catalogue_of())
+PANEL = Panel(catalogue_of(), [entry.crawler for entry in ENTRIES])
 NAMES = ["*", "*", "Googlebot", "googlebot-image/1", "MJ12bot", "MJ", "Yandex", "ClaudeBot"]
 NAMES += ["__usage_ai-training", "ChatGPT Agent", "AdsBot-Google", "archive.org_bot", "", "* x"]
 PIECES = ["/", "/", "a", "ab", "*", "$", "!", "%61", "%2A", "?", ".", "é", "robots.txt", ".css"]
@@ -80,7 +80,10 @@ def test_every_row_of_real_files_equals_the_audits(cli, corpus_2025):
 
 
 def test_identical_files_are_judged_once():
-    judge, body = Judge(Question((ENTRIES[0].crawler,), audit=True)), b"Disallow: /a"
+    judge, body = (
+        SiteJudge(SurveyQuestion(catalogue_of(), (ENTRIES[0].crawler,), audit=True)),
+        b"Disallow: /a",
+    )
     first = judge.verdict(body)
     assert judge.verdict(bytes(bytearray(body))) is first
     assert [id for id, _ in first.findings] == [finding.id for finding in audit(parse(body))]

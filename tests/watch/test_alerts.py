@@ -12,9 +12,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from support import MAYCRAWL, free_port, star
 
-from maycrawl.watch import courier, events, fetching, targets
-from maycrawl.watch.digest import Digest
-from maycrawl.watch.records import Event
+from maycrawl.app.watch import courier, events, fetching, targets
+from maycrawl.app.watch.digest import Digest
+from maycrawl.app.watch.records import Event
 
 RULES = star("Disallow: /cart/")
 CLOSED = star("Disallow: /")
@@ -251,7 +251,7 @@ def test_a_fault_while_fetching_one_site_is_an_error_and_stops_no_other(cli, new
         return fetching.fetch_snapshot(url, *args)
 
     broken = new_site(RULES)
-    monkeypatch.setattr("maycrawl.watch.poll.fetch_snapshot", fetch)
+    monkeypatch.setattr("maycrawl.app.watch.poll.fetch_snapshot", fetch)
     run = cli("watch", broken.url, new_site(CLOSED).url, "--once")
     assert (run.code, "site-blocked" in run.out, "was not checked" in run.err) == (2, True, True)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support import MAYCRAWL, star
 
-from maycrawl.watch import schema
+from maycrawl.app.watch import schema
 
 FIRST = b"\xef\xbb\xbfUser-agent: *\r\nDisallow: /cart/ # \xe9"
 CLOSED = star("Disallow: /")

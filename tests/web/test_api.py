@@ -8,15 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
-from support import PUBLIC_STAND_IN, SHOP, pretend_fetcher, star, validator
+from support import PUBLIC_STAND_IN, SHOP, pretend_fetcher, project_of, star, validator
 
 from maycrawl import diff, parse
 from maycrawl.abandonment import AbandonedError, abandoned
-from maycrawl.auditing.registry import CHECKS
-from maycrawl.net.addresses import Reach
+from maycrawl.advice import Advice
+from maycrawl.judge.auditing.registry import CHECKS
+from maycrawl.site.served import Reach
+from maycrawl.web.advice_words import PAGE_WORDS
 from maycrawl.web.app import ROUTES
-from maycrawl.web.page_words import in_page_words
-from maycrawl.web.requests import Address
+from maycrawl.web.requests import AddressRequest
 from maycrawl.web.routes import documents
 
 DRAFT = {"text": star("Disallow: /a")}
@@ -97,11 +98,11 @@ def test_a_shared_server_reads_the_file_only(new_site, reach):
     site = new_site(star(), host=PUBLIC_STAND_IN)
     site.serve("/", "<a href=/shop>Shop</a>", content_type="text/html")
     with pretend_fetcher({}, reach=reach) as fetcher:
-        seen = documents.load(Address(site.url), fetcher)["live"]["seen"]
+        seen = documents.load(AddressRequest(site.url), project_of(fetcher))["live"]["seen"]
     if reach is Reach.PUBLIC:
         assert (seen, site.paths) == (None, ["/robots.txt"])
     else:
-        assert "/shop" in seen.linked
+        assert "/shop" in seen
 
 
 def test_a_draft_from_a_public_site_cannot_point_its_sitemap_inward(serve, site):
@@ -187,8 +188,9 @@ def test_an_allow_line_that_would_not_work_is_refused(serve):
 
 
 def test_no_remedy_names_a_flag_as_if_the_page_had_it():
-    for check in CHECKS.values():
-        assert not re.search(r"(?<!command line's) --[a-z]", in_page_words(check.remedy)), check.id
+    assert PAGE_WORDS.keys() == set(Advice)
+    for words in [*PAGE_WORDS.values(), *(check.remedy for check in CHECKS.values())]:
+        assert not re.search(r"(?<!command line's) --[a-z]", words), words
 
 
 def test_generate_tells_its_true_effect_and_refuses_as_the_command_does(serve):

@@ -186,7 +186,7 @@ def test_a_harmful_file_does_not_look_calm_before_an_edit(tab):
 
 def test_an_unclear_upload_asks_in_the_pages_own_words(tab):
     tab.pick("#urls-file", "moves.csv", "Old,New\n/a,/b\n/c,/d\n")
-    tab.shows("#notice", 'Choose with "Column of URLs"')
+    tab.shows("#notice", 'in "Column of URLs"')
     tab.field("Column of URLs").fill("New")
     tab.click("Read the file again")
     expect(tab(".grid tbody th")).to_have_text(["/b", "/d"])
@@ -239,7 +239,7 @@ def test_a_loaded_sites_own_files_and_near_misses_are_shown(tab, new_site):
     cell(tab, "Allowed: Googlebot, /console").click()
     tab.shows("#verdict", "only the trailing slash differs")
     tab.view("Audit")
-    tab.shows("#audit", "of your home page, such as /x/app.js")
+    tab.shows("#audit", "The script /x/app.js is blocked")
     tab.click("Preview fix")
     tab.apply()
     tab.shows("#audit", "No errors and no warnings")

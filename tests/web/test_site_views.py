@@ -189,7 +189,7 @@ def test_a_log_gives_charts_and_rules_that_can_be_picked(tab):
     assert wanted in tab.editor.input_value() and unwanted not in tab.editor.input_value()
     tab.pick("#logs-file", "notes.log", "Dear diary\n")
     tab.shows("#logs-result", "Incomplete: notes.log")
-    tab.shows("#logs-result", 'describe it with "Log format"')
+    tab.shows("#logs-result", 'the format in "Log format"')
 
 
 def test_no_suggestion_blocks_a_typed_url(tab):

@@ -1,34 +1,35 @@
 """What is wrong with a file, and who gets in? And the repair of what is wrong."""
 
-import os
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from maycrawl.app.inputs import RobotsSource, read_config, read_robots
-from maycrawl.app.real_urls import real_urls
+from maycrawl.app.gathering import about_drafts, gather
+from maycrawl.app.project import Project, RobotsSource
 from maycrawl.app.saving import replace_file
-from maycrawl.app.url_sources import UrlSources, own_origins
-from maycrawl.auditing.access import Access, Preference, preferences, who_gets_in
-from maycrawl.auditing.audited_file import AuditedFile
-from maycrawl.auditing.findings import Finding, Severity, at_least
-from maycrawl.auditing.registry import known_ids
-from maycrawl.auditing.repair import Repair, repair
-from maycrawl.auditing.run import OUT_OF_BUDGET, findings_in, unfinished_checks
-from maycrawl.auditing.site_map import SiteMap, site_map
-from maycrawl.auditing.uses import UseStanding, use_standings
 from maycrawl.edit.patch import unified_patch
 from maycrawl.errors import InputError
-from maycrawl.expectations.model import Config, Environment, meant_blocks
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.refetch import CRAWLER_USER_AGENTS, live_facts
-from maycrawl.net.robots_file import RobotsFile
+from maycrawl.gather.net.refetch import CRAWLER_USER_AGENTS, ask_otherwise
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.access import Access, Preference, preferences, who_gets_in
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.findings import Finding, Severity, any_at_least
+from maycrawl.judge.auditing.gaps import gaps_of
+from maycrawl.judge.auditing.registry import known_ids
+from maycrawl.judge.auditing.repair import Repair, repair
+from maycrawl.judge.auditing.run import OUT_OF_BUDGET, findings_in, unfinished_checks
+from maycrawl.judge.auditing.site_map import SiteMap, site_map
+from maycrawl.judge.auditing.uses import UseStanding, use_standings
+from maycrawl.judge.expectations.model import meant_blocks
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.proofs.overlay import WORK_BUDGET
-from maycrawl.protocol.urls import origin_of
-from maycrawl.readers.files import as_url
+from maycrawl.protocol.crawler import Crawler
 from maycrawl.robots import Robots
-from maycrawl.site.sample import SiteSample
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.site import Comparisons, Site
 from maycrawl.wording import listing
+
+if TYPE_CHECKING:
+    from maycrawl.gather.traffic.tally import LogQuestion
 
 
 class Fixes(NamedTuple):
@@ -44,8 +45,6 @@ class AuditOptions(NamedTuple):
     variants: bool = False
     as_crawlers: bool = False
     file_only: bool = False
-    sample: SiteSample | None = None
-    """From an earlier look at the site, which is then not asked again."""
     steps: int = WORK_BUDGET
     with_map: bool = False
 
@@ -69,51 +68,21 @@ class Audit(NamedTuple):
     site: str | None = None
 
 
-def audit_source(
-    source: str | None,
-    sources: UrlSources,
-    fetcher: Fetcher,
-    options: AuditOptions,
-    fixes: Fixes | None = None,
-    config_path: str | None = None,
-) -> Outcome[Audit]:
-    """With the settings of maycrawl.toml, whose `robots` is the default source."""
-    config = read_config(config_path, fetcher)
-    ignored = [*options.ignore, *known_ids(config.ignore, f"{config.path}, ignore: ")]
-    if not (source := source or config.default.robots):
-        raise InputError("Nothing to audit. Give a file, - or a site's URL.")
-    sources.refuse_misuse(source)
-    return audit(source, sources, fetcher, options._replace(ignore=ignored), fixes, config)
-
-
 def audit(
-    source: RobotsSource,
+    project: Project,
+    source: RobotsSource | None,
     sources: UrlSources,
-    fetcher: Fetcher,
     options: AuditOptions,
     fixes: Fixes | None = None,
-    config: Config | None = None,
 ) -> Outcome[Audit]:
-    ignored, config = known_ids(options.ignore), config or Config()
-    file = read_robots(source, fetcher)
-    environment = _environment_of(file, config)
-    site = sources.site or (environment.site if file.is_local else None)
-    origin = next(iter(own_origins([file], site, fetcher)), None)
-    live = live_facts(file, fetcher, options.variants, options.as_crawlers)
-    problems: list[Problem] = []
-    if options.as_crawlers:
-        message = f"Also asked as {listing(list(CRAWLER_USER_AGENTS), 7)}."
-        problems.append(Problem("note", "side-effect", message))
-    urls, sample = None, options.sample
-    if sources.has_any:
-        draft_site = config.default.site if file.is_local else None
-        read = real_urls(sources, fetcher, [file], site or draft_site)
-        urls, problems = read.result, [*problems, *read.problems]
-    if file.response and sample is None and not options.file_only:
-        seen = look_at_site(file, fetcher)
-        sample, problems = seen.result, [*problems, *seen.problems]
-    meant = meant_blocks(environment.expectations)
-    audited = AuditedFile(file.robots, live, origin, urls, meant, sample)
+    """The default source is the `robots` of maycrawl.toml."""
+    ignored = [*known_ids(options.ignore), *project.ignored_checks]
+    if not (source := source or project.config.default.robots):
+        raise InputError("Nothing to audit. Give a file, - or a site's URL.")
+    sources.refuse_second_stdin(source)
+    read = _site_of(project, live := project.read_robots(source), sources, options)
+    file, site, problems = project.draft_or(live), read.result, list(read.problems)
+    audited = audited_file(project, file, site)
     fixed = _fix(file, audited, fixes, ignored) if fixes else None
     if fixed:
         problems += [Problem("warning", "proof-failed", why) for why in fixed.repair.refusals]
@@ -121,12 +90,11 @@ def audit(
     findings = findings_in(audited, ignored, steps=options.steps)
     access = who_gets_in(audited, options.steps)
     uses = use_standings(audited, access)
-    problems += unfinished_checks(findings)
+    problems += [*gaps_of(audited), *unfinished_checks(findings)]
     if "undecided" in [*(a.access for a in access), *(u.stance for u in uses)]:
         problems.append(OUT_OF_BUDGET)
     is_mappable = options.with_map and access[0].access != "undecided"
     mapped = site_map(audited) if is_mappable else None
-    failing = at_least(options.fail_on)
     return Outcome(
         Audit(
             file,
@@ -137,17 +105,52 @@ def audit(
             uses,
             fixed,
             mapped,
-            origin,
+            site.origin,
         ),
         problems,
-        is_bad=any(finding.severity in failing for finding in findings),
+        is_bad=any_at_least(findings, options.fail_on),
     )
 
 
-def look_at_site(file: RobotsFile, fetcher: Fetcher) -> Outcome[SiteSample]:
-    from maycrawl.net.site_sample import sample_site  # a local file needs none of its libraries
+def _site_of(
+    project: Project, named: RobotsFile, sources: UrlSources, options: AuditOptions
+) -> Outcome[Site]:
+    file, sources = project.draft_or(named), project.with_evidence(sources, named)
+    sources.refuse_stray_options()
+    comparisons, problems = Comparisons(), list[Problem]()
+    if options.variants or options.as_crawlers:
+        comparisons = ask_otherwise(named, project.fetcher, options.variants, options.as_crawlers)
+    if options.as_crawlers:
+        message = f"Also asked as {listing(list(CRAWLER_USER_AGENTS), 7)}."
+        problems.append(Problem("note", "side-effect", message))
+    if named.served and not options.file_only:
+        from maycrawl.gather.crawling.look import (
+            look_at,  # a local file needs none of its libraries
+        )
 
-    return sample_site(file, fetcher)
+        sources = sources._replace(graphs=look_at(named, project.fetcher, project.drafts))
+    question = _log_question(file) if sources.logs else None
+    origins = project.origins_of([named], sources.site)
+    read = gather(project, sources, [file], origins=origins, question=question)
+    site = read.result._replace(comparisons=comparisons)
+    return Outcome(site, [*problems, *read.problems, *about_drafts(project, site)])
+
+
+def _log_question(file: RobotsFile) -> "LogQuestion":
+    """No crawler has seen a draft, so none can have ignored it."""
+    from maycrawl.gather.traffic.live_files import LiveFiles  # these load the readers of logs
+    from maycrawl.gather.traffic.tally import LogQuestion
+
+    is_live = file.served and file.served.body == file.robots.body
+    return LogQuestion(files=LiveFiles(file.robots) if is_live else None)
+
+
+def audited_file(
+    project: Project, file: RobotsFile, site: Site, crawlers: Sequence[Crawler] = ()
+) -> AuditedFile:
+    environment = project.environment_of(file)
+    meant = meant_blocks(environment.expectations if environment else ())
+    return AuditedFile(file.robots, site, meant, crawlers)
 
 
 def _fix(file: RobotsFile, audited: AuditedFile, fixes: Fixes, ignored: Sequence[str]) -> Fixed:
@@ -158,17 +161,3 @@ def _fix(file: RobotsFile, audited: AuditedFile, fixes: Fixes, ignored: Sequence
         replace_file(file.path, repaired.robots.body, expected=file.robots.body)
     patch = unified_patch(file.path or "robots.txt", file.robots, repaired.robots)
     return Fixed(repaired, patch, not fixes.write)
-
-
-def _environment_of(file: RobotsFile, config: Config) -> Environment:
-    """The one that names this very file or its site. Its expectations speak for no other."""
-    for environment in (config.default, *config.environments.values()):
-        robots, site = environment.robots, environment.site
-        if file.origin:
-            if file.origin in [origin_of(url) for url in (site, robots and as_url(robots)) if url]:
-                return environment
-        elif file.path and robots:
-            named = (robots, os.path.join(robots, "robots.txt"))  # noqa: PTH118
-            if os.path.realpath(file.path) in map(os.path.realpath, named):
-                return environment
-    return Environment()

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from maycrawl.app.inputs import RobotsSource, crawlers_named, read_robots
-from maycrawl.app.real_urls import UrlCollector
-from maycrawl.app.url_sources import UrlSources, own_origins, site_of_drafts, site_origin
-from maycrawl.crawlers.catalogue import DEFAULT_TOKENS
+from maycrawl.app.gathering import about_drafts, gather, verdict_gaps
+from maycrawl.app.project import Project, RobotsSource
+from maycrawl.catalogue.entries import DEFAULT_TOKENS, Catalogue
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.origins import OriginFiles
-from maycrawl.net.robots_file import RobotsFile
+from maycrawl.gather.collector import SiteCollector
+from maycrawl.gather.net.origins import OriginFiles
+from maycrawl.gather.sources import UrlSources
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.site import Site
 from maycrawl.site.tally import Tallies, Tally
-from maycrawl.site.urls import Origin, RealUrls, UrlBatch
+from maycrawl.site.urls import Origin, UrlBatch, UrlTable
 from maycrawl.wording import count, shorten
 
 
@@ -26,10 +27,11 @@ class HostTotals(NamedTuple):
 
 class Verdicts(NamedTuple):
     crawlers: list[Crawler]
-    urls: RealUrls
+    urls: UrlTable
     files: dict[Origin, RobotsFile]
     """The file that governs each origin. One that could not be fetched is missing."""
     totals: list[HostTotals]
+    catalogue: Catalogue
 
     def blocked_runs(self) -> Iterator[tuple[RobotsFile, UrlBatch]]:
         """Like `runs`, with only the URLs that are blocked for some crawler."""
@@ -51,65 +53,79 @@ class Verdicts(NamedTuple):
 
 
 def check(
+    project: Project,
     typed: Sequence[str],
     sources: UrlSources,
     robots: RobotsSource | None,
-    fetcher: Fetcher,
     *,
     agents: Sequence[str] = (),
     dialect: str | None = None,
 ) -> Outcome[Verdicts]:
     """Without `robots` or a site, each URL is judged by its own origin's file."""
-    sources.refuse_misuse(robots)
-    if robots is None and sources.site:
-        robots = site_origin(sources.site, fetcher)
-    has_urls = typed or sources._replace(declared_sitemaps=False).has_any
-    if not has_urls and not (sources.declared_sitemaps and robots):
-        raise InputError("Nothing to check. Give a URL, --urls, --log, --sitemap or --crawl.")
-    named = crawlers_named(agents or DEFAULT_TOKENS)
+    named = project.crawlers_named(agents or DEFAULT_TOKENS)
     crawlers = [replace(c, dialect=dialect) for c in named.result] if dialect else named.result
-    collector = UrlCollector(sources, fetcher)
-    collector.add_typed(typed)
-    if robots is None:
-        read, files = _by_their_own_files(collector, fetcher)
+    sources.refuse_second_stdin(robots)
+    if robots is None and sources.site:
+        origin = project.origin_named(sources.site)
+        robots = project.drafts.get(origin, origin)
+    file = project.read_robots(robots) if robots else None
+    sources = sources if typed else project.with_evidence(sources, file)
+    sources.refuse_stray_options()
+    has_urls = typed or sources._replace(declared_sitemaps=False).has_any
+    if not has_urls and not (sources.declared_sitemaps and file):
+        raise InputError("Nothing to check. Give a URL, --urls, --log, --sitemap or --crawl.")
+    if file:
+        read, files = _by_one_file(project, typed, sources, file)
     else:
-        read, files = _by_one_file(collector, read_robots(robots, fetcher), fetcher)
-    totals = _totals(read.result, files, crawlers)
+        read, files = _by_their_own_files(project, typed, sources)
+    site, urls = read.result, read.result.urls
+    totals = _totals(urls, files, crawlers)
+    problems = [*named.problems, *read.problems, *about_drafts(project, site)]
+    problems += verdict_gaps(site, totals[0].file.robots, crawlers) if totals else ()
     return Outcome(
-        Verdicts(crawlers, read.result, files, totals),
-        [*named.problems, *read.problems],
+        Verdicts(crawlers, urls, files, totals, project.catalogue),
+        problems,
         is_bad=any(host.tally.blocked.urls for host in totals),
     )
 
 
-_Judged = tuple[Outcome[RealUrls], dict[Origin, RobotsFile]]
+_SiteAndFiles = tuple[Outcome[Site], dict[Origin, RobotsFile]]
 
 
-def _by_one_file(collector: UrlCollector, file: RobotsFile, fetcher: Fetcher) -> _Judged:
-    site = collector.sources.site
-    if not site and collector.sources.has_any:
-        site = site_of_drafts([file], fetcher)
-    own = own_origins([file], site, fetcher)
-    collector.read_named(own)
-    collector.read_declared([file], next(iter(own), None))
-    read = collector.finish(own, file.label)
-    problems = [*file.problems(), *read.problems]
-    return Outcome(read.result, problems), dict.fromkeys(read.result.counts, file)
+def _by_one_file(
+    project: Project, typed: Sequence[str], sources: UrlSources, file: RobotsFile
+) -> _SiteAndFiles:
+    """A URL that is only typed is a question about this file, whoever's it is."""
+    origins = project.origins_of([file], sources.site) if sources.has_any or sources.site else None
+    read = gather(
+        project,
+        sources,
+        [file],
+        origins=origins or file.origins,
+        typed=typed,
+        drafted=project.drafts,
+    )
+    files = {origin: project.drafts.get(origin or "", file) for origin in read.result.urls.counts}
+    return Outcome(read.result, [*file.problems(), *read.problems]), files
 
 
-def _by_their_own_files(collector: UrlCollector, fetcher: Fetcher) -> _Judged:
+def _by_their_own_files(
+    project: Project, typed: Sequence[str], sources: UrlSources
+) -> _SiteAndFiles:
+    collector = SiteCollector(sources, project.host, project.catalogue, drafted=project.drafts)
+    collector.add_typed(typed)
     collector.read_named()
-    live = OriginFiles(fetcher)
+    live = OriginFiles(project.fetcher, project.catalogue, project.drafts)
     live.fetch(collector.origins)
-    collector.read_declared(list(live.files.values()), None)
+    collector.read_declared(list(live.files.values()))
     live.fetch(collector.origins)
-    read = collector.finish([], None)
+    read = collector.finish(None)
     problems = [problem for file in live.files.values() for problem in file.problems()]
-    problems += [*read.problems, *live.errors, *_without_a_site(read.result)]
+    problems += [*read.problems, *live.errors, *_without_a_site(read.result.urls)]
     return Outcome(read.result, problems), dict(live.files.items())
 
 
-def _without_a_site(urls: RealUrls) -> list[Problem]:
+def _without_a_site(urls: UrlTable) -> list[Problem]:
     if None not in urls.counts:
         return []
     first = next(b.urls[b.origins.index(None)] for b in urls.batches() if None in b.origins)
@@ -122,7 +138,7 @@ def _without_a_site(urls: RealUrls) -> list[Problem]:
 
 
 def _totals(
-    urls: RealUrls, files: dict[Origin, RobotsFile], crawlers: list[Crawler]
+    urls: UrlTable, files: dict[Origin, RobotsFile], crawlers: list[Crawler]
 ) -> list[HostTotals]:
     distinct = {file.robots: file for file in files.values()}
     tallies = {robots: Tallies(robots, crawlers, urls.scale) for robots in distinct}

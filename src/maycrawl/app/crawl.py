@@ -4,29 +4,31 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, NamedTuple
 
-from maycrawl.app.inputs import RobotsSource, read_robots
+from maycrawl.advice import Advice
+from maycrawl.app.project import Project, RobotsSource
 from maycrawl.app.saving import beside, require_writable, whole_file
 from maycrawl.app.walking import Look, SiteReport, Visit, open_folder
-from maycrawl.crawlers.lookup import crawler_named
-from maycrawl.crawling.pace import DEFAULT_RATE, Pace
-from maycrawl.crawling.walk import Plan
 from maycrawl.errors import FetchError, InputError
+from maycrawl.gather.crawling.pace import DEFAULT_RATE, Pace
+from maycrawl.gather.crawling.walk import PROBE, Itinerary
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.refetch import sibling_origins
+from maycrawl.gather.net.robots_file import fetch_robots
+from maycrawl.gather.readers.files import MEGABYTE, as_url, label_of, open_binary
+from maycrawl.gather.readers.links import absolute
+from maycrawl.gather.readers.saved_crawl import extent_of, is_saved_crawl, read_crawl, write_crawl
 from maycrawl.masking import Mask
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.refetch import sibling_origins
-from maycrawl.net.robots_file import RobotsFile, fetch_robots, status_meaning
-from maycrawl.outcome import Outcome, Problem
+from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import origin_of, resolve_url, split_url, with_scheme
-from maycrawl.readers.files import as_url
-from maycrawl.readers.links import absolute
-from maycrawl.readers.saved_crawl import extent_of, is_saved_crawl, read_crawl, write_crawl
 from maycrawl.site.graph import SiteGraph
+from maycrawl.site.robots_file import RobotsFile, status_meaning
+from maycrawl.site.served import Reach
 
 DEFAULT_PAGES = 500
+_PAGE_START = 5 * MEGABYTE
 _DELAY_WORTH_A_NOTE = 2
 
 
@@ -43,7 +45,7 @@ class CrawlOptions(NamedTuple):
 
 
 def crawl(
-    target: str, robots: str | None, fetcher: Fetcher, look: Look, options: CrawlOptions
+    project: Project, target: str, robots: str | None, look: Look, options: CrawlOptions
 ) -> Outcome[SiteReport]:
     """The target is a site or a build folder."""
     if options.save:
@@ -51,10 +53,10 @@ def crawl(
     if url := as_url(target):
         if options.site:
             raise InputError("--site is for a build folder.")
-        outcome = crawl_live_site(url, robots, fetcher, look, options)
+        outcome = crawl_live_site(project, url, robots, look, options)
     else:
-        outcome = _report(_crawl_folder(target, robots, fetcher, look, options))
-    saving = _save(outcome.result, options, fetcher) if options.save else []
+        outcome = _report(_crawl_folder(project, target, robots, look, options))
+    saving = _save(outcome.result, options, project.fetcher) if options.save else []
     return Outcome(outcome.result, [*outcome.problems, *saving], is_bad=outcome.is_bad)
 
 
@@ -66,8 +68,8 @@ def _require_room(path: str) -> None:
 
 def _save(report: SiteReport, options: CrawlOptions, fetcher: Fetcher) -> list[Problem]:
     """The report is worth having even if the file cannot be written."""
-    graph, path, problems = report.audit.site.graph, str(options.save), []
-    if not any(page.is_html for page in graph.pages):
+    graph, path, problems = report.seen.graph, str(options.save), []
+    if not graph.has_pages:
         return [Problem("note", "side-effect", f"No page was read, so {path} was not written.")]
     if _would_lose(path, graph, options.most_pages or DEFAULT_PAGES):
         message = f"This crawl is incomplete, so it is in {beside(path)}, and {path} is as it was."
@@ -85,38 +87,40 @@ def _would_lose(path: str, graph: SiteGraph, most_pages: int) -> bool:
     """An incomplete crawl replaces only another such, and not one that got further."""
     if graph.is_complete or not (earlier := extent_of(path)):
         return False
-    return earlier.is_complete or len(graph.pages) < min(earlier.pages, most_pages)
+    was_complete, its_pages = earlier
+    return was_complete or len(graph.pages) < min(its_pages, most_pages)
 
 
 def crawl_live_site(
-    url: str, robots: RobotsSource | None, fetcher: Fetcher, look: Look, options: CrawlOptions
+    project: Project, url: str, robots: RobotsSource | None, look: Look, options: CrawlOptions
 ) -> Outcome[SiteReport]:
-    draft = read_robots(robots, fetcher) if robots else None
-    start = _start_of(fetcher.credentials.keep_login(with_scheme(url) or url))
-    return _report(_crawl_site(start, draft, fetcher, look, options))
+    draft = project.read_robots(robots) if robots else None
+    start = _start_of(project.fetcher.credentials.keep_login(with_scheme(url) or url))
+    return _report(_crawl_site(project, start, draft, look, options))
 
 
 def save_crawl(report: SiteReport, file: IO[bytes], fetcher: Fetcher, packed: bool) -> None:
     """A crawl that read no page is not written."""
-    graph = report.audit.site.graph
-    if any(page.is_html for page in graph.pages):
+    graph = report.seen.graph
+    if graph.has_pages:
         write_crawl(file, graph, Mask(fetcher.credentials.secrets), packed)
 
 
 def judge_saved_crawl(
-    path: str, draft: RobotsFile, fetcher: Fetcher, look: Look, reach: Reach
+    project: Project, path: str, draft: RobotsFile, look: Look, reach: Reach
 ) -> Outcome[SiteReport]:
-    """Only the robots.txt files of other origins are fetched again, and no further than `reach`."""
-    saved = read_crawl(path)
-    visit = Visit(saved.graph.origin, draft, fetcher, look)
-    visit.take_over(saved.graph, reach)
+    """Only the robots.txt files that it lacks are fetched, and no further than `reach`."""
+    with open_binary(path) as file:
+        graph = read_crawl(label_of(path), file, project.catalogue)
+    visit = Visit(project, graph, draft, look)
+    origins = {origin_of(url) or "" for url in graph.urls() if not graph.is_own(url)}
+    visit.fetch_files(dict.fromkeys(sorted(origins - graph.files.keys()), reach))
     return visit.report()
 
 
 def _report(visit: Visit) -> Outcome[SiteReport]:
-    has_pages = any(page.is_html for page in visit.graph.pages)
-    if not has_pages and not any(problem.level == "error" for problem in visit.problems):
-        visit.problems.append(Problem("error", "nothing-to-check", _why_no_page(visit)))
+    if not visit.graph.has_pages and visit.graph.is_complete:
+        visit.graph.problems.append(Problem("error", "nothing-to-check", _why_no_page(visit)))
     return visit.report()
 
 
@@ -140,35 +144,42 @@ def _why_no_page(visit: Visit) -> str:
 
 
 def _crawl_folder(
-    target: str, robots: str | None, fetcher: Fetcher, look: Look, options: CrawlOptions
+    project: Project, target: str, robots: str | None, look: Look, options: CrawlOptions
 ) -> Visit:
-    folder, draft = open_folder(target, robots, options.site, fetcher)
-    visit, urls = Visit(folder.origin, draft, fetcher, look, folder), folder.urls
+    folder, draft = open_folder(project, target, robots, options.site)
+    visit, urls = Visit(project, SiteGraph(folder.origin), draft, look), folder.urls
     most = options.most_pages or len(urls)
-    plan = Plan(
-        most_pages=most, stays_on_origin=True, probes="none", on_progress=options.on_progress
-    )
-    sitemaps, guess = _sitemaps(folder.origin, [draft])
-    visit.walk(plan, urls[:most], Reach.PRIVATE, sitemaps=sitemaps, guessed_sitemap=guess)
+    itinerary = Itinerary(most_pages=most, most_files={PROBE: 0}, on_progress=options.on_progress)
+    sitemaps = _sitemaps(folder.origin, [draft])
+    built = {url: False for url in sitemaps if visit.graph.is_own(url)}  # the server may make one
+    visit.walk(folder, itinerary, urls[:most], Reach.PRIVATE, sitemaps=built)
+    for url in filter(sitemaps.get, sitemaps):
+        read = visit.graph.sitemaps.get(url)
+        if fault := read.fault if read else f"The sitemap {url} is not in the folder.":
+            gap = Gap.of("unread-sitemaps", "a sitemap that is not in the folder", [url])
+            visit.graph.problems.append(Problem("warning", "resource-missing", fault, gap))
     if len(urls) > most:
-        message = f"Stopped at {most:,} of {len(urls):,} pages. Raise --max-pages to go on."
-        visit.problems.append(Problem("error", "limit-reached", message))
+        message = f"Stopped at {most:,} of {len(urls):,} pages. {Advice.MORE_PAGES}"
+        gap = Gap.of("stopped-early", "the rest of the site", urls[most:])
+        visit.graph.problems.append(Problem("error", "limit-reached", message, gap))
     return visit
 
 
 def _crawl_site(
+    project: Project,
     start: str,
     draft: RobotsFile | None,
-    fetcher: Fetcher,
     look: Look,
     options: CrawlOptions,
     may_move: bool = True,
 ) -> Visit:
-    origin, live = origin_of(start) or "", fetch_robots(f"{origin_of(start)}/", fetcher)
+    origin, fetcher = origin_of(start) or "", project.fetcher
+    live = fetch_robots(f"{origin}/", fetcher, project.catalogue)
     if GOOGLE.is_server_error(live.robots.status):
         raise FetchError(f"{live.label} {status_meaning(live.robots.status)}. Nothing was crawled.")
-    visit, us = Visit(origin, draft, fetcher, look), crawler_named(fetcher.settings.user_agent)
-    visit.files.live.files[origin] = live
+    visit = Visit(project, graph := SiteGraph(origin), draft, look)
+    visit.live.files[origin], graph.files[origin] = live, live.robots
+    us, judging = live.robots.crawler(fetcher.settings.user_agent), (visit.draft or live).robots
     delay = live.robots.crawl_delay(us) or 0
     if delay >= _DELAY_WORTH_A_NOTE:
         options.on_note(
@@ -176,47 +187,45 @@ def _crawl_site(
         )
     pace = Pace(options.rate, delay)
     pace.take_turn()  # robots.txt had the first
-    plan = Plan(
+    itinerary = Itinerary(
         follows_links=True,
+        page_limit=_PAGE_START,
         most_pages=options.most_pages or DEFAULT_PAGES,
-        stays_on_origin=True,
-        probes="some",
         may_fetch=live.robots.policy(us).allows,
         fetches_blocked=options.fetch_blocked,
-        may_hide_noindex=lambda url: not (draft or live).robots.allows(url, "Googlebot"),
+        is_open=lambda url: any(judging.allows(url, crawler) for crawler in visit.crawlers),
         on_progress=options.on_progress,
     )
-    sitemaps, guess = _sitemaps(origin, [live, *filter(None, [draft])])
     visit.walk(
-        plan,
+        fetcher,
+        itinerary,
         [start],
         Reach.ANY,
-        sitemaps=sitemaps,
-        guessed_sitemap=guess,
+        sitemaps=_sitemaps(origin, [live, *filter(None, [visit.draft])]),
         pace=pace,
         may_send=partial(_may_send, visit, us, options.fetch_blocked),
     )
-    landed = visit.graph.pages[0].final_url
+    landed = graph.pages[0].final_url
     if may_move and origin_of(landed) in sibling_origins(origin):
         options.on_note(f"{start} redirects to {landed}, so the crawl starts there.")
-        return _crawl_site(landed, draft, fetcher, look, options, may_move=False)
+        return _crawl_site(project, landed, visit.draft, look, options, may_move=False)
     for_search = live.robots.policy("Googlebot")
-    own_urls = (one.url for one in visit.graph.references() if visit.graph.is_own(one.url))
-    visit.graph.already_blocked = {url for url in own_urls if not for_search.allows(url)}
+    own_urls = (one.url for one in graph.references() if graph.is_own(one.url))
+    graph.already_blocked = {url for url in own_urls if not for_search.allows(url)}
     return visit
 
 
 def _may_send(visit: Visit, us: Crawler, fetch_blocked: bool, url: str, reach: Reach) -> bool:
     """For the browser, which also asks other origins for what a page loads."""
     origin = origin_of(url) or ""
-    visit.files.fetch({origin: reach})
-    file = visit.files.live.files.get(origin)
+    visit.fetch_files({origin: reach}, even_if_drafted=True)
+    file = visit.live.files.get(origin)
     is_waived = fetch_blocked and visit.graph.is_own(url)
     return is_waived or (file is not None and file.robots.allows(url, us))
 
 
-def _sitemaps(origin: str, files: list[RobotsFile]) -> tuple[list[str], str | None]:
-    """Those that are declared, and the usual place if none of them is on this origin."""
+def _sitemaps(origin: str, files: list[RobotsFile]) -> dict[str, bool]:
+    """Whether each is declared. The usual place is tried if none of those is on this origin."""
     declared = (absolute(url, f"{origin}/") for file in files for url in file.robots.sitemaps)
-    urls = list(dict.fromkeys(filter(None, declared)))
-    return urls, None if origin in map(origin_of, urls) else f"{origin}/sitemap.xml"
+    urls = dict.fromkeys(filter(None, declared), True)
+    return urls if origin in map(origin_of, urls) else {**urls, f"{origin}/sitemap.xml": False}

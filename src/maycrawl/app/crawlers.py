@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from maycrawl.crawlers.catalogue import Entry, catalogue, entry_for
-from maycrawl.crawlers.lookup import expand, meant_by
+from maycrawl.catalogue.entries import Catalogue, Entry
+from maycrawl.catalogue.lookup import expand, meant_by
 from maycrawl.errors import InputError
 from maycrawl.outcome import Outcome
 
 
-def catalogue_entries(names: Sequence[str]) -> Outcome[list[Entry]]:
-    entries = [] if names else list(catalogue().values())
-    for crawler in expand(names):
-        if not (entry := entry_for(crawler.token)):
-            hint = f' Did you mean "{meant}"?' if (meant := meant_by(crawler.token)) else ""
+def catalogue_entries(catalogue: Catalogue, names: Sequence[str]) -> Outcome[list[Entry]]:
+    entries = [] if names else list(catalogue)
+    for crawler in expand(catalogue, names):
+        if not (entry := catalogue.entry(crawler.token)):
+            hint = (
+                f' Did you mean "{meant}"?' if (meant := meant_by(catalogue, crawler.token)) else ""
+            )
             raise InputError(f'"{crawler.token}" is not in the catalogue.{hint}')
         entries.append(entry)
     return Outcome(entries)

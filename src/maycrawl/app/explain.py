@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from maycrawl.auditing.findings import SEVERITIES, AuditCheck
-from maycrawl.auditing.registry import CHECKS, known_ids
+from maycrawl.judge.auditing.findings import SEVERITIES, AuditCheck
+from maycrawl.judge.auditing.registry import CHECKS, known_ids
 from maycrawl.outcome import Outcome
 
 

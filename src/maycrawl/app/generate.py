@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from maycrawl.app.inputs import RobotsSource, read_robots, require_editable
+from maycrawl.app.project import Project, RobotsSource
 from maycrawl.app.saving import replace_file
-from maycrawl.crawlers.catalogue import entry_for, preference_tokens
-from maycrawl.crawlers.naming import capitalised, name_crawlers, name_each
-from maycrawl.crawlers.operators import WHO_HONOURS
+from maycrawl.catalogue.naming import capitalised, name_crawlers, name_each
+from maycrawl.catalogue.operators import WHO_HONOURS
 from maycrawl.edit.access import AccessChange, change_access
 from maycrawl.edit.fresh import fresh_file, kept_open
 from maycrawl.edit.let_in import Rules, own_rules, policy_of, rule_lines
 from maycrawl.edit.signals import read_signals, state
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.proofs.differences import PolicyPair
@@ -50,9 +48,9 @@ class Generated(NamedTuple):
 
 
 def generate(
+    project: Project,
     source: RobotsSource | None,
     start: NewFile,
-    fetcher: Fetcher,
     *,
     block: Sequence[str] = (),
     allow: Sequence[str] = (),
@@ -61,12 +59,12 @@ def generate(
     write: bool = False,
 ) -> Outcome[Generated]:
     answers = read_signals(signals)
-    file = read_robots(source, fetcher) if source else None
+    file = project.read_robots(source) if source else None
     if write and not (file and file.path):
         raise InputError("--write needs a local file given with --from.")
     if file:
-        require_editable(file)
-    before = file.robots if file else Robots(b"")
+        file.require_editable()
+    before = file.robots if file else Robots(b"", 200, project.catalogue)
     has_text = bool(before.body.strip())
     if has_text and start.says_anything:
         raise InputError(
@@ -74,7 +72,9 @@ def generate(
             "paths and sitemaps are for a new one."
         )
     is_new = not file or start.says_anything or not (has_text or block or allow or answers)
-    change = change_access(fresh_file(*start) if is_new else before, block, allow, former_rules)
+    change = change_access(
+        fresh_file(project.catalogue, *start) if is_new else before, block, allow, former_rules
+    )
     robots = state(change.robots, answers)
     effect = diff(before, robots) if is_new or answers else change.diff
     written_to = None
@@ -107,7 +107,10 @@ def _lost_exceptions(before: Robots, change: AccessChange) -> Iterator[Problem]:
         if reason == "named" and not policy.allows("/"):
             for rule in (rule for rule in policy.rules if rule.allow):
                 losing.setdefault(str(rule), []).append(crawler.token)
-    lost = [f'"{rule}" no longer applies to {name_each(who, 4)}.' for rule, who in losing.items()]
+    lost = [
+        f'"{rule}" no longer applies to {name_each(before.catalogue, who, 4)}.'
+        for rule, who in losing.items()
+    ]
     yield from (Problem("warning", "side-effect", words) for words in first_few(lost, 4))
 
 
@@ -116,24 +119,26 @@ def _managed(robots: Robots) -> list[bytes]:
 
 
 def _caveats(change: AccessChange) -> Iterator[str]:
+    catalogue = change.robots.catalogue
     yield from first_few(list(_beyond_search(change)), 4)
     closed = [c for c in change.diff.changes if c.direction == "blocked"]
     if lost := [c.example for c in closed if any(a.token in c.agents for a in change.allowed)]:
         yield f"The shared rules now apply to those let in, and newly block {listing(lost, 4)}."
     if limited := [c.token for c in change.allowed if not change.robots.allows("/", c)]:
-        yield f"Other rules still apply, and block the home page for {name_each(limited, 6)}."
+        who = name_each(catalogue, limited, 6)
+        yield f"Other rules still apply, and block the home page for {who}."
     if followers := change.followers:
         yield f"It also changes those that fall back to a named crawler: {listing(followers, 12)}."
-    entries = (entry_for(crawler.token) for crawler in change.blocked)
+    entries = (catalogue.entry(crawler.token) for crawler in change.blocked)
     if ignoring := [entry.token for entry in entries if entry and entry.may_ignore]:
-        yield f"{name_each(ignoring, 6)} may ignore the file all the same."
+        yield f"{name_each(catalogue, ignoring, 6)} may ignore the file all the same."
 
 
 def _beyond_search(change: AccessChange) -> Iterator[str]:
     """What has opened for a crawler that was let in, or its followers, and not for Googlebot."""
     robots, budget = change.robots, Budget()
     search = robots.policy("Googlebot")
-    gaining = change.diff.agents("opened") - set(preference_tokens())
+    gaining = change.diff.agents("opened") - set(robots.catalogue.preference_tokens)
     if not gaining or Prover(search, budget).closure():
         return
     for policy, same in robots.readers(
@@ -141,5 +146,5 @@ def _beyond_search(change: AccessChange) -> Iterator[str]:
     ).items():
         pair = PolicyPair(policy_of(rule_lines(search), policy.dialect.name), policy, budget)
         if paths := list(dict.fromkeys(d.path for d in pair.differences() if d.new.allow)):
-            who = capitalised(name_crawlers(crawler.token for crawler in same))
+            who = capitalised(name_crawlers(robots.catalogue, (crawler.token for crawler in same)))
             yield f"{who} may fetch what Googlebot may not, such as {listing(paths, 4)}."

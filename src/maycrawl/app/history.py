@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.app.diff import Comparison, looked_into
+from maycrawl.app.watch.overview import SiteOverview, overview
+from maycrawl.app.watch.records import Event, Snapshot
+from maycrawl.app.watch.store import Version, open_store
 from maycrawl.errors import InputError
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.diff import diff
 from maycrawl.protocol.urls import origin_of
-from maycrawl.watch.overview import SiteOverview, overview
-from maycrawl.watch.records import Event, Snapshot
-from maycrawl.watch.store import Version, open_store
 
 
 class Timeline(NamedTuple):

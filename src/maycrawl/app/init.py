@@ -4,26 +4,26 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from maycrawl.advice import Advice
 from maycrawl.app.check import Verdicts
-from maycrawl.app.inputs import read_robots, require_rules
-from maycrawl.app.real_urls import real_urls
+from maycrawl.app.gathering import gather, verdict_gaps
+from maycrawl.app.project import Project
 from maycrawl.app.saving import create_file
 from maycrawl.app.test import gate_checks, list_reader
-from maycrawl.app.url_sources import UrlSources, own_origins, site_of_drafts
 from maycrawl.errors import InputError, ProofError
-from maycrawl.expectations import DEFAULT_NAME, run
-from maycrawl.expectations.config_text import config_text
-from maycrawl.expectations.first_draft import (
+from maycrawl.gather.readers.config import parse_config
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.expectations import DEFAULT_NAME, run
+from maycrawl.judge.expectations.config_text import config_text
+from maycrawl.judge.expectations.first_draft import (
     DraftExpectation,
     critical_urls,
     expectations_for,
     expectations_of_grid,
 )
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import RobotsFile
 from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.protocol.formats import utf16_encoding
-from maycrawl.readers.config import parse_config
+from maycrawl.site.robots_file import RobotsFile
 
 
 class FirstConfig(NamedTuple):
@@ -34,37 +34,38 @@ class FirstConfig(NamedTuple):
 
 
 def write_first_config(
-    source: str, path: str, sources: UrlSources, fetcher: Fetcher
+    project: Project, source: str, path: str, sources: UrlSources
 ) -> Outcome[FirstConfig | None]:
     """Writes nothing if a source of URLs could not be read."""
-    sources.refuse_misuse(source)
+    sources.refuse_second_stdin(source)
     if os.path.lexists(path):
         raise InputError(f"{path} already exists, and was left as it is.")
-    file = read_robots(source, fetcher)
+    file = project.read_robots(source)
+    sources = project.with_evidence(sources, file)._replace(only_wanted=True)
+    sources.refuse_stray_options()
     problems, critical = file.problems(), []
     if messages(problems, "error"):
         return Outcome(None, problems)
     if sources.has_any:
-        read = real_urls(
-            sources._replace(only_wanted=True), fetcher, [file], site_of_drafts([file], fetcher)
-        )
-        problems += read.problems
-        if read.errors:
+        read = gather(project, sources, [file])
+        problems += [*read.problems, *verdict_gaps(read.result, file.robots)]
+        if messages(problems, "error"):
             return Outcome(None, problems)
-        main_host = max(read.result.counts, key=lambda o: (bool(o), read.result.counts[o]))
-        critical = critical_urls(file.robots, read.result, main_host)
-        if len(read.result.counts) > 1:
+        urls = read.result.urls
+        main_host = max(urls.counts, key=lambda origin: (bool(origin), urls.counts[origin]))
+        critical = critical_urls(file.robots, urls, main_host)
+        if len(urls.counts) > 1:
             message = f"The critical URLs are those of {main_host}, which has the most."
             problems.append(Problem("warning", "other-hosts", message))
     robots = file.path and Path(os.path.relpath(file.path, Path(path).parent)).as_posix()
-    site = next(iter(own_origins([file], sources.site, fetcher)), None)
-    made = _proved(file, expectations_for(file.robots, critical), path, robots, site)
+    site = next(iter(project.origins_of([file], sources.site)), None)
+    made = _proved(project, file, expectations_for(file.robots, critical), path, robots, site)
     create_file(path, made.result.text.encode())
     return Outcome(made.result, [*problems, *made.problems])
 
 
 def config_of_verdicts(
-    file: RobotsFile, judged: Outcome[Verdicts], site: str | None, fetcher: Fetcher
+    project: Project, file: RobotsFile, judged: Outcome[Verdicts], site: str | None
 ) -> Outcome[FirstConfig]:
     """What `init` expects, and today's verdict on each of these URLs for these crawlers."""
     if judged.errors:
@@ -72,11 +73,12 @@ def config_of_verdicts(
     paths = [path for batch in judged.result.urls.batches() for path in batch.paths]
     drafts = expectations_for(file.robots)
     drafts += expectations_of_grid(file.robots, judged.result.crawlers, paths)
-    origin = next(iter(own_origins([file], site, fetcher)), None)
-    return _proved(file, drafts, DEFAULT_NAME, "robots.txt", origin)
+    origin = next(iter(project.origins_of([file], site)), None)
+    return _proved(project, file, drafts, DEFAULT_NAME, "robots.txt", origin)
 
 
 def _proved(
+    project: Project,
     file: RobotsFile,
     drafts: list[DraftExpectation],
     path: str,
@@ -84,12 +86,12 @@ def _proved(
     site: str | None,
 ) -> Outcome[FirstConfig]:
     """Reads the text back as `test` would, and sees it pass."""
-    require_rules(file, "take expectations from")
+    file.require_rules("take expectations from")
     if utf16_encoding(file.robots.body):
-        raise InputError("The file is UTF-16. Convert it first: maycrawl audit --fix utf-16")
+        raise InputError(f"The file is UTF-16, and must be converted first. {Advice.FIX}")
     text = config_text(drafts, robots, site, has_no_file=not file.robots.exists)
     expectations = parse_config(path, text).default.expectations
-    checks = gate_checks(file, expectations, list_reader(file, UrlSources(), Fetcher()))
+    checks = gate_checks(file, expectations, list_reader(project, file))
     for check in checks:
         if trouble := check.failures or check.problems:
             raise ProofError(f'The new file would not pass "{check.name}": {trouble[0].message}')

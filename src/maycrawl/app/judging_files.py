@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from maycrawl.app.inputs import RobotsSource, read_robots
-from maycrawl.app.url_sources import own_origins, site_of_drafts
+from maycrawl.advice import Advice
+from maycrawl.app.project import Project
+from maycrawl.app.watch.store import default_path, open_store
 from maycrawl.errors import FetchError, InputError
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import RobotsFile, fetch_robots, robots_url, status_meaning
+from maycrawl.gather.net.robots_file import robots_url
+from maycrawl.gather.traffic.live_files import LiveFiles, LiveVersion
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.urls import origin_of
-from maycrawl.traffic.live_files import LiveFiles, Seen
-from maycrawl.watch.store import default_path, open_store
+from maycrawl.site.robots_file import RobotsFile, status_meaning
 
 
 class JudgingFiles(NamedTuple):
@@ -23,18 +23,19 @@ class JudgingFiles(NamedTuple):
 
 
 def judging_files(
-    robots: RobotsSource | None,
+    project: Project,
+    given: RobotsFile | None,
     site: str | None,
     database: str | None,
-    fetcher: Fetcher,
     uses_history: bool = True,
 ) -> Outcome[JudgingFiles]:
-    given = [read_robots(robots, fetcher)] if robots else []
-    origins = own_origins(given, site or site_of_drafts(given, fetcher), fetcher)
-    origins, history, problems = _history(database, origins) if uses_history else (origins, [], [])
-    today = next(iter(given), None)
+    origins = project.origins_of([given] if given else [], site)
+    history, problems = list[LiveVersion](), list[Problem]()
+    if uses_history:
+        origins, history, problems = _history(project, database, origins)
+    today = given or project.drafts.get(next(iter(origins), ""))
     try:
-        today = today or (fetch_robots(origins[0], fetcher) if site else None)
+        today = today or (project.read_robots(origins[0]) if site else None)
         if today and GOOGLE.is_server_error(today.robots.status):
             raise FetchError(f"{today.label} {status_meaning(today.robots.status)}.")
     except FetchError as error:
@@ -51,17 +52,17 @@ def judging_files(
 
 
 def _history(
-    database: str | None, origins: list[str]
-) -> tuple[list[str], list[Seen], list[Problem]]:
+    project: Project, database: str | None, origins: list[str]
+) -> tuple[list[str], list[LiveVersion], list[Problem]]:
     """A history that was named, and holds one site, also says which site is meant."""
     path = Path(database) if database else default_path()
     if not database and not (origins and path.exists()):
         return origins, [], []
     try:
-        with open_store(path) as store:
+        with open_store(path, catalogue=project.catalogue) as store:
             sites = store.sites()
             if not origins and len(sites) != 1:
-                raise InputError(f"{path} holds {len(sites):,} sites. Name yours with --site.")
+                raise InputError(f"{path} holds {len(sites):,} sites. {Advice.NAME_SITE}")
             origins = origins or [origin_of(sites[0]) or ""]
             url = next((url for url in map(robots_url, origins) if url in sites), None)
             if url is None:
@@ -70,7 +71,9 @@ def _history(
             # Through an outage, crawlers go by their last good copy.
             up = [v for v in store.versions(url) if v.state not in ("failing", "unreachable")]
             seen = [
-                Seen(v.version, v.first_seen, v.last_seen, store.snapshot(url, v.version).robots)
+                LiveVersion(
+                    v.version, v.first_seen, v.last_seen, store.snapshot(url, v.version).robots
+                )
                 for v in up
             ]
             return origins, seen, []

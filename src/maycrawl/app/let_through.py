@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from maycrawl.app.inputs import require_editable
 from maycrawl.edit.carve_out import allow_edit
 from maycrawl.edit.patch import apply
 from maycrawl.errors import ProofError
-from maycrawl.net.robots_file import RobotsFile
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.robots import Robots
+from maycrawl.site.robots_file import RobotsFile
 from maycrawl.wording import shorten
 
 
@@ -27,7 +26,7 @@ class LetThrough(NamedTuple):
 
 
 def let_through(file: RobotsFile, proposals: Sequence[Proposal]) -> Outcome[LetThrough]:
-    require_editable(file)
+    file.require_editable()
     old = file.robots
     edits = (
         allow_edit(old.policy(agent), url, allow.removeprefix("Allow: "))

@@ -2,30 +2,33 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Literal, NamedTuple
 
-from maycrawl.app.inputs import RobotsSource, crawlers_named
+from maycrawl.advice import Advice
+from maycrawl.app.gathering import about_drafts, gather
 from maycrawl.app.judging_files import JudgingFiles, judging_files
-from maycrawl.app.real_urls import real_urls
-from maycrawl.app.url_reading import options_of
-from maycrawl.app.url_sources import UrlSources
-from maycrawl.auditing.findings import Finding, Severity, at_least, grouped
-from maycrawl.crawlers.addresses import sharing_a_list_with
-from maycrawl.crawlers.catalogue import importance
-from maycrawl.crawlers.lookup import expand, refuse_near_misses
+from maycrawl.app.project import Project, RobotsSource
+from maycrawl.catalogue.addresses import sharing_a_list_with
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.lookup import expand, refuse_near_misses
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.outcome import Outcome, Problem
-from maycrawl.readers.address_ranges import LIST_LIMIT, Ranges, read_ranges
-from maycrawl.readers.files import label_of, read_bytes
-from maycrawl.readers.logs.cores import ignore_progress, on_all_cores
-from maycrawl.readers.logs.sources import log_files
+from maycrawl.gather.readers.address_ranges import LIST_LIMIT, Ranges, read_ranges
+from maycrawl.gather.readers.files import label_of, read_bytes
+from maycrawl.gather.readers.logs.cores import ignore_progress
+from maycrawl.gather.source_readers import options_of
+from maycrawl.gather.sources import UrlSources
+from maycrawl.gather.traffic.counting import LogJob, count_logs
+from maycrawl.gather.traffic.tally import LogQuestion, LogTally
+from maycrawl.gather.traffic.verification import verify
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.findings import Finding, Severity, any_at_least
+from maycrawl.judge.auditing.run import findings_in, unfinished_checks
+from maycrawl.outcome import Gap, Outcome, Problem
+from maycrawl.robots import Robots
+from maycrawl.site.site import Site
+from maycrawl.site.traffic import Verified
 from maycrawl.site.url_parts import parameters_of, section_of
 from maycrawl.site.weights import Measure, Scale, Weights
-from maycrawl.traffic.findings import diagnose
-from maycrawl.traffic.tally import LogTally, Question, tally_of
-from maycrawl.traffic.verification import Verified, verify
 from maycrawl.wording import listing
 
 
@@ -54,6 +57,7 @@ class Traffic(NamedTuple):
     """None if that was not asked."""
     worth: Worth
     findings: list[Finding]
+    catalogue: Catalogue
 
 
 class LogsOptions(NamedTuple):
@@ -64,75 +68,88 @@ class LogsOptions(NamedTuple):
     ranges: Sequence[str] = ()
     """Each is NAME=FILE."""
     fail_on: Severity | Literal["never"] = "error"
-    scheduler: str | None = None
     uses_history: bool = True
 
 
-def logs(sources: UrlSources, options: LogsOptions, fetcher: Fetcher) -> Outcome[Traffic]:
-    sources.refuse_misuse(options.robots, *(pair.partition("=")[2] for pair in options.ranges))
-    named, saved = crawlers_named(options.agents), _saved_ranges(options.ranges)
-    judging = judging_files(
-        options.robots, sources.site, options.database, fetcher, options.uses_history
+def logs(project: Project, sources: UrlSources, options: LogsOptions) -> Outcome[Traffic]:
+    sources.refuse_second_stdin(
+        options.robots, *(pair.partition("=")[2] for pair in options.ranges)
     )
+    named, saved = project.crawlers_named(options.agents), _saved_ranges(project, options.ranges)
+    given = project.draft_or(project.read_robots(options.robots)) if options.robots else None
+    sources = project.with_evidence(sources, given)._replace(sitemaps=(), crawls=())
+    if not sources.logs:
+        raise InputError("Give the access logs, or name them under [evidence] in maycrawl.toml.")
+    sources.refuse_stray_options()
+    judging = judging_files(project, given, sources.site, options.database, options.uses_history)
     origins, files, _ = judging.result
-    question = Question(
-        options_of(sources, origins),
-        {crawler.token.lower() for crawler in named.result},
-        files,
-        wants_addresses=options.verify or bool(saved),
-    )
-    worth, tally = _worth(sources, origins, fetcher), LogTally()
-    work, progress = partial(tally_of, question), sources.on_progress or ignore_progress
-    for part in on_all_cores(work, log_files(sources.logs), progress, options.scheduler):
-        tally.merge(part)
+    tokens = {crawler.token.lower() for crawler in named.result}
+    question = LogQuestion(tokens, files, wants_addresses=options.verify or bool(saved))
+    job = LogJob(options_of(sources, origins), project.catalogue, question, wants_urls=False)
+    worth, tally = _worth(project, sources, origins), LogTally()
+    progress = sources.on_progress or ignore_progress
+    list(count_logs(sources.logs, job, tally, project.host.workers, progress))
     label = listing([label_of(log) for log in sources.logs], 3)
     problems = [*named.problems, *judging.problems, *worth.problems]
-    problems += tally.coverage.all_problems(label, question.options, if_blind="error")
+    problems += tally.coverage.all_problems(label, job.options, if_blind="error")
     problems += _about_the_tally(tally, options.agents)
     verified = None
     if question.wants_addresses:
-        checked = verify(tally, saved, fetcher if options.verify else None)
-        verified, problems = checked.result, [*problems, *checked.problems]
-    findings = grouped(
-        found
-        for agent in sorted(tally.crawlers, key=lambda agent: (importance(agent), agent))
-        for found in diagnose(agent, tally.crawlers[agent], (verified or {}).get(agent))
-    )
+        problems += verify(tally, saved, project.fetcher if options.verify else None)
+        verified = {agent: one.verified for agent, one in tally.crawlers.items() if one.verified}
+    else:
+        problems.append(
+            Gap("impostors", "whether the crawlers are who they claim").told(Advice.VERIFY)
+        )
+    if not files:
+        problems.append(Gap("rules", "whether they obey robots.txt").told(Advice.NAME_SITE))
+    site = Site(origins, traffic=tally.crawlers)
+    audited = AuditedFile(files.today if files else Robots(b"", 200, project.catalogue), site)
+    findings = findings_in(audited, project.ignored_checks, only="logs")
     agents = sorted(tally.crawlers, key=lambda agent: (-tally.crawlers[agent].hits, agent))
     return Outcome(
-        Traffic(label, tally, agents, judging.result, verified, worth.result, findings),
-        problems,
-        is_bad=any(finding.severity in at_least(options.fail_on) for finding in findings),
+        Traffic(
+            label,
+            tally,
+            agents,
+            judging.result,
+            verified,
+            worth.result,
+            findings,
+            project.catalogue,
+        ),
+        [*problems, *about_drafts(project, site), *unfinished_checks(findings)],
+        is_bad=any_at_least(findings, options.fail_on),
     )
 
 
-def _saved_ranges(pairs: Sequence[str]) -> dict[str, list[Ranges]]:
+def _saved_ranges(project: Project, pairs: Sequence[str]) -> dict[str, list[Ranges]]:
     """By lower-case token."""
     saved = defaultdict(list)
     for name, _, path in (pair.partition("=") for pair in pairs):
         if not name or not path:
             raise InputError("Write --ranges as NAME=FILE, such as Googlebot=common-crawlers.json.")
-        refuse_near_misses([name])
+        refuse_near_misses(project.catalogue, [name])
         ranges = read_ranges(read_bytes(path, LIST_LIMIT), label_of(path))
-        for crawler in expand([name]):
+        for crawler in expand(project.catalogue, [name]):
             for token in sharing_a_list_with(crawler.token):
                 saved[token.lower()].append(ranges)
     return saved
 
 
-def _worth(sources: UrlSources, origins: Sequence[str], fetcher: Fetcher) -> Outcome[Worth]:
+def _worth(project: Project, sources: UrlSources, origins: Sequence[str]) -> Outcome[Worth]:
     if not sources.lists:
         return Outcome(Worth(Scale()))
     only_lists = sources._replace(logs=(), on_progress=None)
-    read = real_urls(only_lists, fetcher, [], next(iter(origins), None))
-    worth, problems = Worth(read.result.scale), list(read.problems)
-    for batch in read.result.batches():
+    read = gather(project, only_lists, origins=origins[:1])
+    worth, problems = Worth(read.result.urls.scale), list(read.problems)
+    for batch in read.result.urls.batches():
         for measure, numbers in batch.numbers.items():
             for path, number in zip(batch.paths, map(round, numbers), strict=True):
                 worth.sections[measure][section_of(path)] += number
                 worth.parameters[measure].update(dict.fromkeys(parameters_of(path), number))
-    if read.result.counts and not worth.scale.measures:
-        message = "--urls has no column of clicks or visits to show. Name one with --weight."
+    if read.result.urls.counts and not worth.scale.measures:
+        message = f"The list has no column of clicks or visits to show. {Advice.WEIGHT_COLUMN}"
         problems.append(Problem("warning", "input-guessed", message))
     return Outcome(worth, problems)
 

@@ -1,29 +1,30 @@
 """The CI gate: does the file meet the expectations, and is it the one that went live?"""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from maycrawl.app.inputs import crawlers_named, read_config
-from maycrawl.app.real_urls import real_urls
-from maycrawl.app.url_sources import UrlSources, site_origin
-from maycrawl.auditing.page_verdicts import Site
-from maycrawl.auditing.pages import diagnose
-from maycrawl.crawlers.catalogue import Catalogue
-from maycrawl.crawlers.lookup import crawler_named, expand
+from maycrawl.advice import Advice
+from maycrawl.app.gathering import about_drafts, gather, verdict_gaps
+from maycrawl.app.project import Project, RobotsSource
+from maycrawl.catalogue.entries import catalogue_of
+from maycrawl.catalogue.lookup import expand
 from maycrawl.errors import FetchError, InputError
-from maycrawl.expectations import run
-from maycrawl.expectations.mixed_messages import mixed_message_warnings
-from maycrawl.expectations.model import Expectation, UrlList
-from maycrawl.expectations.newcomers import newcomer_warnings
-from maycrawl.expectations.run import GateCheck
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import RobotsFile, load_robots
+from maycrawl.gather.readers.files import STDIN
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.run import diagnose
+from maycrawl.judge.expectations import run
+from maycrawl.judge.expectations.mixed_messages import mixed_message_warnings
+from maycrawl.judge.expectations.model import Expectation, UrlList
+from maycrawl.judge.expectations.newcomers import newcomer_warnings
+from maycrawl.judge.expectations.run import GateCheck
 from maycrawl.outcome import FINE, Outcome, Problem
 from maycrawl.protocol.urls import request_path, resolve_url, with_scheme
-from maycrawl.readers.files import STDIN
-from maycrawl.site.urls import RealUrls
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.urls import UrlTable
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 10.0
 
@@ -38,48 +39,51 @@ class GateResult(NamedTuple):
 
 
 def run_gate(
+    project: Project,
     robots: str | None,
     sources: UrlSources,
-    fetcher: Fetcher,
     *,
-    config_path: str | None = None,
-    env: str | None = None,
     live: bool = False,
     wait: float = 0,
     fail_on: Literal["access", "any"] = "any",
     agents: Sequence[str] = (),
     on_retry: Callable[[float], None] = lambda seconds_left: None,
 ) -> Outcome[GateResult]:
-    sources.refuse_misuse(robots, config_path)
+    sources.refuse_second_stdin(robots, project.given_config)
     if wait and not live:
         raise InputError("--wait goes with --live.")
     if wait and STDIN in sources.names:
         raise InputError("--wait reads the URLs again on each try, so they cannot come from -.")
-    if agents and not sources.has_any:
-        raise InputError("--agent goes with --urls, --log, --sitemap or --crawl.")
-    config = read_config(config_path, fetcher)
-    environment = config.environment(env)
-    robots, site = robots or environment.robots, sources.site or environment.site
-    sources = sources._replace(site=site, only_wanted=True)
+    environment = project.config.environment(project.env)
+    site, draft = sources.site or environment.site, None
     if site:
-        site_origin(site, fetcher)
+        draft = project.drafts.get(project.origin_named(site))
         site = resolve_url(with_scheme(site) or site)
+    stored = robots or draft or environment.robots
     names = agents or ("Googlebot", "Bingbot")
-    named = crawlers_named(names)
-    expectations = list(environment.expectations)
-    noun = "URLs" if sources.lists or sources.logs or sources.crawls else "sitemap URLs"
-    given = UrlList("command-line", f"the {noun}")
-    if sources.has_any:
-        counted = expand(names, known=Catalogue(config.edition, config.crawlers))
-        newcomers = [crawler for crawler in named.result if crawler not in counted]
-        expectations.append(Expectation(counted, allow_lists=[given], newcomers=newcomers))
+    named = project.crawlers_named(names)
+    counted = expand(catalogue_of(project.config.crawlers, project.config.edition), names)
+    must_be_open = Expectation(counted, newcomers=[c for c in named.result if c not in counted])
 
-    def attempt(source: str, repository: RobotsFile | None = None) -> Outcome[GateResult]:
-        file = load_robots(source, fetcher)
-        read_list = list_reader(file, sources, fetcher)
+    def attempt(source: RobotsSource, repository: RobotsFile | None = None) -> Outcome[GateResult]:
+        file = project.read_robots(source)
+        given = project.with_evidence(sources._replace(site=site, only_wanted=True), file)
+        given.refuse_stray_options()
+        if agents and not given.has_any:
+            raise InputError("--agent goes with --urls, --log, --sitemap or --crawl.")
+        read = gather(project, given, [file], drafted=project.drafts)
+        known, expectations = read.result, list(environment.expectations)
+        others = {o: one for o, one in project.drafts.items() if o not in known.origins}
+        own_urls = known.urls.on(known.urls.counts.keys() - others.keys())
+        if given.has_any:
+            noun = "URLs" if given.lists or given.logs or given.crawls else "sitemap URLs"
+            expectations.append(_requiring(must_be_open, f"the {noun}"))
+        read_list = list_reader(project, file, site, Outcome(own_urls, read.problems))
         checks = gate_checks(file, expectations, read_list)
-        if sources.crawls and not agents:
-            checks += _helper_checks(file, read_list(given).result)
+        for origin in others:
+            checks += _draft_checks(origin, others[origin], known.urls, must_be_open)
+        if known.graphs and not agents:
+            checks.append(_files_check(AuditedFile(file.robots, known), project.ignored_checks))
         is_absence_meant = environment.has_no_file and file.robots.status in (404, 410)
         if live:
             checks = (
@@ -92,15 +96,16 @@ def run_gate(
             problems += file.problems() if live else _about_the_file(file)
         problems += newcomer_warnings(file.robots, expectations, read_list, checks)
         problems += mixed_message_warnings(file.robots, expectations)
+        problems += [*about_drafts(project, known), *verdict_gaps(known, file.robots, named.result)]
         result = GateResult(file, checks)
         return Outcome(result, problems, is_bad=bool(result.failed))
 
     if live:
         if not site:
             raise InputError("--live needs a site: set it in maycrawl.toml, or give --site.")
-        repository = load_robots(robots, fetcher) if robots else None
+        repository = project.read_robots(stored) if stored else None
         return _until_passed(lambda: attempt(site, repository), wait, on_retry)
-    if source := robots or site:
+    if source := stored or site:
         return attempt(source)
     raise InputError("Nothing to test. Give --robots, or run `maycrawl init SOURCE` first.")
 
@@ -108,13 +113,15 @@ def run_gate(
 def _about_the_file(file: RobotsFile) -> list[Problem]:
     """Where there is no file every URL is allowed, so the checks would pass on nothing."""
     status = file.robots.status
-    if file.robots.exists or status >= 500 or file.is_below_root:
+    if file.is_local:  # one that is no robots.txt has failed a check
+        return [problem.at_most("warning") for problem in file.problems()]
+    if (file.robots.exists and not file.is_withheld) or status >= 500 or file.is_below_root:
         return file.problems()
     message = f"{file.label} answered HTTP {status}, so its rules were not seen."
     if status in (404, 410):
         message += " If the site is meant to have no file, set no-file = true in maycrawl.toml."
-    elif status in (401, 403):
-        message += " For a site behind a password, use --header."
+    elif file.is_withheld:
+        message += f" {Advice.PASSWORD}"
     return [Problem("error", "fetch-failed", message)]
 
 
@@ -129,30 +136,52 @@ def gate_checks(
     ]
 
 
-def list_reader(file: RobotsFile, given: UrlSources, fetcher: Fetcher) -> run.ListReader:
-    def read(wanted: UrlList) -> Outcome[RealUrls]:
+def list_reader(
+    project: Project,
+    file: RobotsFile,
+    site: str | None = None,
+    given: Outcome[UrlTable] | None = None,
+) -> run.ListReader:
+    def read(wanted: UrlList) -> Outcome[UrlTable]:
+        if given and wanted.kind == "command-line":
+            return given
         sources = {
-            "urls": UrlSources(lists=[wanted.name]),
-            "sitemap": UrlSources(sitemaps=[wanted.name]),
-            "declared-sitemaps": UrlSources(declared_sitemaps=True),
-            "command-line": given,
+            "urls": UrlSources(lists=[wanted.name], site=site),
+            "sitemap": UrlSources(sitemaps=[wanted.name], site=site),
+            "declared-sitemaps": UrlSources(declared_sitemaps=True, site=site),
         }
-        return real_urls(sources[wanted.kind], fetcher, [file], given.site)
+        found = gather(project, sources[wanted.kind], [file])
+        return Outcome(found.result.urls, found.problems)
 
     return lru_cache(maxsize=8)(read)
 
 
-def _helper_checks(file: RobotsFile, urls: RealUrls) -> list[GateCheck]:
-    """Icons, videos and previews are fetched by other crawlers than the pages are."""
+def _requiring(expectation: Expectation, name: str) -> Expectation:
+    return replace(expectation, allow_lists=[UrlList("command-line", name)])
+
+
+def _draft_checks(
+    origin: str, draft: RobotsFile, urls: UrlTable, must_be_open: Expectation
+) -> Iterator[GateCheck]:
+    """A failure's line is one of the site's own file, so these have none."""
+    expectation = _requiring(must_be_open, f"the URLs on {origin}, by {draft.label},")
+    for planned in run.planned_checks(
+        draft.robots, [expectation], lambda _: Outcome(urls.on([origin]))
+    ):
+        check = planned.run()
+        yield check._replace(failures=[one._replace(line=None) for one in check.failures])
+
+
+def _files_check(audited: AuditedFile, ignored: Sequence[str]) -> GateCheck:
+    """What the verdicts on URLs miss: other hosts' files, and the crawlers of icons and videos."""
     failures = []
-    for graph in urls.crawls:
-        site = Site(graph, {graph.origin: file.robots}, is_crawl=True)
-        for check, one in diagnose(site, [crawler_named("Googlebot")])[1]:
-            is_serious = (one.severity or check.severity) != "info"
-            if one.line and one.example and is_serious and "Googlebot" not in one.agents:
-                rule, path = file.robots.lines[one.line - 1].code, request_path(one.example)
-                failures.append(run.Failure(list(one.agents), path, one.line, rule, one.message))
-    return [GateCheck("images, videos and link previews can be fetched", failures)]
+    for _, one in diagnose(audited, ignored, only="pages"):
+        is_of_helpers = one.line and one.severity != "info" and "Googlebot" not in one.agents
+        if one.example and (is_of_helpers or (not one.line and one.severity == "error")):
+            rule = audited.line(one.line).code if one.line else None
+            example = request_path(one.example) if one.line else one.example
+            failures.append(run.Failure(list(one.agents), example, one.line, rule, one.message))
+    return GateCheck("images, videos and link previews can be fetched", failures)
 
 
 def _repository_checks(

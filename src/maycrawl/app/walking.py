@@ -1,30 +1,32 @@
 """What `page` and `crawl` share: walk, fetch each origin's file, and judge."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from threading import Lock
 from typing import Literal, NamedTuple
 
-from maycrawl.app.inputs import crawlers_named, read_robots
-from maycrawl.app.url_sources import site_origin
-from maycrawl.auditing.findings import Severity, at_least
-from maycrawl.auditing.page_verdicts import Site
-from maycrawl.auditing.pages import PageAudit, audit_pages
-from maycrawl.crawling.folder import Folder
-from maycrawl.crawling.pace import Pace
-from maycrawl.crawling.requester import Server
-from maycrawl.crawling.site_files import SiteFiles
-from maycrawl.crawling.walk import Plan, Walk
+from maycrawl.app.audit import audited_file
+from maycrawl.app.gathering import about_drafts, gather
+from maycrawl.app.project import Project
 from maycrawl.errors import FetchError, InputError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import RobotsFile
+from maycrawl.gather.crawling.folder import Folder
+from maycrawl.gather.crawling.pace import Pace
+from maycrawl.gather.crawling.requester import Server
+from maycrawl.gather.crawling.walk import Itinerary, Walk
+from maycrawl.gather.net.origins import OriginFiles
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.findings import Finding, Severity, any_at_least
+from maycrawl.judge.auditing.gaps import gaps_of
+from maycrawl.judge.auditing.judged_graph import JudgedGraph
+from maycrawl.judge.auditing.run import findings_in, unfinished_checks
 from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.protocol.urls import origin_of
-from maycrawl.site.graph import STYLESHEET, SiteGraph
-
-_SHAPE_THE_PAGE = (STYLESHEET, "script", "font", "image", "preload")
+from maycrawl.robots import Robots
+from maycrawl.site.graph import SHAPE_THE_PAGE, UNKNOWN_ORIGIN, SiteGraph
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.served import Reach
 
 
 class Look(NamedTuple):
@@ -35,128 +37,134 @@ class Look(NamedTuple):
 
 
 class SiteReport(NamedTuple):
-    audit: PageAudit
+    seen: JudgedGraph
+    findings: list[Finding]
     file: RobotsFile | None
     """The one that judges the site's own origin."""
 
 
 def open_folder(
-    target: str, robots: str | None, site: str | None, fetcher: Fetcher
+    project: Project, target: str, robots: str | None, site: str | None
 ) -> tuple[Folder, RobotsFile]:
     path = Path(target)
     if not os.path.lexists(path):
         raise InputError(f"{target} is neither a URL nor a file or folder that exists.")
-    if not robots and not (path / "robots.txt").is_file():
+    origin = site and project.origin_named(site)
+    source = robots or project.drafts.get(origin or "")
+    if not source and not (path / "robots.txt").is_file():
         raise InputError(f"{path} is local, so name its robots.txt with --robots.")
-    draft = read_robots(robots or target, fetcher)
-    return Folder(path, site and site_origin(site, fetcher), draft, fetcher), draft
+    draft = project.read_robots(source or target)
+    return Folder(path, origin, draft, project.fetcher), draft
 
 
 class Visit:
     """Walk once, then report."""
 
     def __init__(
-        self,
-        origin: str,
-        draft: RobotsFile | None,
-        fetcher: Fetcher,
-        look: Look,
-        server: Server | None = None,
+        self, project: Project, graph: SiteGraph, draft: RobotsFile | None, look: Look
     ) -> None:
-        self.graph = SiteGraph(origin)
-        self.files = SiteFiles(self.graph, draft, fetcher)
-        self.fetcher = fetcher
-        self.server = server or fetcher
+        self.project = project
+        self.graph = graph
+        self.draft = draft or project.drafts.get(graph.origin)
         self.look = look
-        named = crawlers_named(look.agents or ["Googlebot"])
+        self.live = OriginFiles(project.fetcher, project.catalogue, {})
+        named = project.crawlers_named(look.agents or ["Googlebot"])
         self.crawlers, self.problems = named.result, list(named.problems)
-        self._is_crawl = False
+        self._first_origin = graph.origin
+        self._lock = Lock()
+
+    def _drafts(self) -> dict[str, RobotsFile]:
+        """A page may have redirected to another origin, which the graph then names."""
+        own = [self._first_origin, self.graph.origin]
+        return self.project.drafts | (dict.fromkeys(own, self.draft) if self.draft else {})
+
+    def fetch_files(self, origins: Mapping[str, Reach], even_if_drafted: bool = False) -> None:
+        drafted = {} if even_if_drafted else self._drafts()
+        with self._lock:
+            self.live.fetch({o: reach for o, reach in origins.items() if o not in drafted})
+            self.graph.files |= {origin: one.robots for origin, one in self.live.files.items()}
+
+    def robots_at(self, origin: str, reach: Reach) -> Robots | None:
+        self.fetch_files({origin: reach})
+        file = self._drafts().get(origin) or self.live.files.get(origin)
+        return file.robots if file else None
 
     def walk(
         self,
-        plan: Plan,
+        server: Server,
+        itinerary: Itinerary,
         starts: Sequence[str],
         reach: Reach,
         *,
-        sitemaps: Sequence[str] = (),
-        guessed_sitemap: str | None = None,
+        sitemaps: Mapping[str, bool] = {},
         pace: Pace | None = None,
         may_send: Callable[[str, Reach], bool] = lambda url, reach: True,
     ) -> None:
-        self._is_crawl = plan.stays_on_origin
         with ExitStack() as stack:
             renderer = None
             if self.look.render or self.look.screenshots:
-                from maycrawl.crawling.browser import Browser
-                from maycrawl.crawling.rendering import Renderer
+                from maycrawl.gather.crawling.browser import Browser
+                from maycrawl.gather.crawling.rendering import Renderer
 
                 folder = Path(self.look.screenshots) if self.look.screenshots else None
                 if folder:
                     folder.mkdir(parents=True, exist_ok=True)
-                settings = self.fetcher.settings
-                browser = stack.enter_context(
-                    closing(Browser(settings.user_agent, settings.timeout))
-                )
+                fetcher = self.project.fetcher
+                browser = Browser(fetcher.settings.user_agent, fetcher.settings.timeout)
                 renderer = Renderer(
-                    browser,
-                    self.server,
-                    self.fetcher.credentials,
-                    self.files,
+                    stack.enter_context(closing(browser)),
+                    server,
+                    fetcher.credentials,
+                    self.graph,
+                    self.robots_at,
                     self.crawlers,
                     pace=pace,
                     may_send=may_send,
                     screenshots=folder,
                 )
-            walk = Walk(self.graph, self.server, plan._replace(render=renderer), pace or Pace())
-            walk.troubles.is_of_a_folder = isinstance(self.server, Folder)
-            walk.troubles.optional = {guessed_sitemap or ""}
-            walk.run(starts, reach, [*sitemaps, *filter(None, [guessed_sitemap])])
-        self.problems += walk.troubles.problems + (renderer.problems if renderer else [])
-        self._refuse_if_unread(walk)
-        first = origin_of(starts[0]) or ""
-        if not walk.troubles.was_interrupted:
-            self.files.fetch({**walk.reach_of, first: reach})
-        self._note_missing_files(first)
+            walk = Walk(self.graph, server, itinerary._replace(render=renderer), pace or Pace())
+            walk.run(starts, reach, sitemaps)
+        self.graph.problems += renderer.problems if renderer else []
+        self._refuse_if_unread()
+        if not walk.was_interrupted:
+            self.fetch_files({**walk.reach_of, self._first_origin: reach})
 
-    def take_over(self, crawled: SiteGraph, reach: Reach) -> None:
-        """In place of a walk."""
-        self.graph = self.files.graph = crawled
-        self._is_crawl = True
-        targets = (url for urls in crawled.redirects.values() for url in urls)
-        urls = [*(reference.url for reference in crawled.references()), *targets]
-        self.files.fetch(dict.fromkeys(filter(None, map(origin_of, urls)), reach))
-        self._note_missing_files(crawled.origin)
-
-    def _refuse_if_unread(self, walk: Walk) -> None:
-        errors = messages(walk.troubles.problems, "error")
+    def _refuse_if_unread(self) -> None:
+        errors = messages(self.graph.problems, "error")
         if not self.graph.pages or (errors and not any(page.status for page in self.graph.pages)):
-            raise FetchError(next(iter(errors), None) or walk.troubles.problems[0].message)
+            raise FetchError(next(iter(errors), None) or self.graph.problems[0].message)
 
-    def _note_missing_files(self, first: str) -> None:
-        # A file that only a frame or an alternate needs is no reason to call a page unjudged.
-        needed = (
-            {origin_of(r.url) for r in self.graph.references() if r.kind in _SHAPE_THE_PAGE}
-            if self.files.live.failures and not self._is_crawl
-            else set()
-        )
-        for origin, error in self.files.live.failures.items():
-            is_vital = origin in (first, self.graph.origin, *needed)
-            self.problems.append(
-                Problem("error" if is_vital else "warning", error.code, str(error))
-            )
+    def _missing_files(self) -> list[Problem]:
+        """A file that only a frame or an alternate needs is no reason to call a page unjudged."""
+        vital = {self._first_origin, self.graph.origin}
+        if self.live.failures and self.graph.breadth == "page":
+            needed = (r for r in self.graph.references() if r.kind in (*SHAPE_THE_PAGE, "image"))
+            vital.update(origin_of(one.url) or "" for one in needed)
+        return [
+            Problem("error" if origin in vital else "warning", error.code, str(error))
+            for origin, error in self.live.failures.items()
+        ]
 
     def report(self) -> Outcome[SiteReport]:
-        files = self.files.judging
-        own = files.get(self.graph.origin)
-        site = Site(
-            self.graph, {origin: file.robots for origin, file in files.items()}, self._is_crawl
-        )
-        self.graph.is_complete &= not any(problem.level == "error" for problem in self.problems)
-        audit = audit_pages(site, self.crawlers)
+        """A crawl gets the whole audit. A page gets only what is about itself."""
+        project, graph = self.project, self.graph
+        own = self.draft or self.live.files.get(graph.origin)
+        file = own or RobotsFile("", Robots(b"", 200, project.catalogue))
+        governed = [graph.origin, *([self._first_origin] if self.draft else [])]
+        origins = [one for one in dict.fromkeys(governed) if one != UNKNOWN_ORIGIN]
+        site = gather(project, UrlSources(graphs=[graph]), [file], origins=origins).result
+        site = site if own else site._replace(origins=[UNKNOWN_ORIGIN])
+        audited = audited_file(project, file, site, self.crawlers)
+        only = "pages" if graph.breadth == "page" else None
+        findings = [
+            finding
+            for finding in findings_in(audited, project.ignored_checks, only)
+            if finding.about == "pages" or finding.severity != "info"
+        ]
+        problems = [*self.problems, *gaps_of(audited), *self._missing_files()]
+        problems += [*about_drafts(project, site), *unfinished_checks(findings)]
         return Outcome(
-            SiteReport(audit, own),
-            [*self.problems, *(own.problems() if own else ())],
-            is_bad=any(
-                finding.severity in at_least(self.look.fail_on) for finding in audit.findings
-            ),
+            SiteReport(audited.graphs[0], findings, own),
+            [*problems, *(own.problems() if own else ())],
+            is_bad=any_at_least(findings, self.look.fail_on),
         )

@@ -4,16 +4,16 @@ from typing import Literal
 
 import click
 
-from maycrawl.app.audit import Audit, AuditOptions, Fixes, audit_source
-from maycrawl.app.url_sources import UrlSources
-from maycrawl.auditing.findings import Severity
-from maycrawl.auditing.registry import CHECKS
+from maycrawl.app.audit import Audit, AuditOptions, Fixes, audit
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, write_bytes
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.readers.files import STDIN, as_url
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.findings import Severity
+from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.outcome import Outcome
-from maycrawl.readers.files import STDIN, as_url
 from maycrawl.reports.audit import audit_json, audit_text, fix_text
 from maycrawl.reports.audit_markdown import audit_markdown
 from maycrawl.reports.code_scanning import audit_annotations, sarif
@@ -48,23 +48,23 @@ _SAFE_FIXES = "safe"
 @click.option("--as-crawlers", is_flag=True, help="Fetch again under crawlers' User-Agents.")
 @click.option("--file-only", is_flag=True, help="Do not read a live site's home page and sitemaps.")
 @click.option("--verbose", is_flag=True, help="Show info findings, and every case of each finding.")
+@options.draft_option
 @options.format_option("markdown", "html", "sarif", "github")
 @options.url_source_options
-@options.network_options
+@options.project_options
 def command(
     source: str | None,
     fixes: Sequence[str],
     dry_run: bool,
     fail_on: Severity | Literal["never"],
     ignore: Sequence[str],
-    config_path: str | None,
     variants: bool,
     as_crawlers: bool,
     file_only: bool,
     verbose: bool,
     output: str,
     sources: UrlSources,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Show who gets in, and find the mistakes that cost traffic.
 
@@ -86,7 +86,7 @@ def command(
         ignore, fail_on, variants, as_crawlers, file_only, with_map=output in ("html", "markdown")
     )
     with options.showing_progress(sources) as sources:
-        outcome = audit_source(source, sources, fetcher, settings, wanted, config_path)
+        outcome = audit(project, source, sources, settings, wanted)
     if (fixed := outcome.result.fixed) and output != "json":
         told = fix_text(fixed, outcome.result.file.label)
         click.echo(f"{told}\n", err=dry_run or output != "text")

@@ -3,10 +3,10 @@ from collections.abc import Sequence
 import click
 
 from maycrawl.app.check import check
-from maycrawl.app.url_sources import UrlSources
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import UrlSources
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.reports.check import check_text
 from maycrawl.reports.verdict_rows import check_csv, check_json
@@ -22,10 +22,11 @@ from maycrawl.reports.verdict_rows import check_csv, check_json
     help="Read the file as Google does, or by the standard.",
 )
 @click.option("--explain", is_flag=True, help="Also show the rules that lost or were not read.")
+@options.draft_option
 @options.format_option("csv")
 @options.url_source_options
-@options.network_options
-@options.own_crawlers
+@options.config_option
+@options.project_options
 def command(
     urls: Sequence[str],
     source: str | None,
@@ -34,7 +35,7 @@ def command(
     explain: bool,
     output: str,
     sources: UrlSources,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Say whether crawlers may fetch each URL, and which line decides.
 
@@ -46,9 +47,9 @@ def command(
       maycrawl check /checkout/ --robots robots.txt --agent @search --explain
       maycrawl check --robots robots.txt --urls Pages.csv
     """
-    options.show_listed_urls_whole(sources)
     with options.showing_progress(sources) as sources:
-        outcome = check(urls, sources, source, fetcher, agents=agents, dialect=dialect)
+        outcome = check(project, urls, sources, source, agents=agents, dialect=dialect)
+    options.show_listed_urls_whole(outcome.result.urls.sources)
     if output == "json":
         finish(outcome, check_json(outcome, explain))
     if output == "csv":

@@ -6,12 +6,12 @@ from typing import Literal
 import click
 
 from maycrawl.app.crawl import DEFAULT_PAGES, CrawlOptions, crawl
+from maycrawl.app.project import Project
 from maycrawl.app.walking import Look
-from maycrawl.auditing.findings import Severity
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note
-from maycrawl.crawling.pace import DEFAULT_RATE
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.crawling.pace import DEFAULT_RATE
+from maycrawl.judge.auditing.findings import Severity
 from maycrawl.reports.crawl import crawl_csv, crawl_json, crawl_text
 from maycrawl.reports.data import to_json
 
@@ -37,7 +37,7 @@ from maycrawl.reports.data import to_json
 @click.option(
     "--fetch-blocked",
     is_flag=True,
-    help="On your own site: also read blocked pages, one step deep.",
+    help="On your own site: also read the pages that the live file blocks.",
 )
 @click.option(
     "--save", type=click.Path(dir_okay=False), metavar="FILE", help="Keep the crawl, for --crawl."
@@ -45,9 +45,10 @@ from maycrawl.reports.data import to_json
 @click.option("--site", metavar="URL", help="Where a folder will be served.")
 @options.fail_on_option
 @click.option("--verbose", is_flag=True, help="Show every rule, and more URLs of each.")
+@options.draft_option
 @options.format_option("csv", "html")
-@options.network_options
-@options.own_crawlers
+@options.config_option
+@options.project_options
 def command(
     target: str,
     source: str | None,
@@ -61,7 +62,7 @@ def command(
     fail_on: Severity | Literal["never"],
     verbose: bool,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Follow a site's links and sitemaps, and show by rule what is blocked of all that it links to
     and loads.
@@ -77,7 +78,7 @@ def command(
     """
     with _progress_bar() as on_progress:
         settings = CrawlOptions(max_pages, rate, fetch_blocked, save, site, on_progress, note)
-        outcome = crawl(target, source, fetcher, Look(agents, render, fail_on=fail_on), settings)
+        outcome = crawl(project, target, source, Look(agents, render, fail_on=fail_on), settings)
     if output == "json":
         finish(outcome, to_json(crawl_json(outcome)))
     if output == "csv":

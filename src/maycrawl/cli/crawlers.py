@@ -3,8 +3,11 @@ from collections.abc import Sequence
 import click
 
 from maycrawl.app.crawlers import catalogue_entries
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
+from maycrawl.gather.host import Host
+from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.reports.catalogue import catalogue_csv, catalogue_json, catalogue_text
 from maycrawl.reports.data import to_json
 
@@ -12,15 +15,15 @@ from maycrawl.reports.data import to_json
 @click.command("crawlers", short_help="List the known crawlers and what blocking each costs.")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @options.format_option("csv")
-@options.own_crawlers
-def command(names: Sequence[str], output: str) -> None:
+@options.config_option
+def command(names: Sequence[str], output: str, config_path: str | None) -> None:
     """List the crawler catalogue, or the named crawlers and sets with their notes.
 
     \b
     Example:
       maycrawl crawlers @ai-search Google-Extended
     """
-    outcome = catalogue_entries(names)
+    outcome = catalogue_entries(Project(Host(Fetcher()), config_path).catalogue, names)
     if output == "json":
         finish(outcome, to_json(catalogue_json(outcome)))
     if output == "csv":

@@ -2,15 +2,16 @@ from collections.abc import Sequence
 
 import click
 
-from maycrawl.app.diff import Comparison, FailOn, compare_sources
-from maycrawl.app.url_sources import UrlSources
+from maycrawl.app.diff import Comparison, FailOn, compare
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import UrlSources
 from maycrawl.outcome import Outcome
 from maycrawl.reports.data import to_json
 from maycrawl.reports.diff import diff_markdown, diff_text
 from maycrawl.reports.diff_data import diff_csv, diff_json
+from maycrawl.site.urls import Mark
 
 
 @click.command("diff", short_help="What does a change do, for every crawler and every URL?")
@@ -29,18 +30,16 @@ from maycrawl.reports.diff_data import diff_csv, diff_json
 @options.env_option
 @options.format_option("markdown", "html", "csv")
 @options.url_source_options
-@options.network_options
+@options.project_options
 def command(
     old: str,
     new: str | None,
     agents: Sequence[str],
     fail_on: FailOn,
     verbose: bool,
-    config_path: str | None,
-    env: str | None,
     output: str,
     sources: UrlSources,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Prove that OLD and NEW treat every URL the same, or show what is newly blocked and opened.
 
@@ -52,20 +51,19 @@ def command(
       maycrawl diff https://www.example.com public/robots.txt
       git show main:robots.txt | maycrawl diff - robots.txt --format markdown
     """
-    if output == "csv" and not sources.has_any:
-        raise click.UsageError("--format csv lists your URLs, so give --urls, --log or --sitemap.")
-    options.show_listed_urls_whole(sources)
     with options.showing_progress(sources) as sources:
-        outcome = compare_sources(
+        outcome = compare(
+            project,
             old,
             new,
             sources,
-            fetcher,
             agents=agents,
             fail_on=fail_on,
-            config_path=config_path,
-            env=env,
+            in_depth=True,
+            needs_urls=output == "csv",
         )
+    urls = outcome.result.diff.real_urls
+    options.show_listed_urls_whole(urls.sources if urls else Mark(0))
     if output == "csv":
         finish(outcome, diff_csv(outcome))
     finish(outcome, render(outcome, output, verbose), is_text=output == "text")

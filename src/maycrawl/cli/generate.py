@@ -3,10 +3,10 @@ from collections.abc import Sequence
 import click
 
 from maycrawl.app.generate import NewFile, generate
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note, write_bytes
 from maycrawl.edit.fresh import PRESETS
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.reports.data import to_json
 from maycrawl.reports.generate import generate_json
 
@@ -44,8 +44,8 @@ from maycrawl.reports.generate import generate_json
 @click.option("--staging", is_flag=True, help="Block every crawler from everything.")
 @click.option("--write", is_flag=True, help="Replace the --from file, instead of printing.")
 @options.format_option()
-@options.network_options
-@options.own_crawlers
+@options.config_option
+@options.project_options
 def command(
     source: str | None,
     block: Sequence[str],
@@ -57,7 +57,7 @@ def command(
     staging: bool,
     write: bool,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Print a new robots.txt, or an edited one, after proving that the named crawlers get what
     was asked and that nobody else is affected.
@@ -72,7 +72,7 @@ def command(
     """
     start = NewFile(preset, disallow, sitemaps, staging)
     outcome = generate(
-        source, start, fetcher, block=block, allow=allow, signals=signals, write=write
+        project, source, start, block=block, allow=allow, signals=signals, write=write
     )
     if source or block or allow or signals:
         note(f"Proved: {outcome.result.effect.headline}")

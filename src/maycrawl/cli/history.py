@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from maycrawl.app.history import compare_versions, site_overviews, stored_version, timeline
+from maycrawl.app.watch.store import default_path
 from maycrawl.cli import options
 from maycrawl.cli.diff import render
 from maycrawl.cli.output import finish, write_bytes
@@ -15,7 +16,6 @@ from maycrawl.reports.history import (
     timeline_json,
     timeline_text,
 )
-from maycrawl.watch.store import default_path
 
 _VERSION = click.IntRange(1)
 

@@ -1,11 +1,11 @@
 import click
 
 from maycrawl.app.init import write_first_config
-from maycrawl.app.url_sources import UrlSources
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
-from maycrawl.expectations import DEFAULT_NAME
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.expectations import DEFAULT_NAME
 from maycrawl.reports.data import to_json
 from maycrawl.reports.gate import init_json, init_text
 
@@ -15,8 +15,8 @@ from maycrawl.reports.gate import init_json, init_text
 @click.option("--config", "path", default=DEFAULT_NAME, metavar="FILE", help="Where to write it.")
 @options.format_option()
 @options.url_source_options
-@options.network_options
-def command(source: str, path: str, output: str, sources: UrlSources, fetcher: Fetcher) -> None:
+@options.project_options
+def command(source: str, path: str, output: str, sources: UrlSources, project: Project) -> None:
     """Write a maycrawl.toml that passes today: the home page open, today's blocks, today's AI
     policy, and critical URLs from any that you give. It never overwrites a file.
 
@@ -27,5 +27,5 @@ def command(source: str, path: str, output: str, sources: UrlSources, fetcher: F
       maycrawl init public/robots.txt --urls Pages.csv
     """
     with options.showing_progress(sources) as sources:
-        outcome = write_first_config(source, path, sources, fetcher)
+        outcome = write_first_config(project, source, path, sources)
     finish(outcome, to_json(init_json(outcome)) if output == "json" else init_text(outcome.result))

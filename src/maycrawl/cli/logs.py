@@ -4,17 +4,17 @@ from typing import Literal
 import click
 
 from maycrawl.app.logs import LogsOptions, logs
-from maycrawl.app.url_sources import UrlSources
-from maycrawl.auditing.findings import Severity
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.findings import Severity
 from maycrawl.reports.data import to_json
 from maycrawl.reports.logs import logs_json, logs_text
 
 
 @click.command("logs", short_help="Where do crawlers spend their visits, and do they obey?")
-@click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
+@click.argument("files", metavar="[FILE]...", type=options.FILE, nargs=-1)
 @options.robots_option(help="Judge the requests by this file. Default: that of --site.")
 @options.agent_option("Show only", "all")
 @options.source_options(without=("logs", "sitemaps", "declared_sitemaps", "crawls"))
@@ -26,9 +26,10 @@ from maycrawl.reports.logs import logs_json, logs_text
 @options.fail_on_option
 @options.scheduler_option
 @click.option("--verbose", is_flag=True, help="Show every crawler, and more rows of each.")
+@options.draft_option
 @options.format_option("html")
-@options.network_options
-@options.own_crawlers
+@options.config_option
+@options.project_options
 def command(
     files: Sequence[str],
     source: str | None,
@@ -38,10 +39,9 @@ def command(
     ranges: Sequence[str],
     database: str | None,
     fail_on: Severity | Literal["never"],
-    scheduler: str | None,
     verbose: bool,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Show each crawler's hits in access logs by day, status, section and parameter, what it got
     for robots.txt, and whether it obeys. A FILE may be a folder, or compressed.
@@ -54,9 +54,9 @@ def command(
       maycrawl logs /var/log/nginx --site www.example.com --since 2026-12-01 --verify
       maycrawl logs access.log --urls Pages.csv --format html > crawlers.html
     """
-    settings = LogsOptions(source, agents, database, verify, ranges, fail_on, scheduler)
+    settings = LogsOptions(source, agents, database, verify, ranges, fail_on)
     with options.showing_progress(sources._replace(logs=files)) as sources:
-        outcome = logs(sources, settings, fetcher)
+        outcome = logs(project, sources, settings)
     if output == "json":
         finish(outcome, to_json(logs_json(outcome)))
     if output == "html":

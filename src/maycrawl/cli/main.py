@@ -11,7 +11,6 @@ from importlib import import_module
 import click
 
 from maycrawl.cli.output import FORMAT_KEY, complain
-from maycrawl.crawlers import catalogue
 from maycrawl.errors import InternalError, MaycrawlError
 from maycrawl.outcome import NO_ANSWER, Problem
 from maycrawl.protocol.urls import without_passwords_in
@@ -55,7 +54,6 @@ class _Commands(click.Group):
     def _invoke(self, ctx: click.Context) -> object:
         """Python and click end with status 1 when things go wrong, and that means "blocked"."""
         gc.set_threshold(100_000)  # long lists and big files make many objects, and few cycles
-        ctx.call_on_close(lambda: catalogue.use(None))  # forget the crawlers of maycrawl.toml
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:

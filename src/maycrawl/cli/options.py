@@ -3,18 +3,20 @@
 import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
 
 from maycrawl import masking
-from maycrawl.app.inputs import read_own_crawlers
-from maycrawl.app.url_sources import UrlSources
+from maycrawl.app.project import Project
+from maycrawl.catalogue.entries import SETS, catalogue_of
 from maycrawl.cli.output import FORMAT_KEY, warn
-from maycrawl.crawlers.catalogue import SETS, catalogue
-from maycrawl.net.fetcher import TIMEOUT, USER_AGENT, Fetcher, FetchSettings
-from maycrawl.readers.files import as_url
+from maycrawl.gather.host import Host
+from maycrawl.gather.net.fetcher import TIMEOUT, USER_AGENT, Fetcher, FetchSettings
+from maycrawl.gather.readers.files import as_url
+from maycrawl.gather.sources import UrlSources
+from maycrawl.site.urls import Mark
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -64,7 +66,7 @@ def agent_option(purpose: str, default: str) -> Decorator:
 
 def crawler_option(name: str, target: str, help: str) -> Decorator:
     def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-        names = [*SETS, *(entry.token for entry in catalogue().values())]
+        names = [*SETS, *(entry.token for entry in catalogue_of())]
         return [name for name in names if name.lower().startswith(typed.lower())]
 
     return click.option(
@@ -103,24 +105,19 @@ scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Work on this Dask cluster. Default: all local cores."
 )
 robots_option = functools.partial(click.option, "--robots", "source", type=FILE, metavar="SOURCE")
+draft_option = click.option(
+    "--draft",
+    "drafts",
+    multiple=True,
+    metavar="ORIGIN=FILE",
+    help="Judge another host, such as a CDN, by this file. Repeatable.",
+)
 
 
 def _with_options(command: Command, *options: Decorator) -> Command:
     for option in reversed(options):
         command = option(command)
     return command
-
-
-def own_crawlers(command: Command) -> Command:
-    """For a command that takes only the [[crawler]] tables from maycrawl.toml."""
-
-    @functools.wraps(command)
-    def run(config_path: str | None, **rest: Any) -> None:
-        read_own_crawlers(config_path)
-        command(**rest)
-
-    help = "Take your own crawlers from this file. Default: ./maycrawl.toml, if any."
-    return click.option("--config", "config_path", type=FILE, metavar="FILE", help=help)(run)
 
 
 def _sites_named() -> Iterator[str]:
@@ -135,22 +132,32 @@ def _sites_named() -> Iterator[str]:
                 yield value
 
 
-def show_listed_urls_whole(sources: UrlSources) -> None:
+def show_listed_urls_whole(sources: Mark) -> None:
     """Programs match results to their own list by URL. A log or crawl holds other people's."""
-    if not (sources.logs or sources.crawls):
+    if not sources & (Mark.LOG | Mark.CRAWL):
         masking.in_force.set(masking.Mask(masking.in_force.get().secrets, hides_parameters=False))
 
 
-def network_options(command: Command) -> Command:
-    """Gives the command a `fetcher`."""
+def project_options(command: Command) -> Command:
+    """Gives the command its `project`, which also takes any --env, --draft and --scheduler."""
 
     @functools.wraps(command)
-    def run(timeout: float, user_agent: str, headers: Sequence[str], **rest: Any) -> None:
+    def run(
+        timeout: float,
+        user_agent: str,
+        headers: Sequence[str],
+        config_path: str | None = None,
+        env: str | None = None,
+        drafts: Sequence[str] = (),
+        scheduler: str | None = None,
+        **rest: Any,
+    ) -> None:
         with Fetcher(FetchSettings(timeout, user_agent), headers) as fetcher:
             fetcher.credentials.name_sites(_sites_named() if headers else ())
             masking.in_force.set(masking.Mask(fetcher.credentials.secrets))
+            project = Project(Host(fetcher, scheduler), config_path, env, drafts)
             try:
-                command(fetcher=fetcher, **rest)
+                command(project=project, **rest)
             finally:
                 if fetcher.credentials.were_headers_unused:
                     warn(_HEADERS_UNUSED)
@@ -231,12 +238,12 @@ url_source_options = source_options()
 
 @contextmanager
 def showing_progress(sources: UrlSources) -> Iterator[UrlSources]:
-    """On a terminal, and only if there is something to read."""
-    if not sources.has_any or not sys.stderr.isatty():
-        yield sources
-        return
-    with progress_bar("Reading URLs") as advance:
-        yield sources._replace(on_progress=advance)
+    """On a terminal, from when there is something to read."""
+    with ExitStack() as stack:
+        bar = functools.cache(lambda: stack.enter_context(progress_bar("Reading URLs")))
+        yield sources._replace(
+            on_progress=(lambda done: bar()(done)) if sys.stderr.isatty() else None
+        )
 
 
 @contextmanager
@@ -254,7 +261,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 
 def complete_check_id(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from maycrawl.auditing.registry import CHECKS
+    from maycrawl.judge.auditing.registry import CHECKS
 
     return [id for id in CHECKS if id.startswith(typed)]
 

@@ -4,11 +4,11 @@ from typing import Literal
 import click
 
 from maycrawl.app.page import check_target
+from maycrawl.app.project import Project
 from maycrawl.app.walking import Look
-from maycrawl.auditing.findings import Severity
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.judge.auditing.findings import Severity
 from maycrawl.reports.data import to_json
 from maycrawl.reports.page import page_json, page_text
 
@@ -27,9 +27,10 @@ from maycrawl.reports.page import page_json, page_text
 )
 @options.fail_on_option
 @click.option("--verbose", is_flag=True, help="List every page and resource.")
+@options.draft_option
 @options.format_option()
-@options.network_options
-@options.own_crawlers
+@options.config_option
+@options.project_options
 def command(
     target: str,
     source: str | None,
@@ -40,7 +41,7 @@ def command(
     fail_on: Severity | Literal["never"],
     verbose: bool,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Find what a page or sitemap needs and crawlers may not fetch, and a hidden noindex.
 
@@ -53,7 +54,7 @@ def command(
       maycrawl page dist/ --robots public/robots.txt
     """
     outcome = check_target(
-        target, source, fetcher, Look(agents, render, screenshots, fail_on), site
+        project, target, source, Look(agents, render, screenshots, fail_on), site
     )
     if output == "json":
         finish(outcome, to_json(page_json(outcome)))

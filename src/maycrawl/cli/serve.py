@@ -7,13 +7,14 @@ from pathlib import Path
 
 import click
 
-from maycrawl.app.inputs import read_robots
+from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import note, warn
 from maycrawl.errors import InputError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import Fetcher, FetchSettings
-from maycrawl.readers.files import as_url
+from maycrawl.gather.host import Host
+from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
+from maycrawl.gather.readers.files import as_url
+from maycrawl.site.served import Reach
 
 DEFAULT_PORT = 9309
 
@@ -41,7 +42,7 @@ DEFAULT_PORT = 9309
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @options.database_option
 @options.timeout_option
-@options.own_crawlers
+@options.config_option
 def command(
     source: str | None,
     port: int,
@@ -51,6 +52,7 @@ def command(
     no_browser: bool,
     database: str | None,
     timeout: float,
+    config_path: str | None,
 ) -> None:
     """Serve the web page: edit a robots.txt and watch every verdict change. It starts with
     SOURCE, if given, and never writes to it.
@@ -61,7 +63,7 @@ def command(
     """
     import uvicorn
 
-    from maycrawl.watch.store import default_path
+    from maycrawl.app.watch.store import default_path
     from maycrawl.web.app import make_app
     from maycrawl.web.guard import is_loopback, name_in
     from maycrawl.web.routes.documents import fetch_whole
@@ -74,17 +76,19 @@ def command(
     is_shared = not is_loopback(host) or bool(names)
     if is_shared and not _is_typed("database"):  # MAYCRAWL_DB is set for other commands
         database = None
-    start = None
-    if source:
-        with Fetcher(FetchSettings(timeout)) as fetcher:
-            url = as_url(source)
-            start = fetch_whole(url, fetcher) if url else read_robots(source, fetcher)
+    with Fetcher(FetchSettings(timeout)) as fetcher:
+        project, url = Project(Host(fetcher), config_path), source and as_url(source)
+        start = (
+            fetch_whole(project, url) if url else project.read_robots(source) if source else None
+        )
+    if start:
         warn(*(problem.message for problem in start.problems()))
     settings = Settings(
         fetching=FetchSettings(
             timeout, reach=Reach.PUBLIC if is_shared else Reach.ANY, uses_proxy=not is_shared
         ),
         start=start,
+        crawlers=project.catalogue.own,
         database=Path(database) if database else None if is_shared else default_path(),
         is_shared=is_shared,
         may_crawl=allow_crawl or not is_shared,

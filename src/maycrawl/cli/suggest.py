@@ -2,11 +2,11 @@ from collections.abc import Sequence
 
 import click
 
+from maycrawl.app.project import Project
 from maycrawl.app.suggest import suggest
-from maycrawl.app.url_sources import UrlSources
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note, show, write_bytes
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import UrlSources
 from maycrawl.reports.data import to_json
 from maycrawl.reports.suggest import suggest_json, suggest_text
 
@@ -19,15 +19,15 @@ from maycrawl.reports.suggest import suggest_json, suggest_text
     "--write", is_flag=True, help="Add the rules to the file, instead of printing a patch."
 )
 @options.format_option()
-@options.network_options
-@options.own_crawlers
+@options.config_option
+@options.project_options
 def command(
     source: str,
     sources: UrlSources,
     agents: Sequence[str],
     write: bool,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Propose the few rules that save the most crawler hits in your logs, and that block no URL
     which is known to matter. The edit is proved to open nothing.
@@ -41,11 +41,11 @@ def command(
       maycrawl suggest robots.txt --log /var/log/nginx --crawl site.crawl --write
     """
     with options.showing_progress(sources) as sources:
-        outcome = suggest(source, sources, fetcher, agents=agents, write=write)
+        outcome = suggest(project, source, sources, agents=agents, write=write)
     if path := outcome.result.written_to:
         note(f"Wrote {path}.")
     if output == "json":
         finish(outcome, to_json(suggest_json(outcome)))
-    show(outcome, suggest_text(outcome.result), is_text=True)
+    show(outcome, suggest_text(outcome), is_text=True)
     if outcome.result.patch and not write:
         write_bytes(b"\n" + outcome.result.patch)

@@ -2,10 +2,10 @@ from collections.abc import Sequence
 
 import click
 
-from maycrawl.app.survey import SurveyOptions, SurveySources, survey
+from maycrawl.app.project import Project
+from maycrawl.app.survey.run import SurveyOptions, SurveySources, survey
 from maycrawl.cli import options
 from maycrawl.cli.output import finish
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.reports.survey import survey_json, survey_text
 from maycrawl.reports.survey_tables import survey_csv, writer_for
 
@@ -32,7 +32,7 @@ _MOST_ROWS = {"text": 60, "html": 5000, "json": 100_000, "csv": 100_000}
 @options.config_option
 @click.option("--verbose", is_flag=True, help="Show every site, and every crawler's totals.")
 @options.format_option("csv", "html")
-@options.network_options
+@options.project_options
 def command(
     sites: Sequence[str],
     site_lists: Sequence[str],
@@ -43,11 +43,9 @@ def command(
     agents: Sequence[str],
     audit: bool,
     table: str | None,
-    scheduler: str | None,
-    config_path: str | None,
     verbose: bool,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Give one row for each site, with each crawler's standing, and totals for each crawler.
 
@@ -72,11 +70,9 @@ def command(
             write=writer_for(table) if table else None,
             most_rows=_MOST_ROWS["json" if verbose and output == "text" else output],
             needs_all_rows=output in ("json", "csv"),
-            scheduler=scheduler,
-            config_path=config_path,
             on_progress=on_progress,
         )
-        outcome = survey(SurveySources(sites, site_lists, folders, warcs), settings, fetcher)
+        outcome = survey(project, SurveySources(sites, site_lists, folders, warcs), settings)
     if output == "json":
         finish(outcome, survey_json(outcome))
     if output == "csv":

@@ -3,11 +3,11 @@ from typing import Literal
 
 import click
 
+from maycrawl.app.project import Project
 from maycrawl.app.test import run_gate
-from maycrawl.app.url_sources import UrlSources
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import UrlSources
 from maycrawl.reports.data import to_json
 from maycrawl.reports.gate import gate_annotations, gate_json, gate_text
 from maycrawl.reports.junit import junit
@@ -35,14 +35,13 @@ from maycrawl.reports.junit import junit
 )
 @options.agent_option("Require your URLs to be open to", "Googlebot and Bingbot")
 @click.option("--verbose", is_flag=True, help="Also list the checks that pass.")
+@options.draft_option
 @options.format_option("junit", "github")
 @options.url_source_options
-@options.network_options
+@options.project_options
 def command(
     named: str | None,
-    config_path: str | None,
     source: str | None,
-    env: str | None,
     live: bool,
     wait: float,
     fail_on: Literal["access", "any"],
@@ -50,7 +49,7 @@ def command(
     verbose: bool,
     output: str,
     sources: UrlSources,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Check robots.txt against maycrawl.toml, and that it does not block the whole site.
 
@@ -67,11 +66,9 @@ def command(
         raise click.UsageError("Give the file once, as SOURCE or with --robots.")
     with options.showing_progress(sources) as sources:
         outcome = run_gate(
+            project,
             named or source,
             sources,
-            fetcher,
-            config_path=config_path,
-            env=env,
             live=live,
             wait=wait,
             fail_on=fail_on,

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import click
 
-from maycrawl.app.watch import watcher_of
+from maycrawl.app.project import Project
+from maycrawl.app.watch.records import Event
+from maycrawl.app.watch.starting import watcher_of
+from maycrawl.app.watch.store import default_path
 from maycrawl.cli import options
 from maycrawl.cli.output import note, show
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.outcome import Outcome
 from maycrawl.reports.data import to_json
 from maycrawl.reports.history import events_text, watch_json
-from maycrawl.watch.records import Event
-from maycrawl.watch.store import default_path
 from maycrawl.wording import count
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -45,18 +45,17 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 )
 @options.database_option
 @options.format_option()
-@options.network_options
+@options.project_options
 def command(
     sites: Sequence[str],
     site_list: str | None,
     column: str | None,
-    config_path: str | None,
     every: str,
     once: bool,
     notify: Sequence[str],
     database: str | None,
     output: str,
-    fetcher: Fetcher,
+    project: Project,
 ) -> None:
     """Fetch sites' robots.txt again and again, keep each version, and send an alert when a change
     matters to crawlers. A site that goes down is such an alert, once.
@@ -78,12 +77,11 @@ def command(
             show(outcome, events_text(outcome.result))
 
     with watcher_of(
+        project,
         sites,
-        fetcher,
         Path(database) if database else default_path(),
         site_list=site_list,
         column=column,
-        config_path=config_path,
         notify=notify or os.environ.get("MAYCRAWL_NOTIFY", "").split(),
     ) as watcher:
         if once:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from maycrawl.crawlers.catalogue import entry_for, preference_tokens
-from maycrawl.crawlers.lookup import expand, is_token, refuse_near_misses, split_names
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.advice import Advice
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.lookup import expand, is_token, refuse_near_misses, split_names
+from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.edit.groups import BLOCK_RULES, additions, insert_for, records_of, removals
 from maycrawl.edit.let_in import Rules, lift_in_place, model_for, policy_of, rules_when_let_in
 from maycrawl.edit.patch import Edit, apply, code_of
@@ -42,8 +43,8 @@ def change_access(
     `former` holds the rules that crawlers had before they were blocked, which they get back.
     """
     if utf16_encoding(robots.body):
-        raise InputError("The file is UTF-16. Convert it first: maycrawl audit --fix utf-16")
-    is_blocked = _decide(block, allow)
+        raise InputError(f"The file is UTF-16, and must be converted first. {Advice.FIX}")
+    is_blocked = _decide(robots.catalogue, block, allow)
     refuse_too_many_rules(map(robots.policy, is_blocked))
     wanted = {c: BLOCK_RULES if is_blocked[c] else rules_when_let_in(robots, c) for c in is_blocked}
     let_in = [crawler for crawler in wanted if not is_blocked[crawler]]
@@ -60,11 +61,18 @@ def change_access(
     return AccessChange(edited, change, blocked, let_in, followers)
 
 
-def _decide(block: Sequence[str], allow: Sequence[str]) -> dict[Crawler, bool]:
+def _decide(
+    catalogue: Catalogue, block: Sequence[str], allow: Sequence[str]
+) -> dict[Crawler, bool]:
     """True for blocked. A token outranks a set, and a smaller set a larger one."""
-    refuse_near_misses([*block, *allow])
-    asks = [(expand([name]), name in split_names(block)) for name in split_names([*block, *allow])]
-    blocked, allowed = ({n.lower() for n in split_names(names)} for names in (block, allow))
+    refuse_near_misses(catalogue, [*block, *allow])
+    asks = [
+        (expand(catalogue, [name]), name in split_names(catalogue, block))
+        for name in split_names(catalogue, [*block, *allow])
+    ]
+    blocked, allowed = (
+        {n.lower() for n in split_names(catalogue, names)} for names in (block, allow)
+    )
     if both := blocked & allowed:
         raise InputError(f"{min(both)} cannot be both blocked and allowed.")
     decided: dict[Crawler, bool] = {}
@@ -77,7 +85,7 @@ def _decide(block: Sequence[str], allow: Sequence[str]) -> dict[Crawler, bool]:
 
 
 def _obeys(robots: Robots, crawler: Crawler, rules: Sequence[str]) -> bool:
-    if crawler.token in preference_tokens() and not robots.selection(crawler).group:
+    if crawler.token in robots.catalogue.preference_tokens and not robots.selection(crawler).group:
         return False  # only a group states a preference
     pair = PolicyPair(policy_of(rules, crawler.dialect), robots.policy(crawler), Budget())
     return next(pair.differences(), None) is None
@@ -111,7 +119,7 @@ def _terms_of_others(old: Robots, new: Robots, crawler: Crawler) -> Iterator[Edi
     """A crawler that is let in is told what the others are, unless its group says otherwise."""
     before, after = ({rule.effect for rule in side.policy(crawler).rules} for side in (old, new))
     is_named = new.selection(crawler).reason == "named"
-    if before == after or not is_named or crawler.token in preference_tokens():
+    if before == after or not is_named or crawler.token in old.catalogue.preference_tokens:
         return
     others = [Crawler("*", crawler.dialect), *filter(None, [model_for(old, crawler)])]
     for fields in (FIELDS, ("license",)):
@@ -126,8 +134,8 @@ def _prove(old: Robots, new: Robots, wanted: dict[Crawler, Rules]) -> tuple[Diff
     """The edit's effect, and the crawlers that follow a named one."""
     if missed := [c.token for c, rules in wanted.items() if not _obeys(new, c, rules)]:
         raise ProofError(
-            f"The edit would not give {name_crawlers(missed)} what was asked, so nothing was "
-            "written. `maycrawl audit` may show why."
+            f"The edit would not give {name_crawlers(old.catalogue, missed)} what was asked, so "
+            f"nothing was written. {Advice.AUDIT}"
         )
     change = diff(old, new)
     named = {crawler.token.lower() for crawler in wanted}
@@ -135,16 +143,16 @@ def _prove(old: Robots, new: Robots, wanted: dict[Crawler, Rules]) -> tuple[Diff
     spellings = {
         token
         for token in change.agents()
-        for name in filter(entry_for, named)
-        if not entry_for(token)
+        for name in filter(old.catalogue.entry, named)
+        if not old.catalogue.entry(token)
         and (RFC9309.names(token.lower(), name) or RFC9309.names(name, token.lower()))
     }
     others = sorted(token for token in change.agents() - spellings if token.lower() not in named)
-    known = filter(None, map(entry_for, others))
+    known = filter(None, map(old.catalogue.entry, others))
     followers = [entry.token for entry in known if entry.falls_back_to.lower() in named]
     if bystanders := set(others) - set(followers):
         raise ProofError(
-            f"The edit would also change access for {name_crawlers(bystanders)}, so nothing was "
-            "written. `maycrawl audit` may show why."
+            f"The edit would also change access for {name_crawlers(old.catalogue, bystanders)}, "
+            f"so nothing was written. {Advice.AUDIT}"
         )
     return change, followers

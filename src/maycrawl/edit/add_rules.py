@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from maycrawl.crawlers.catalogue import CONTROL, entry_for
+from maycrawl.catalogue.entries import CONTROL, Catalogue
 from maycrawl.edit.groups import additions
 from maycrawl.edit.patch import Edit, apply, insert_after
 from maycrawl.protocol.cdn import cdn_lines
@@ -14,9 +14,9 @@ from maycrawl.robots import Robots, every_crawler
 _MOST_ALLOWS_OUTRANKED = 5
 
 
-def roams(token: str) -> bool:
+def roams(catalogue: Catalogue, token: str) -> bool:
     """It follows links and obeys. An ad check or a link preview needs the URL that it is sent."""
-    entry = entry_for(token)
+    entry = catalogue.entry(token)
     return entry is None or (
         entry.purpose not in ("ads", "social", CONTROL) and entry.obeys_robots != "no"
     )
@@ -32,7 +32,7 @@ def add_rules(
     managed = cdn_lines(robots)
     into: dict[int | str, dict[str, None]] = {}
     for policy, crawlers in robots.readers(
-        c for c in every_crawler(robots) if roams(c.token)
+        c for c in every_crawler(robots) if roams(robots.catalogue, c.token)
     ).items():
         if open_targets := [path for path in targets if policy.allows(path)]:
             lines = [

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from maycrawl.crawlers.catalogue import catalogue
-from maycrawl.crawlers.lookup import expand
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.lookup import expand
 from maycrawl.errors import InputError, ProofError
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
@@ -12,7 +12,7 @@ from maycrawl.proofs.site_block import site_blocks
 from maycrawl.proofs.witness import matches_nothing
 from maycrawl.protocol.patterns import is_catch_all, matches, to_glob
 from maycrawl.protocol.urls import resolve_url, without_password
-from maycrawl.robots import Robots, parse
+from maycrawl.robots import Robots
 
 _SEVERAL_URLS = re.compile(r"[,;]?\s+(?=https?://|/)|[,;](?=https?://)")
 
@@ -48,6 +48,7 @@ PRESETS = {
 
 
 def fresh_file(
+    catalogue: Catalogue,
     preset: str | None = None,
     disallow: Sequence[str] = (),
     sitemaps: Sequence[str] = (),
@@ -66,17 +67,20 @@ def fresh_file(
             )
     lines = ["User-agent: *"]
     if staging:
-        skippers = [entry for entry in catalogue().values() if entry.crawler.skips_star]
+        skippers = [entry for entry in catalogue if entry.crawler.skips_star]
         lines += [f"User-agent: {e.token}" for e in skippers if not e.states_preference]
         lines = ["# Staging only: never deploy this file to production.", *lines, "Disallow: /"]
     else:
         rules = [*PRESETS.get(preset or "", []), *(f"Disallow: {path}" for path in disallow)]
         lines += dict.fromkeys(rules or ["Allow: /"])
     needed = _needed_rules(preset)
-    _prove(_file([line for line in lines if line not in needed]), ["/"] if staging else disallow)
+    _prove(
+        _file(catalogue, [line for line in lines if line not in needed]),
+        ["/"] if staging else disallow,
+    )
     if urls := [url for text in sitemaps for url in _SEVERAL_URLS.split(text.strip())]:
         lines += ["", *dict.fromkeys(f"Sitemap: {_sitemap_url(url, site)}" for url in urls)]
-    return _file(lines)
+    return _file(catalogue, lines)
 
 
 def kept_open(preset: str | None, disallow: Sequence[str]) -> list[str]:
@@ -90,8 +94,8 @@ def _needed_rules(preset: str | None) -> list[str]:
     return [rule for rule in PRESETS.get(preset or "", []) if rule.startswith("Allow")]
 
 
-def _file(lines: list[str]) -> Robots:
-    return parse("\n".join(lines) + "\n")
+def _file(catalogue: Catalogue, lines: list[str]) -> Robots:
+    return Robots(("\n".join(lines) + "\n").encode("utf-8", "surrogatepass"), 200, catalogue)
 
 
 def _sitemap_url(url: str, site: str | None) -> str:
@@ -107,7 +111,7 @@ def _sitemap_url(url: str, site: str | None) -> str:
 def _prove(robots: Robots, patterns: Sequence[str]) -> None:
     """The patterns are blocked for everyone, and the site only if one of them says just that."""
     budget = Budget()
-    for policy in robots.readers(expand(["@all"], star_readers_only=True)):
+    for policy in robots.readers(expand(robots.catalogue, ["@all"], star_readers_only=True)):
         prover = Prover(policy, budget)
         for pattern in patterns:
             if missed := prover.witness_of(pattern, allowed=True):

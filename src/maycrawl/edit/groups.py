@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from maycrawl.crawlers.catalogue import SETS, entry_for
+from maycrawl.advice import Advice
+from maycrawl.catalogue.entries import SETS, Catalogue
 from maycrawl.edit.patch import Edit, code_of, delete, insert_after, insert_before
 from maycrawl.errors import InputError
 from maycrawl.proofs.records import FILE_WIDE_FIELDS
@@ -44,10 +45,10 @@ def removals(robots: Robots, crawlers: Sequence[Crawler]) -> Iterable[Edit]:
             names.update(n for n, value in group.agents if reading.names(value, crawler.token))
             touched.append(group)
     for line in (robots.lines[number - 1] for number in sorted(names)):
-        if any(entry_for(name.strip()) for name in line.code.split(",")[1:]):
+        if any(robots.catalogue.entry(name.strip()) for name in line.code.split(",")[1:]):
             raise InputError(
                 f"Line {line.number} lists several crawlers, and only the first counts. "
-                "Mend that first: maycrawl audit --fix agent-list"
+                f"{Advice.FIX}"
             )
     for group in touched:
         is_orphaned, lines = True, _lines_of(robots, group)
@@ -65,7 +66,11 @@ def additions(robots: Robots, groups: dict[tuple[str, ...], list[str]]) -> Itera
     texts: list[str] = []
     for rules, tokens in groups.items():
         agents = [f"User-agent: {token}" for token in tokens]
-        if rules == BLOCK_RULES and all(map(_is_ai, tokens)) and (host := _ai_block_group(robots)):
+        if (
+            rules == BLOCK_RULES
+            and all(_is_ai(robots.catalogue, token) for token in tokens)
+            and (host := _ai_block_group(robots))
+        ):
             yield insert_after(host.agents[-1][0], *agents)
         else:
             texts += ["", *agents, *rules]
@@ -83,8 +88,8 @@ def additions(robots: Robots, groups: dict[tuple[str, ...], list[str]]) -> Itera
     yield insert_after(len(robots.lines), *(texts[1:] if has_gap else texts))
 
 
-def _is_ai(token: str) -> bool:
-    entry = entry_for(token)
+def _is_ai(catalogue: Catalogue, token: str) -> bool:
+    entry = catalogue.entry(token)
     return entry is not None and entry.purpose in SETS["@ai"]
 
 
@@ -95,7 +100,9 @@ def _ai_block_group(robots: Robots) -> Group | None:
         lines = [line for line in _lines_of(robots, group) if line.google or _is_group_record(line)]
         rules = tuple(line.code for line in lines[len(group.agents) :])
         agents = [line.rfc9309 for line in lines[: len(group.agents)]]
-        if rules == BLOCK_RULES and all(agent and _is_ai(agent.value) for agent in agents):
+        if rules == BLOCK_RULES and all(
+            agent and _is_ai(robots.catalogue, agent.value) for agent in agents
+        ):
             return group
     return None
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Sequence
 
-from maycrawl.crawlers.catalogue import GUARDED_TOKENS, preference_tokens
-from maycrawl.crawlers.lookup import (
+from maycrawl.catalogue.entries import GUARDED_TOKENS
+from maycrawl.catalogue.lookup import (
     crawler_named,
 )
 from maycrawl.edit.patch import Edit, delete, insert_after
@@ -61,14 +61,20 @@ def model_for(robots: Robots, crawler: Crawler) -> Crawler | None:
     star = Crawler("*", crawler.dialect)
     if not _whole_site_blocks(robots.policy(star)):
         return star
-    engines = [crawler_named(token) for token in GUARDED_TOKENS[:2] if token != crawler.token]
+    engines = [
+        crawler_named(robots.catalogue, token)
+        for token in GUARDED_TOKENS[:2]
+        if token != crawler.token
+    ]
     return next((one for one in [*engines, star] if not _is_closed(robots.policy(one))), None)
 
 
 def rules_when_let_in(robots: Robots, crawler: Crawler) -> Rules:
     policy, _, reason = robots.selection(crawler)
     lifted = _whole_site_blocks(policy)
-    if not lifted and not (crawler.token in preference_tokens() and reason == "none"):
+    if not lifted and not (
+        crawler.token in robots.catalogue.preference_tokens and reason == "none"
+    ):
         return tuple(rule_lines(policy)) or ("Allow: /",)
     model = model_for(robots, crawler)
     given = rule_lines(robots.policy(model)) if model else shared_rules(robots, crawler.dialect)

@@ -71,7 +71,7 @@ def apply(robots: Robots, edits: Iterable[Edit]) -> Robots:
     placed: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
     for edit in dict.fromkeys(edits):
         if edit.where == "file":
-            return Robots(edit.texts[0].encode("latin-1"))
+            return robots.edited(edit.texts[0].encode("latin-1"))
         if edit.where != "instead" or ("instead", edit.line) not in placed:
             placed[edit.where, edit.line] += edit.texts
     usual_end = line_end_of(robots)
@@ -87,7 +87,7 @@ def apply(robots: Robots, edits: Iterable[Edit]) -> Robots:
         if texts:
             pieces += [end.join(text.encode("latin-1") for text in texts)]
             pieces += [end if after else line.ending]
-    return Robots(b"".join(pieces))
+    return robots.edited(b"".join(pieces))
 
 
 def unified_patch(name: str, old: Robots, new: Robots) -> bytes:

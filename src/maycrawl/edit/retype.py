@@ -50,7 +50,7 @@ def retyped(base: Robots, text: str, places: Sequence[int] = ()) -> Robots:
         return base
     mark = BOM if base.body.startswith(BOM) else b""
     if is_regular(base):
-        return Robots(mark + text.encode("utf-8", "replace").replace(b"\n", usual_end))
+        return base.edited(mark + text.encode("utf-8", "replace").replace(b"\n", usual_end))
     old_offsets, offsets = _stand_ins(old), _stand_ins(text)
     hidden = dict(zip(old_offsets, _HIDDEN.findall(_exact_text(base)), strict=True))
     origins = {
@@ -69,7 +69,7 @@ def retyped(base: Robots, text: str, places: Sequence[int] = ()) -> Robots:
             pieces[number] = usual_end
         if number > 1 and pieces[number - 2 : number + 1] == [b"\r", b"", b"\n"]:
             pieces[number] = b"\r"  # or the two line ends would read as one
-    return Robots(mark + b"".join(pieces))
+    return base.edited(mark + b"".join(pieces))
 
 
 def _stand_ins(text: str) -> list[int]:

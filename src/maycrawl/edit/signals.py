@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from maycrawl.crawlers.catalogue import preference_tokens
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.advice import Advice
+from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.edit.groups import additions, insert_for
 from maycrawl.edit.patch import Edit, apply, code_of, rewrite
 from maycrawl.errors import InputError, ProofError
@@ -62,7 +62,9 @@ def state(robots: Robots, answers: Answers) -> Robots:
 
 def readers_of_groups(robots: Robots) -> dict[Terms, list[Crawler]]:
     """The crawlers that read some group, and so can be told something in it."""
-    crawlers = (c for c in every_crawler(robots) if c.token not in preference_tokens())
+    crawlers = (
+        c for c in every_crawler(robots) if c.token not in robots.catalogue.preference_tokens
+    )
     return told_alike(robots, (c for c in crawlers if robots.policy(c).groups))
 
 
@@ -111,10 +113,11 @@ def _prove(old: Robots, new: Robots, answers: Answers) -> None:
                 cause = (
                     f'"{new.lines[told.line - 1].code}" says otherwise.'
                     if told
-                    else "`maycrawl audit` may show why."
+                    else str(Advice.AUDIT)
                 )
                 raise ProofError(
-                    f"Nothing was written, since {name_crawlers(c.token for c in crawlers)} would "
+                    "Nothing was written, since "
+                    f"{name_crawlers(old.catalogue, [c.token for c in crawlers])} would "
                     f"not be told {use}={answer} for {path}. {cause}"
                 )
     change = diff(old, new)

@@ -15,14 +15,15 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from maycrawl.errors import InvalidURLError
+from maycrawl.gather.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
+from maycrawl.gather.net.messages import REDIRECT_STATUSES
+from maycrawl.gather.net.robots_source import RobotsLogin, source_of
 from maycrawl.integrations.lenient import allows_leniently
 from maycrawl.integrations.scrapy import RobotParser
-from maycrawl.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
-from maycrawl.net.messages import MOST_REDIRECTS, REDIRECT_STATUSES, max_age_in
-from maycrawl.net.robots_source import RobotsSource, source_of
 from maycrawl.protocol.dialects import GOOGLE, SIZE_LIMIT
 from maycrawl.protocol.urls import resolve_url, without_password, without_passwords_in
 from maycrawl.robots import Robots
+from maycrawl.site.served import MOST_REDIRECTS, max_age_in
 
 _log = logging.getLogger("maycrawl")
 _PRIORITY = 1000
@@ -40,7 +41,7 @@ class RobotsMiddleware:
         self._own_agent: str | None = crawler.settings["ROBOTSTXT_USER_AGENT"]
         self._default_agent: str = crawler.settings["USER_AGENT"] or "*"
         self._files = KeptFiles(MOST_ORIGINS, MOST_BYTES, time.monotonic)
-        self._waiting: dict[RobotsSource, list[Deferred[Robots]]] = {}
+        self._waiting: dict[RobotsLogin, list[Deferred[Robots]]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -59,7 +60,7 @@ class RobotsMiddleware:
             self._count("forbidden")
             raise IgnoreRequest("Forbidden by robots.txt")
 
-    async def _fetch_once(self, source: RobotsSource, cause: Request) -> Robots:
+    async def _fetch_once(self, source: RobotsLogin, cause: Request) -> Robots:
         if source in self._waiting:
             self._waiting[source].append(arrival := Deferred[Robots]())
             return await maybe_deferred_to_future(arrival)
@@ -77,7 +78,7 @@ class RobotsMiddleware:
                 arrival.callback(robots)
         return robots
 
-    async def _fetch(self, source: RobotsSource) -> tuple[Robots, Response | None]:
+    async def _fetch(self, source: RobotsLogin) -> tuple[Robots, Response | None]:
         """The file to obey, and the site's response if it gave one."""
         self._count("request_count")
         try:
@@ -98,7 +99,7 @@ class RobotsMiddleware:
         max_age = max_age_in(_header(response, "Cache-Control"))
         return self._files.keep(source, answer, max_age), response
 
-    async def _follow(self, source: RobotsSource) -> Response:
+    async def _follow(self, source: RobotsLogin) -> Response:
         """The last response, which is still a redirect if they lead nowhere."""
         url = source.url
         meta = {
@@ -123,14 +124,14 @@ class RobotsMiddleware:
         self.crawler.stats.inc_value(f"robotstxt/{name}")
 
 
-def _source_of(request: Request) -> RobotsSource:
+def _source_of(request: Request) -> RobotsLogin:
     """Scrapy may move a password from the URL to `meta`, and go on using it after a redirect."""
     source = source_of(request.url)
     if source.login:
         request.meta[_LOGIN_KEY] = tuple(source)  # plain, since a queue on disk stores it
         return source
     origin, login = request.meta.get(_LOGIN_KEY, source)
-    return RobotsSource(origin, login) if origin == source.origin else source
+    return RobotsLogin(origin, login) if origin == source.origin else source
 
 
 def _header(message: Request | Response, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from maycrawl.crawlers.naming import display_name
+from maycrawl.catalogue.naming import display_name
 from maycrawl.proofs.differences import Difference, PolicyPair
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import readable

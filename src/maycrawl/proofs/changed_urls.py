@@ -8,7 +8,7 @@ from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import every_crawler
 from maycrawl.site.impact import hits_by
-from maycrawl.site.urls import RealUrls
+from maycrawl.site.urls import UrlTable
 from maycrawl.site.weights import Weights
 
 
@@ -23,7 +23,7 @@ class ChangedUrl(NamedTuple):
     weights: Weights
 
 
-def changed_urls(diff: Diff, urls: RealUrls) -> Iterator[ChangedUrl]:
+def changed_urls(diff: Diff, urls: UrlTable) -> Iterator[ChangedUrl]:
     old, new = diff.files
     crawlers = {crawler.token: crawler for crawler in every_crawler(old, new)}
     readers: dict[tuple[Policy, Policy], list[str]] = {}

@@ -8,8 +8,8 @@ from itertools import chain, compress, count
 from operator import ne
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from maycrawl.crawlers.catalogue import importance
-from maycrawl.crawlers.lookup import expand
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.lookup import expand
 from maycrawl.errors import InputError
 from maycrawl.proofs.causes import cause_of, cause_of_all, joined_groups
 from maycrawl.proofs.differences import Difference, PolicyPair, same_rules
@@ -22,7 +22,7 @@ from maycrawl.protocol.policy import Policy, refuse_too_many_rules
 from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots, every_crawler
 from maycrawl.site.impact import Impact, hits_by
-from maycrawl.site.urls import Origin, RealUrls, UrlBatch
+from maycrawl.site.urls import Origin, UrlBatch, UrlTable
 from maycrawl.site.weights import Scale, Weights
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Diff:
     """Worst first."""
     other_changes: list[RecordChange]
     """The lines that decide no verdict: Sitemap, Crawl-delay and the like."""
-    real_urls: RealUrls | None = None
+    real_urls: UrlTable | None = None
     narrowed_to: list[str] | None = None
     """The crawlers that were compared, unless all were."""
     instruction_changes: list[InstructionChange] = field(default_factory=list)
@@ -94,6 +94,10 @@ class Diff:
     files: tuple[Robots, ...] = field(default=(), repr=False, compare=False)
     totals: dict[str, dict[Origin, Total]] = field(default_factory=dict, repr=False, compare=False)
     """For the most important of each set of crawlers that fare alike."""
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.files[0].catalogue
 
     @property
     def equivalent(self) -> bool:
@@ -128,16 +132,16 @@ def diff(
     new: Robots,
     agents: Iterable[str | Crawler] | None = None,
     *,
-    real_urls: RealUrls | None = None,
+    real_urls: UrlTable | None = None,
     budget: Budget | None = None,
 ) -> Diff:
     """Exact, or raises UndecidedError. `agents` narrows it to some crawlers or sets."""
     budget = budget or Budget()
-    crawlers = every_crawler(old, new) if agents is None else _named(agents)
+    crawlers = every_crawler(old, new) if agents is None else _named(old.catalogue, agents)
     if not crawlers:
         raise InputError("There is no crawler to compare the files for.")
     readers: defaultdict[tuple[Policy, Policy], list[Crawler]] = defaultdict(list)
-    for crawler in sorted(crawlers, key=lambda crawler: importance(crawler.token)):
+    for crawler in sorted(crawlers, key=lambda crawler: old.catalogue.importance(crawler.token)):
         readers[old.policy(crawler), new.policy(crawler)].append(crawler)
     scale = real_urls.scale if real_urls else Scale()
     touched = [policies for policies in readers if not same_rules(*policies)]
@@ -149,9 +153,11 @@ def diff(
             for comparison in comparisons:
                 comparison.weigh(origin, part)
 
-    changes = _merged(found for comparison in comparisons for found in comparison.changes())
+    changes = _merged(
+        old.catalogue, (found for comparison in comparisons for found in comparison.changes())
+    )
     weighed = [_with_impacts(*found, scale) if real_urls else found[0] for found in changes]
-    weighed.sort(key=lambda change: _badness(change, scale))
+    weighed.sort(key=lambda change: _badness(old.catalogue, change, scale))
     narrowed = None if agents is None else [crawler.token for crawler in crawlers]
     told = instruction_changes(old, new, crawlers, budget)
     totals = {comparison.crawlers[0].token: comparison.totals for comparison in comparisons}
@@ -162,7 +168,7 @@ def diff(
 _Found = tuple[Change, dict[Origin, Impact]]
 
 
-def _merged(changes: Iterable[_Found]) -> list[_Found]:
+def _merged(catalogue: Catalogue, changes: Iterable[_Found]) -> list[_Found]:
     """The same verdict on the same line is one change, whichever group led there."""
     merged: dict[object, _Found] = {}
     for change, impacts in changes:
@@ -174,7 +180,7 @@ def _merged(changes: Iterable[_Found]) -> list[_Found]:
             for origin, impact in impacts.items():
                 first_impacts[origin].add_hits_of(impact)
     for change, _ in merged.values():
-        change.agents.sort(key=importance)
+        change.agents.sort(key=catalogue.importance)
     return list(merged.values())
 
 
@@ -195,15 +201,15 @@ def _with_impacts(change: Change, impacts: dict[Origin, Impact], scale: Scale) -
     )
 
 
-def _named(agents: Iterable[str | Crawler]) -> list[Crawler]:
+def _named(catalogue: Catalogue, agents: Iterable[str | Crawler]) -> list[Crawler]:
     given = [agents] if isinstance(agents, str) else list(agents)
     profiles = [agent for agent in given if isinstance(agent, Crawler)]
-    return profiles + expand(agent for agent in given if isinstance(agent, str))
+    return profiles + expand(catalogue, (agent for agent in given if isinstance(agent, str)))
 
 
-def _badness(change: Change, scale: Scale) -> tuple[object, ...]:
-    rank = importance(change.agents[0])[0]
-    hits_search = rank <= importance("*")[0]
+def _badness(catalogue: Catalogue, change: Change, scale: Scale) -> tuple[object, ...]:
+    rank = catalogue.importance(change.agents[0])[0]
+    hits_search = rank <= catalogue.importance("*")[0]
     return (
         change.direction != "blocked",
         not hits_search,

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from maycrawl.crawlers.catalogue import importance, preference_tokens
-from maycrawl.crawlers.naming import capitalised, display_name, name_changed, name_crawlers
+from maycrawl.catalogue.naming import capitalised, display_name, name_changed, name_crawlers
 from maycrawl.proofs.diff import Change, Diff, Direction
 from maycrawl.proofs.reach import reach_words
 from maycrawl.protocol.dialects import as_octets
@@ -62,15 +61,16 @@ class Section:
 def who_words(diff: Diff, direction: Direction, agents: Sequence[str], path: str) -> str:
     """Only a crawler that keeps the old verdict on the path is named as an exception."""
     if "*" not in agents:
-        return name_changed(agents, (), 4)
+        return name_changed(diff.catalogue, agents, (), 4)
     old, new = diff.files
     others = [
         crawler
         for crawler in every_crawler(old, new)
-        if crawler.token not in (*agents, *preference_tokens()) and not crawler.skips_star
+        if crawler.token not in (*agents, *diff.catalogue.preference_tokens)
+        and not crawler.skips_star
     ]
     keeping = {c.token for c in others if new.allows(path, c) == (direction == "blocked")}
-    who = name_changed(agents, keeping, 4)
+    who = name_changed(diff.catalogue, agents, keeping, 4)
     if len(keeping) == len(others):
         return who
     which = "that had access" if direction == "blocked" else "that lacked access"
@@ -80,7 +80,10 @@ def who_words(diff: Diff, direction: Direction, agents: Sequence[str], path: str
 def sections(diff: Diff) -> list[Section]:
     found: dict[tuple[Direction, tuple[str, ...]], Section] = {}
     for agents, point in _points(diff):
-        key = point.changes[0].direction, tuple(sorted(agents, key=lambda a: (importance(a), a)))
+        key = (
+            point.changes[0].direction,
+            tuple(sorted(agents, key=lambda a: (diff.catalogue.importance(a), a))),
+        )
         if key not in found:
             found[key] = Section(diff, *key)
         found[key].points.append(point)
@@ -154,7 +157,9 @@ def headline(diff: Diff) -> str:
 
 def _access_headline(diff: Diff) -> str:
     if diff.equivalent and diff.narrowed_to:
-        return f"Every URL is treated the same for {name_crawlers(diff.narrowed_to)}."
+        return (
+            f"Every URL is treated the same for {name_crawlers(diff.catalogue, diff.narrowed_to)}."
+        )
     if diff.equivalent:
         return "Every crawler treats every URL the same."
     sentences: list[str] = []
@@ -190,7 +195,7 @@ def _total_words(diff: Diff, direction: Direction) -> tuple[str, str] | None:
     """The most important crawler whose real URLs are affected, and its total."""
     if not (urls := diff.real_urls):
         return None
-    for agent in sorted(diff.totals, key=importance):
+    for agent in sorted(diff.totals, key=diff.catalogue.importance):
         if total := total_of(diff, agent, direction):
             origin, flipped, whole = total
             some = f"{flipped.urls:,} of {count(whole.urls, 'URL')}{urls.on_site(origin)}"

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import chain, permutations
 from typing import Literal, NamedTuple
 
-from maycrawl.crawlers.catalogue import catalogue, entry_for, importance
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.errors import InvalidURLError
 from maycrawl.proofs.layers import Wanted, find_where
 from maycrawl.proofs.overlay import Budget
@@ -38,25 +38,16 @@ class InstructionChange(NamedTuple):
     agents: Sequence[str] = ()
     is_masked: bool = False
     """The __usage_ai-training group still refuses, to those crawlers that know it."""
+    who: str = ""
+    """The agents in words."""
 
     @property
     def summary(self) -> str:
-        who = "" if self.subject == "Sitemap" else f" for {self._who}"
+        who = "" if self.subject == "Sitemap" else f" for {self.who}"
         before, after = (shorten(value or "", 100) for value in (self.before, self.after))
         if self.subject in ("Sitemap", "License"):
             return f"{self.subject} {before} is {f'now {after}' if after else 'gone'}{who}"
         return f"{self.subject} goes from {before or 'not stated'} to {after or 'not stated'}{who}"
-
-    @property
-    def _who(self) -> str:
-        if self.subject != "Crawl-delay" or "*" not in self.agents:
-            names = name_crawlers(self.agents, 3)
-            # The others may be shut out, or be told the same by another line.
-            is_most = names.startswith("all crawlers except") and self.subject in USES
-            return f"most crawlers, such as {listing(self.agents[:2])}" if is_most else names
-        ignorers = [entry.token for entry in catalogue().values() if entry.ignores_delay]
-        names = name_crawlers([*self.agents, *ignorers], 3)
-        return names.replace("all crawlers", "all crawlers that obey it")
 
     def words(self, old: str = "old", new: str = "new") -> str:
         """With what the two files are called."""
@@ -77,14 +68,29 @@ def instruction_changes(
     for changes, same in _by_crawlers(old, new, crawlers, budget):
         for change in changes:
             agents.setdefault(change, []).extend(crawler.token for crawler in same)
-    found = [change._replace(agents=sorted(who, key=importance)) for change, who in agents.items()]
-    return sorted(found, key=_badness)
+    found = [
+        change._replace(agents=sorted(who, key=old.catalogue.importance))
+        for change, who in agents.items()
+    ]
+    found = [change._replace(who=_who(old.catalogue, change)) for change in found]
+    return sorted(found, key=lambda change: _badness(old.catalogue, change))
 
 
-def _badness(change: InstructionChange) -> tuple[object, ...]:
+def _who(catalogue: Catalogue, change: InstructionChange) -> str:
+    if change.subject != "Crawl-delay" or "*" not in change.agents:
+        names = name_crawlers(catalogue, change.agents, 3)
+        # The others may be shut out, or be told the same by another line.
+        is_most = names.startswith("all crawlers except") and change.subject in USES
+        return f"most crawlers, such as {listing(change.agents[:2])}" if is_most else names
+    ignorers = [entry.token for entry in catalogue if entry.ignores_delay]
+    names = name_crawlers(catalogue, [*change.agents, *ignorers], 3)
+    return names.replace("all crawlers", "all crawlers that obey it")
+
+
+def _badness(catalogue: Catalogue, change: InstructionChange) -> tuple[object, ...]:
     """A refusal of search costs visitors, and a lost refusal of AI cannot be taken back."""
     is_costly = (change.after if change.subject == "search" else change.before) == "no"
-    return not is_costly, _WORST_FIRST.index(change.subject), importance(change.agents[0])
+    return not is_costly, _WORST_FIRST.index(change.subject), catalogue.importance(change.agents[0])
 
 
 def _by_crawlers(
@@ -132,7 +138,7 @@ def _by_crawlers(
 
 
 def _obeyed_delay(robots: Robots, crawler: Crawler) -> float:
-    entry = entry_for(crawler.token)
+    entry = robots.catalogue.entry(crawler.token)
     return 0 if entry and entry.ignores_delay else robots.crawl_delay(crawler) or 0
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from maycrawl.crawlers.catalogue import preference_tokens
 from maycrawl.proofs.instructions import InstructionChange
 from maycrawl.protocol.dialects import readable
 from maycrawl.protocol.formats import is_html
@@ -69,7 +68,9 @@ def same_instructions(old: Robots, new: Robots) -> bool:
     """Is each crawler told the same, in the same order, by the lines that decide no verdict?"""
     if list(_file_wide(old)) != list(_file_wide(new)):
         return False
-    if any(old.selection(t).group != new.selection(t).group for t in preference_tokens()):
+    if any(
+        old.selection(t).group != new.selection(t).group for t in old.catalogue.preference_tokens
+    ):
         return False
     names = EXTENSION_FIELDS - FILE_WIDE_FIELDS
     used = {line.field[0] for robots in (old, new) for line in robots.lines if not line.google}

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from maycrawl.crawlers.catalogue import GUARDED_TOKENS
+from maycrawl.catalogue.entries import GUARDED_TOKENS
+from maycrawl.proofs.joins import is_assumed
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
 from maycrawl.protocol.patterns import Rule
@@ -24,10 +25,12 @@ class SiteBlock(NamedTuple):
     extent: Extent
     example: str
     rule: Rule
+    is_assumed: bool = False
+    """It holds only if these crawlers join two groups, as the standard suggests."""
 
     @property
     def words(self) -> str:
-        return _EXTENT_WORDS[self.extent]
+        return f"{'probably ' * self.is_assumed}{_EXTENT_WORDS[self.extent]}"
 
 
 class MeantBlocks(NamedTuple):
@@ -56,7 +59,10 @@ def site_blocks(
             found.setdefault((extent, closure.example, closure.rule), []).append(token)
         elif token not in home_page and not (rule := prover.winner("/")).allow:
             found.setdefault(("home", "/", rule), []).append(token)
-    return [SiteBlock(tokens, *cause) for cause, tokens in found.items()]
+    return [
+        SiteBlock(tokens, extent, example, rule, all(is_assumed(robots, t, rule) for t in tokens))
+        for (extent, example, rule), tokens in found.items()
+    ]
 
 
 def _with_implied(robots: Robots, tokens: Collection[str]) -> set[str]:

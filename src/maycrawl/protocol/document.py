@@ -38,9 +38,6 @@ class Document:
         self._lines: list[Line] | None = None
         self._records: dict[str, list[Record]] = {}
 
-    def __reduce__(self) -> tuple[object, tuple[bytes, int]]:
-        return type(self), (self.body, self.status)
-
     @property
     def exists(self) -> bool:
         return 200 <= self.status < 300

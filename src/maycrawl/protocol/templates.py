@@ -16,22 +16,27 @@ _LOGIC = re.compile(
     r"|^(?:</?#\w|<!--#|<f:|\[#|\{[/#]?(?:if|else|foreach)\b).{0,80}"  # FreeMarker, SSI, Smarty
     r"|^@(?:if|else|unless|env|production|foreach|end\w+)\b.{0,80}"  # Blade, Razor
     r"|^#(?:if|elseif|foreach) ?\(\s*!?\$.{0,80}"  # Velocity
+    r"|%\{~?\s*(?:if|else|for|end)\w*.{0,80}"  # Terraform
+    r"|#\{/?(?:if|else|unless|each)\b.{0,80}"  # Octopus
+    r"|\[%-?\s+[A-Z]+\b.{0,80}"  # Template Toolkit
 )
 _VARIABLE = re.compile(
     r"\{\{.{0,80}?\}\}|\$\{.{0,80}?\}|<[%?].{0,80}?[%?]>|\$\([A-Za-z_.]+\)|\{!!.{0,80}?!!\}"
     r"|\{\{\s.{0,80}|\$\{\w.{0,80}|<[%?][=-].{0,80}|\{\$\w+.{0,80}?\}|(?<=\S)#\{[\w.]+\}"
     r"|(?<=: )#\{[\w.]+\}|@@\w+@@|%[A-Z]+_[A-Z_]+%|\$[A-Z]+_[A-Z_]+"
     r"|(?:^|(?<=:)|(?<=: ))\$[A-Za-z_]\w+|__[A-Z]+(?:_[A-Z]+)*__|\[object Object\]"
+    r"|(?:^|(?<=:)|(?<=: ))@[a-z]\w*(?:\.\w+)+@|\[%\s.{0,80}?%\]"
 )
-_MAY_HOLD_ONE = re.compile(rb"[{@]|<[%?#f]|\[[#o]|\$[\w(]|__|%[A-Z]+_|<!--#").search
+_DECIDE_NO_ACCESS = ("sitemap", "host", "license", "crawl-delay")
+_MAY_HOLD_ONE = re.compile(rb"[{@]|<[%?#f]|\[[#o%]|\$[\w(]|__|%[A-Z]+_|<!--#").search
 _COMMENT = re.compile(r"(?:^|(?<![{<\[/~-]))#(?!\{|(?:if|elseif|foreach) ?\().*")
 
 
 class Tag(NamedTuple):
     line: Line
     text: str
-    is_logic: bool
-    """It decides which lines there are, and does not just stand for a value."""
+    is_deciding: bool
+    """It chooses lines or stands in a rule or a name, so the real verdicts are not known."""
 
 
 def tag_in(line: Line) -> Tag | None:
@@ -39,12 +44,12 @@ def tag_in(line: Line) -> Tag | None:
     if line.field[0] == "clean-param":
         return None
     if logic := _LOGIC.search(code):
-        return Tag(line, logic[0], is_logic=True)
+        return Tag(line, logic[0], is_deciding=True)
     found = _VARIABLE.search(code)
     # `Disallow: /*{{url}}` is aimed at links that a page's own template left unfilled.
     if found is None or code.rstrip("*").endswith(f"*{found[0]}"):
         return None
-    return Tag(line, found[0], is_logic=False)
+    return Tag(line, found[0], is_deciding=line.field[0] not in _DECIDE_NO_ACCESS)
 
 
 def tags_in(file: Document) -> Iterator[Tag]:
@@ -53,9 +58,9 @@ def tags_in(file: Document) -> Iterator[Tag]:
             yield tag
 
 
-def template_words(file: Document, only_logic: bool = False) -> str | None:
+def template_words(file: Document, only_deciding: bool = False) -> str | None:
     """Follows "it is" in a sentence. None for a file that is no template."""
-    tags = [tag for tag in tags_in(file) if tag.is_logic or not only_logic]
+    tags = [tag for tag in tags_in(file) if tag.is_deciding or not only_deciding]
     excused = ignore_comments(file) if tags else {}
     for tag in tags:
         if excused.get(tag.line.number, set()).isdisjoint({"template-variable", "*"}):

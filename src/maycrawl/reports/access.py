@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from maycrawl.app.audit import Audit
-from maycrawl.auditing.access import Access, Level
-from maycrawl.auditing.uses import UseStanding
-from maycrawl.crawlers.catalogue import CONTROL, PURPOSES, TRAFFIC_PURPOSES
-from maycrawl.crawlers.naming import name_each
-from maycrawl.crawlers.operators import WHO_HONOURS
+from maycrawl.catalogue.entries import CONTROL, PURPOSES, TRAFFIC_PURPOSES, Catalogue
+from maycrawl.catalogue.naming import name_each
+from maycrawl.catalogue.operators import WHO_HONOURS
+from maycrawl.judge.auditing.access import Access, Level
+from maycrawl.judge.auditing.uses import UseStanding
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
 from maycrawl.wording import line_list, shorten
@@ -28,11 +28,17 @@ class AccessRow(NamedTuple):
 
 def access_rows(report: Audit) -> Iterator[AccessRow]:
     for purpose in SHOWN_PURPOSES:
-        yield from _standing_rows([row for row in report.access if row.purpose == purpose])
+        yield from _standing_rows(
+            report.robots.catalogue, [row for row in report.access if row.purpose == purpose]
+        )
         for one in report.uses:
             if one.purpose == purpose:
                 yield AccessRow(
-                    PURPOSES[purpose], one.stance, name_each(one.agents, 3), _about(one), []
+                    PURPOSES[purpose],
+                    one.stance,
+                    name_each(report.robots.catalogue, one.agents, 3),
+                    _about(one),
+                    [],
                 )
 
 
@@ -43,7 +49,7 @@ def _about(standing: UseStanding) -> str:
     return ", ".join([*parts, line_list(standing.lines)] if standing.lines else parts)
 
 
-def _standing_rows(access: Sequence[Access]) -> Iterator[AccessRow]:
+def _standing_rows(catalogue: Catalogue, access: Sequence[Access]) -> Iterator[AccessRow]:
     """Minor crawlers are counted in a row of their level, if there is one."""
     rows: dict[tuple[Level, str | None], list[Access]] = {}
     for row in access:
@@ -57,7 +63,7 @@ def _standing_rows(access: Sequence[Access]) -> Iterator[AccessRow]:
         if starts := [row.group_line for row in notable or same[:1] if row.group_line]:
             where += f", {line_list(starts)}"
         costs = [f"{row.token}: {row.cost}" for row in notable if level == "blocked"][:3]
-        who = name_each([row.token for row in same], 4 if len(same) <= 4 else 3)
+        who = name_each(catalogue, [row.token for row in same], 4 if len(same) <= 4 else 3)
         yield AccessRow(PURPOSES[same[0].purpose], level, who, where, costs)
 
 
@@ -67,11 +73,13 @@ def access_caveats(report: Audit) -> list[str]:
         for row in report.access
         if row.may_ignore and row.purpose in SHOWN_PURPOSES and row.access != "open"
     ]
-    ignorers = [f"{name_each(tokens, 4)} may ignore the file."] if tokens else []
+    ignorers = (
+        [f"{name_each(report.robots.catalogue, tokens, 4)} may ignore the file."] if tokens else []
+    )
     return [*ignorers, WHO_HONOURS] if report.robots.states_preferences else ignorers
 
 
-def access_json(row: Access) -> json_types.Access:
+def access_json(row: Access) -> json_types.AccessJson:
     return {
         "token": row.token,
         "purpose": row.purpose,
@@ -85,12 +93,12 @@ def access_json(row: Access) -> json_types.Access:
     }
 
 
-def use_json(standing: UseStanding) -> json_types.UseStanding:
+def use_json(catalogue: Catalogue, standing: UseStanding) -> json_types.UseStandingJson:
     return {
         "purpose": standing.purpose,
         "use": standing.use,
         "stance": standing.stance,
         "agents": standing.agents,
         "lines": standing.lines,
-        "message": f"{name_each(standing.agents, 3)} ({_about(standing)})",
+        "message": f"{name_each(catalogue, standing.agents, 3)} ({_about(standing)})",
     }

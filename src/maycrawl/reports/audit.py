@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from maycrawl.app.audit import Audit, Fixed
-from maycrawl.auditing.findings import SEVERITIES, Finding
-from maycrawl.auditing.registry import CHECKS
-from maycrawl.crawlers.catalogue import KINDS
-from maycrawl.crawlers.operators import WHO_HONOURS
+from maycrawl.catalogue.entries import KINDS
+from maycrawl.catalogue.operators import WHO_HONOURS
+from maycrawl.judge.auditing.findings import SEVERITIES, Finding
+from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.access import access_caveats, access_json, access_rows, use_json
@@ -32,21 +32,21 @@ def tally_words(findings: Sequence[Finding]) -> str:
     return f"{count(errors, 'error')}, {count(warnings, 'warning')}, {infos} info"
 
 
-def audit_json(outcome: Outcome[Audit]) -> json_types.Audit:
+def audit_json(outcome: Outcome[Audit]) -> json_types.AuditJson:
     report = outcome.result
-    fields: json_types.Audit = {
+    fields: json_types.AuditJson = {
         **document(outcome.problems),
         "source": report.file.label,
         "status": report.robots.status,
         "findings": list(map(finding_json, report.findings)),
         "crawlers": list(map(access_json, report.access)),
         "preferences": [{"line": line, "text": text} for line, text in report.preferences],
-        "uses": list(map(use_json, report.uses)),
+        "uses": [use_json(report.robots.catalogue, use) for use in report.uses],
         "who_honours": WHO_HONOURS,
     }
     if (fixed := report.fixed) is None:
         return fields
-    with_fixes: json_types.FixedAudit = {
+    with_fixes: json_types.FixedAuditJson = {
         **fields,
         "fixed": {
             "ids": fixed.repair.applied,
@@ -87,7 +87,14 @@ def audit_text(outcome: Outcome[Audit], verbose: bool) -> str:
     folded = [] if verbose else [f.id for f in report.findings if f.severity == "info"]
     for finding in report.findings:
         if verbose or finding.severity != "info":
-            add_finding(text, report.robots, finding, verbose, can_fix=bool(report.file.path))
+            add_finding(
+                report.robots.catalogue,
+                text,
+                report.robots,
+                finding,
+                verbose,
+                can_fix=bool(report.file.path),
+            )
     text.gap()
     if folded:
         text.labelled(("info", "note"), f"{listing(folded, 5)} (--verbose shows them)")

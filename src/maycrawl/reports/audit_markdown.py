@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from maycrawl.app.audit import Audit
-from maycrawl.auditing.site_map import MapRow, SiteMap
-from maycrawl.crawlers.catalogue import KINDS
+from maycrawl.catalogue.entries import KINDS
+from maycrawl.judge.auditing.site_map import MapRow, SiteMap
 from maycrawl.outcome import Outcome
 from maycrawl.reports import audit_summary as summary
 from maycrawl.reports.access import access_caveats
@@ -17,7 +17,10 @@ _ROWS_IN_SIGHT, _CASES_IN_SIGHT, _MOST_CASES = 15, 3, 100
 
 
 def audit_markdown(outcome: Outcome[Audit]) -> str:
-    report, told = outcome.result, summary.told_findings(outcome.result.findings)
+    report, told = (
+        outcome.result,
+        summary.told_findings(outcome.result.robots.catalogue, outcome.result.findings),
+    )
     lines = ["### robots.txt audit", "", markdown_text(summary.source_words(report)), ""]
     lines += trouble_markdown(summary.without_folder(outcome.problems, report))
     for words in summary.opening(report):
@@ -28,7 +31,7 @@ def audit_markdown(outcome: Outcome[Audit]) -> str:
         f"{n}. **{one.title}.** {one.cost} {markdown_text(shorten(one.cases[0], 300))}"
         for n, one in enumerate(first, 1)
     ]
-    lines += [] if first or outcome.errors else [summary.NO_FAULT]
+    lines += [] if first else [markdown_text(summary.no_fault_words(outcome.problems))]
     lines += _map(report.map) if report.map else ()
     lines += ["", "#### Who gets in", ""]
     for kind in KINDS:
@@ -76,7 +79,7 @@ def _map(site: SiteMap) -> Iterator[str]:
         yield f"The file names {site.rows_left_out:,} further paths."
 
 
-def _finding(report: Audit, told: summary.Told) -> list[str]:
+def _finding(report: Audit, told: summary.ToldFinding) -> list[str]:
     finding = told.finding
     lines = [f"#### {summary.SEVERITY_WORDS[finding.severity]}: {told.title}", ""]
     cases = [f"- {markdown_text(case)}" for case in told.cases[:_MOST_CASES]]
@@ -86,7 +89,11 @@ def _finding(report: Audit, told: summary.Told) -> list[str]:
     lines += _folded("The other cases", rest) if (rest := cases[_CASES_IN_SIGHT:]) else ()
     for line in context(report.robots, finding):
         lines.append(f"- Line {line.number}: {markdown_code(shorten(line.text))}")
-    lines += [f"- Example: {markdown_text(example_words(finding))}"] if finding.example else ()
+    lines += (
+        [f"- Example: {markdown_text(example_words(report.robots.catalogue, finding))}"]
+        if finding.example
+        else ()
+    )
     lines += [f"- What to do: {markdown_text(told.remedy)}"] if told.remedy else ()
     place = f" It concerns {line_list(finding.lines)}." if finding.lines else ""
     return [*lines, "", f"<sub>{markdown_text(told.for_developers)}{place}</sub>", ""]

@@ -1,23 +1,22 @@
 """An audit in whole sentences, for a reader who does not know robots.txt."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
 
 from maycrawl.app.audit import Audit
-from maycrawl.auditing.access import Access
-from maycrawl.auditing.findings import SEVERITIES, Finding
-from maycrawl.auditing.headings import ALLOW_LIST, Heading, heading_of
-from maycrawl.crawlers.catalogue import KINDS, entry_for, preference_tokens
-from maycrawl.crawlers.naming import name_each
-from maycrawl.outcome import Problem
-from maycrawl.reports.findings import with_its_line
+from maycrawl.catalogue.entries import KINDS, Catalogue
+from maycrawl.catalogue.naming import name_each
+from maycrawl.judge.auditing.access import Access
+from maycrawl.judge.auditing.findings import SEVERITIES, Finding
+from maycrawl.judge.auditing.headings import ALLOW_LIST, Heading, heading_of
+from maycrawl.outcome import Problem, messages, not_checked_words
+from maycrawl.reports.findings import BASIS_WORDS, with_its_line
 from maycrawl.wording import count, listing, share
 
 SEVERITY_WORDS = {"error": "Urgent", "warning": "Worth fixing", "info": "For information"}
-NO_FAULT = "No fault was found. Please check that each block below is meant."
 HOW_TO_READ = "A * stands for any characters. Where two rows cover a URL, the longer rule decides."
 _PREDICATES = {
     "blocked": ("is blocked", "are blocked"),
@@ -34,13 +33,12 @@ _STANCES = {
     "undecided": "is undecided for",
 }
 _USE_NAMES = {"search": "Search", "ai-input": "Use in AI answers", "ai-train": "AI training"}
-_IS_FOR_A_TERMINAL = re.compile(r"(?<!\S)--[a-z]|maycrawl").search
 _PROVED_BY_REAL_URLS = ("listed-urls-blocked", "sitemap-urls-blocked")
 _UNREAD = ("html-page", "not-robots-txt", "utf-16", "access-denied", "not-at-root")
 
 
-def _main(rows: Sequence[Access]) -> list[str]:
-    entries = (entry_for(row.token) for row in rows if not row.is_minor)
+def _main(catalogue: Catalogue, rows: Sequence[Access]) -> list[str]:
+    entries = (catalogue.entry(row.token) for row in rows if not row.is_minor)
     return [entry.token for entry in entries if entry and not entry.replaced_by]
 
 
@@ -53,7 +51,9 @@ def _extent_of(row: Access) -> str:
 
 def by_standing(report: Audit, kind: str) -> dict[str, list[Access]]:
     rows = [
-        r for r in report.access if r.purpose in KINDS[kind] and r.token not in preference_tokens()
+        r
+        for r in report.access
+        if r.purpose in KINDS[kind] and r.token not in report.robots.catalogue.preference_tokens
     ]
     found = {key: [row for row in rows if _extent_of(row) == key] for key in _PREDICATES}
     return {key: same for key, same in found.items() if same}
@@ -64,12 +64,13 @@ def kind_words(report: Audit, kind: str) -> str:
     groups = by_standing(report, kind)
     usual = max(groups, key=lambda key: len(groups[key]))
     sentences = [
-        f"{name_each([row.token for row in same], 4)} {_PREDICATES[key][len(same) > 1]}."
+        f"{name_each(report.robots.catalogue, [row.token for row in same], 4)} "
+        f"{_PREDICATES[key][len(same) > 1]}."
         for key, same in groups.items()
         if key != usual
     ]
     rest = f"{'The other' if sentences else 'All'} {len(groups[usual]):,}"
-    known = _main(groups[usual])[:2]
+    known = _main(report.robots.catalogue, groups[usual])[:2]
     among = f", such as {listing(known)}," if known and kind in ("Search", "AI training") else ""
     return " ".join(
         [*sentences, f"{rest}{among} {_PREDICATES[usual][1]}.", *_stances(report, kind)]
@@ -84,14 +85,14 @@ def _stances(report: Audit, kind: str) -> Iterator[str]:
     for (use, stance), agents in told.items():
         is_all = sum(its_use == use for its_use, _ in told) == 1
         if not (is_all and stance == "told nothing"):
-            who = "those that get in" if is_all else name_each(agents, 3)
+            who = "those that get in" if is_all else name_each(report.robots.catalogue, agents, 3)
             yield f"{_USE_NAMES[use]} {_STANCES[stance]} {who}."
 
 
 def source_words(report: Audit) -> str:
     """No folder of this machine is named."""
     file, now = report.file, datetime.now(UTC)
-    if file.response and file.response.body == report.robots.body:
+    if file.served and file.served.body == report.robots.body:
         then = datetime.fromtimestamp(file.fetched_at, UTC) if file.fetched_at else now
         return f"This covers the live file {file.label}, as it was on {_moment(then)}."
     name = f", {PurePath(file.path).name}" if file.path else ""
@@ -107,6 +108,15 @@ def without_folder(problems: Sequence[Problem], report: Audit) -> list[Problem]:
     return [
         one._replace(message=one.message.replace(path, PurePath(path).name)) for one in problems
     ]
+
+
+def no_fault_words(problems: Sequence[Problem]) -> str:
+    if messages(problems, "error"):
+        return "Nothing was found so far."
+    return (
+        "No fault was found in what was checked. Please see that each block below is meant. "
+        + not_checked_words(problems)
+    )
 
 
 def opening(report: Audit) -> list[str]:
@@ -167,7 +177,7 @@ def _ai_words(report: Audit) -> str:
         ("AI search", "serve AI search"),
     ):
         groups = by_standing(report, kind)
-        main = {key: _main(same) for key, same in groups.items()}
+        main = {key: _main(report.robots.catalogue, same) for key, same in groups.items()}
         done = {
             "keeps out": main.get("blocked"),
             "opens only some parts of the site to": main.get("little"),
@@ -192,7 +202,7 @@ def _ai_words(report: Audit) -> str:
     return " ".join(sentences)
 
 
-class Told(NamedTuple):
+class ToldFinding(NamedTuple):
     """A finding for that reader."""
 
     finding: Finding
@@ -203,9 +213,9 @@ class Told(NamedTuple):
     for_developers: str
 
 
-def told_findings(findings: Sequence[Finding]) -> list[Told]:
+def told_findings(catalogue: Catalogue, findings: Sequence[Finding]) -> list[ToldFinding]:
     """The most costly first."""
-    return list(map(_told, sorted(findings, key=_urgency)))
+    return list(map(_told, sorted(findings, key=partial(_urgency, catalogue))))
 
 
 def _heading(finding: Finding) -> Heading:
@@ -214,9 +224,9 @@ def _heading(finding: Finding) -> Heading:
     return ALLOW_LIST if is_allow_list else heading_of(finding.id)
 
 
-def _urgency(finding: Finding) -> tuple[int, ...]:
+def _urgency(catalogue: Catalogue, finding: Finding) -> tuple[int, ...]:
     """What concerns a main search engine comes before any fault that concerns a niche crawler."""
-    entries = [entry_for(agent) for agent in finding.agents]
+    entries = [catalogue.entry(agent) for agent in finding.agents]
     is_for_search = not entries or not {"Googlebot", "Bingbot"}.isdisjoint(finding.agents)
     is_for_major = any(entry and entry.weight == "major" for entry in entries)
     return (
@@ -229,28 +239,26 @@ def _urgency(finding: Finding) -> tuple[int, ...]:
     )
 
 
-def _told(finding: Finding) -> Told:
+def _told(finding: Finding) -> ToldFinding:
     title, cost, _ = _heading(finding)
-    sentences = re.split(r"(?<=[a-z`\"]\.) (?=[A-Z`])", finding.remedy)
-    technical = list(filter(_IS_FOR_A_TERMINAL, sentences))
     cases = list(dict.fromkeys(map(with_its_line, finding.diagnostics)))
     if len(cases) == 1:
         cases = [finding.message]
     elif not finding.message.startswith(finding.diagnostics[0].message):  # it sums them up
         cases.insert(0, finding.message)
-    return Told(
+    return ToldFinding(
         finding,
         title,
         cost if finding.severity != "info" else "",
         cases,
-        " ".join(sentence for sentence in sentences if sentence not in technical),
-        " ".join([f"Check: {finding.id}.", *technical]),
+        finding.plain_remedy,
+        f"Check: {finding.id}{BASIS_WORDS.get(finding.basis, '')}. {finding.advice or ''}".strip(),
     )
 
 
-def first_to_fix(told: Sequence[Told]) -> list[Told]:
+def first_to_fix(told: Sequence[ToldFinding]) -> list[ToldFinding]:
     """Two findings about the same lines are one thing to fix."""
-    first: dict[object, Told] = {}
+    first: dict[object, ToldFinding] = {}
     for one in (one for one in told if one.finding.severity != "info"):
         first.setdefault(tuple(one.finding.lines) or one.title, one)
     return list(first.values())[:3]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from maycrawl.crawlers.catalogue import CONTROL, PURPOSES, SETS, Entry
+from maycrawl.catalogue.entries import CONTROL, PURPOSES, SETS, Entry
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document, to_csv
@@ -11,7 +11,7 @@ from maycrawl.reports.terminal import Text
 _SURENESS = {"vendor": "the operator's own page", "secondary": "second-hand", "own": "your own"}
 
 
-def _entry_json(entry: Entry) -> json_types.Crawler:
+def _entry_json(entry: Entry) -> json_types.CrawlerJson:
     return {
         "token": entry.token,
         "operator": entry.operator,
@@ -31,7 +31,7 @@ def _entry_json(entry: Entry) -> json_types.Crawler:
     }
 
 
-def catalogue_json(outcome: Outcome[list[Entry]]) -> json_types.Crawlers:
+def catalogue_json(outcome: Outcome[list[Entry]]) -> json_types.CrawlersJson:
     return {**document(outcome.problems), "crawlers": list(map(_entry_json, outcome.result))}
 
 

@@ -10,7 +10,7 @@ from maycrawl.reports.trouble import add_trouble
 from maycrawl.reports.verdicts import add_caveats, add_details, add_table, add_told
 from maycrawl.robots import Robots, Verdict
 from maycrawl.site.tally import Tally
-from maycrawl.site.urls import Source
+from maycrawl.site.urls import Mark
 
 MOST_TABLE_ROWS = 40
 
@@ -20,7 +20,7 @@ def check_text(outcome: Outcome[Verdicts], explain: bool) -> str:
     verdicts, text = outcome.result, Text()
     if not verdicts.totals:
         return ""
-    urls, crawlers = verdicts.urls, verdicts.crawlers
+    urls, crawlers, catalogue = verdicts.urls, verdicts.crawlers, verdicts.catalogue
     total = sum(host.tally.total.urls for host in verdicts.totals)
     rows: defaultdict[Robots, list[list[Verdict]]] = defaultdict(list)
     for file, batch in verdicts.runs() if total <= MOST_TABLE_ROWS else ():
@@ -39,13 +39,13 @@ def check_text(outcome: Outcome[Verdicts], explain: bool) -> str:
         else:
             text.add(f"Judged by {label}", style="title")
             if rows:
-                add_table(text, rows[robots])
+                add_table(catalogue, text, rows[robots])
             if rows and robots.states_preferences:
                 add_told(text, robots, crawlers, [row[0].url for row in rows[robots]])
-        if not rows or urls.scale.measures or urls.sources == Source.SITEMAP:
-            summary.add_summaries(text, tallies, urls)
-        if Source.LOG in urls.sources:
+        if not rows or urls.scale.measures or urls.sources == Mark.SITEMAP:
+            summary.add_summaries(catalogue, text, tallies, urls)
+        if Mark.LOG in urls.sources:
             summary.add_blocked_fetches(text, tallies)
-    add_caveats(text, crawlers, [robots for _, robots in by_file])
+    add_caveats(catalogue, text, crawlers, [robots for _, robots in by_file])
     add_trouble(text, outcome.problems)
     return str(text)

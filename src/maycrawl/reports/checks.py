@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from maycrawl.auditing.findings import AuditCheck
-from maycrawl.auditing.headings import heading_of
+from maycrawl.judge.auditing.findings import AuditCheck
+from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
@@ -19,7 +19,7 @@ groups, rules and patterns.
 <!-- `make docs` writes this page from the checks' own text. -->"""
 
 
-def checks_json(outcome: Outcome[list[AuditCheck]]) -> json_types.Explain:
+def checks_json(outcome: Outcome[list[AuditCheck]]) -> json_types.ExplainJson:
     return {
         **document(outcome.problems),
         "checks": [
@@ -35,7 +35,7 @@ def checks_text(checks: Sequence[AuditCheck], in_full: bool) -> str:
         text.labelled((check.severity, SEVERITY_STYLES[check.severity]), check.id, pad=9)
         if in_full:
             text.labelled(("why", "note"), check.why, pad=9)
-            text.labelled(("remedy", "note"), check.remedy, pad=9)
+            text.labelled(("remedy", "note"), check.whole_remedy, pad=9)
             if check.fix:
                 text.labelled(("fix", "note"), f"{check.fix}: audit --fix {check.id}", pad=9)
             text.gap()
@@ -55,7 +55,7 @@ def checks_markdown(checks: Sequence[AuditCheck]) -> str:
             f"**{check.severity.capitalize()}: {heading_of(check.id).title}.** "
             f"{escaped(check.why)}",
         ]
-        lines += ["", f"Remedy: {escaped(check.remedy)}"]
+        lines += ["", f"Remedy: {escaped(check.whole_remedy)}"]
         if check.fix:
             lines += ["", f"`--fix {check.id}`: {escaped(check.fix)}."]
     return "\n".join(lines)

@@ -5,11 +5,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from maycrawl.app.audit import Audit
-from maycrawl.auditing.findings import Finding
-from maycrawl.auditing.headings import heading_of
-from maycrawl.auditing.registry import CHECKS
+from maycrawl.judge.auditing.findings import Finding
+from maycrawl.judge.auditing.headings import heading_of
+from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.masking import masked
-from maycrawl.net.robots_file import RobotsFile
 from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.reports.audit import audit_text
 from maycrawl.reports.audit_summary import told_findings
@@ -17,6 +16,7 @@ from maycrawl.reports.data import to_json
 from maycrawl.reports.escaping import annotation, within_githubs_limit
 from maycrawl.reports.repository import repository_path
 from maycrawl.reports.trouble import trouble_annotations
+from maycrawl.site.robots_file import RobotsFile
 from maycrawl.version import __version__
 from maycrawl.wording import line_list
 
@@ -38,7 +38,9 @@ def audit_annotations(outcome: Outcome[Audit], verbose: bool) -> str:
             line=path and next(iter(finding.lines), None),
             title=f"{title} ({finding.id})",
         )
-        for finding, title, *_ in told_findings(outcome.result.findings)
+        for finding, title, *_ in told_findings(
+            outcome.result.robots.catalogue, outcome.result.findings
+        )
         if verbose or finding.severity != "info"
     ]
     return "\n".join([*within_githubs_limit(lines), audit_text(outcome, verbose)])
@@ -46,8 +48,8 @@ def audit_annotations(outcome: Outcome[Audit], verbose: bool) -> str:
 
 def _uri(file: RobotsFile) -> str:
     """GitHub takes only relative ones, so a live file is named HOST/robots.txt."""
-    if file.response:
-        return quote(file.response.url.partition("://")[2].partition("?")[0])
+    if file.served:
+        return quote(file.served.url.partition("://")[2].partition("?")[0])
     path = file.path or "robots.txt"
     return quote(repository_path(path) or Path(path).name, errors="replace")
 
@@ -56,11 +58,15 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
     uri = _uri(file) if file else ""
 
     def level(severity: str) -> str:
-        return "note" if severity == "info" else severity
+        return "note" if severity in ("info", "gap") else severity
 
-    def location(line: int) -> dict[str, object]:
-        place = {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}
-        return {"physicalLocation": place}
+    def location(finding: Finding, line: int) -> dict[str, object]:
+        columns = next((one.columns for one in finding.diagnostics if one.line == line), None)
+        region = {
+            "startLine": line,
+            **dict(zip(("startColumn", "endColumn"), columns or (), strict=False)),
+        }
+        return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
     def message(text: str) -> dict[str, str]:
         """In SARIF, brackets make a link and braces a placeholder."""
@@ -72,7 +78,7 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
             "id": id,
             "shortDescription": {"text": heading_of(id).title},
             "fullDescription": {"text": CHECKS[id].why},
-            "help": {"text": CHECKS[id].remedy},
+            "help": {"text": CHECKS[id].whole_remedy},
             "defaultConfiguration": {"level": level(CHECKS[id].severity)},
         }
         for id in ids
@@ -80,12 +86,13 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
     results = [
         {
             "ruleId": finding.id,
+            "properties": {"basis": finding.basis},
             "ruleIndex": ids.index(finding.id),
             "level": level(finding.severity),
             "message": message(_words(finding)),
-            "locations": [location(line) for line in finding.lines[:1] or [1]],
+            "locations": [location(finding, line) for line in finding.lines[:1] or [1]],
             "relatedLocations": [
-                {"id": number, **location(line)}
+                {"id": number, **location(finding, line)}
                 for number, line in enumerate(finding.lines[1:_MOST_LOCATIONS], 1)
             ],
         }
@@ -95,13 +102,20 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
     invocation = {
         "executionSuccessful": not messages(problems, "error"),
         "toolExecutionNotifications": [
-            {"level": p.level, "message": message(p.message), "descriptor": {"id": p.code}}
+            {"level": level(p.level), "message": message(p.message), "descriptor": {"id": p.code}}
             for p in problems
         ],
     }
     document = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": results}],
+        "runs": [
+            {
+                "tool": {"driver": driver},
+                "invocations": [invocation],
+                "columnKind": "unicodeCodePoints",
+                "results": results,
+            }
+        ],
     }
     return to_json(document)

@@ -7,18 +7,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from maycrawl.masking import masked_data
-from maycrawl.outcome import Problem, messages
+from maycrawl.outcome import Problem, gaps_in, messages
 from maycrawl.reports import json_types
 from maycrawl.reports.escaping import spreadsheet_cell
 from maycrawl.site.weights import Weights
 
 
-def document(problems: Sequence[Problem]) -> json_types.Document:
+def document(problems: Sequence[Problem]) -> json_types.DocumentJson:
     return {
         "schema": 1,
         "warnings": messages(problems, "warning"),
         "errors": messages(problems, "error"),
-        "problems": [{"level": p.level, "code": p.code, "message": p.message} for p in problems],
+        "problems": [
+            {"level": one.level, "code": one.code, "message": one.message}
+            for one in problems
+            if one.level != "gap"
+        ],
+        "not_checked": [
+            {"code": gap.code, "count": gap.number, "examples": [*gap.examples], "message": message}
+            for gap, message in gaps_in(problems)
+        ],
     }
 
 
@@ -48,6 +56,6 @@ def whole(weight: float | None) -> float | None:
     return int(weight) if weight is not None and weight == int(weight) else weight
 
 
-def weights_json(weights: Weights) -> json_types.Weights:
+def weights_json(weights: Weights) -> json_types.WeightsJson:
     known = {name: whole(value) for name, value in weights._asdict().items() if value is not None}
-    return cast("json_types.Weights", known)
+    return cast("json_types.WeightsJson", known)

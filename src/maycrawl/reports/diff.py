@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from maycrawl.app.diff import Comparison
-from maycrawl.auditing.headings import heading_of
+from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.diff import Change, Diff
 from maycrawl.proofs.diff_summary import Point, Section, total_of

@@ -16,7 +16,7 @@ _COLUMNS = (
 )
 
 
-def _change_json(change: Change) -> json_types.Change:
+def _change_json(change: Change) -> json_types.ChangeJson:
     return {
         "agents": change.agents,
         "direction": change.direction,
@@ -45,7 +45,7 @@ def _change_json(change: Change) -> json_types.Change:
     }
 
 
-def effect_json(diff: Diff) -> json_types.Effect:
+def effect_json(diff: Diff) -> json_types.EffectJson:
     urls = diff.real_urls
     return {
         "equivalent": diff.equivalent,
@@ -78,7 +78,7 @@ def effect_json(diff: Diff) -> json_types.Effect:
     }
 
 
-def diff_json(outcome: Outcome[Comparison]) -> json_types.Diff:
+def diff_json(outcome: Outcome[Comparison]) -> json_types.DiffJson:
     old, new, diff, review = outcome.result
     return {
         **document(outcome.problems),

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 
-from maycrawl.auditing.findings import Diagnostic, Finding
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.naming import name_crawlers
+from maycrawl.judge.auditing.findings import Diagnostic, Finding
 from maycrawl.protocol.lines import Line
 from maycrawl.reports import json_types
 from maycrawl.reports.terminal import Text
@@ -11,6 +12,7 @@ from maycrawl.robots import Robots
 from maycrawl.wording import first_few, line_list, shorten
 
 SEVERITY_STYLES = {"error": "bad", "warning": "warn", "info": "note"}
+BASIS_WORDS = {"typical": " (judged by typical URLs)", "assumed": " (rests on an assumption)"}
 _MOST_LINES = 6
 
 
@@ -24,8 +26,8 @@ def context(robots: Robots, finding: Finding, most: int = _MOST_LINES) -> list[L
     return [robots.lines[number - 1] for number in sorted(numbers)]
 
 
-def example_words(finding: Finding) -> str:
-    return f"{finding.example} for {name_crawlers(finding.example_agents, 3)}"
+def example_words(catalogue: Catalogue, finding: Finding) -> str:
+    return f"{finding.example} for {name_crawlers(catalogue, finding.example_agents, 3)}"
 
 
 def with_its_line(one: Diagnostic) -> str:
@@ -39,6 +41,7 @@ def further_messages(finding: Finding) -> list[str]:
 
 
 def add_finding(
+    catalogue: Catalogue,
     text: Text,
     robots: Robots | None,
     finding: Finding,
@@ -48,7 +51,10 @@ def add_finding(
 ) -> None:
     text.gap()
     place = f", {line_list(finding.lines)}" if finding.lines else ""
-    text.labelled((finding.severity, SEVERITY_STYLES[finding.severity]), finding.id + place)
+    text.labelled(
+        (finding.severity, SEVERITY_STYLES[finding.severity]),
+        finding.id + place + BASIS_WORDS.get(finding.basis, ""),
+    )
     cases = list(dict.fromkeys(one.message for one in finding.diagnostics))
     if by_case and len(cases) > 1:
         cases = cases if verbose else first_few(cases, _MOST_LINES)
@@ -61,19 +67,21 @@ def add_finding(
         mark = ">" if line.number in finding.lines else " "
         text.labelled((f"{mark}{line.number:>5} |", "note"), shorten(line.text, 130), 2)
     if finding.example:
-        text.labelled(("example", "note"), example_words(finding), 2, pad=9)
+        text.labelled(("example", "note"), example_words(catalogue, finding), 2, pad=9)
     text.labelled(("remedy", "note"), finding.remedy, 2, pad=9)
     if finding.fix and can_fix:
         text.labelled(("fix", "note"), f"--fix {finding.id}", 2, pad=9)
 
 
-def finding_json(finding: Finding) -> json_types.Finding:
+def finding_json(finding: Finding) -> json_types.FindingJson:
     return {
         "id": finding.id,
         "severity": finding.severity,
         "lines": finding.lines,
         "message": finding.message,
         "remedy": finding.remedy,
+        "advice": finding.advice.code if finding.advice else None,
+        "basis": finding.basis,
         "example": finding.example,
         "agents": finding.agents,
         "fix": finding.fix,
@@ -81,7 +89,7 @@ def finding_json(finding: Finding) -> json_types.Finding:
     }
 
 
-def _diagnostic_json(diagnostic: Diagnostic) -> json_types.Diagnostic:
+def _diagnostic_json(diagnostic: Diagnostic) -> json_types.DiagnosticJson:
     column, end_column = diagnostic.columns or (None, None)
     return {
         "line": diagnostic.line,
@@ -92,4 +100,5 @@ def _diagnostic_json(diagnostic: Diagnostic) -> json_types.Diagnostic:
         "example": diagnostic.example,
         "agents": list(diagnostic.agents),
         "fixable": bool(diagnostic.fix),
+        "basis": diagnostic.basis or "proved",
     }

@@ -2,8 +2,7 @@
 
 from maycrawl.app.init import FirstConfig
 from maycrawl.app.test import GateResult
-from maycrawl.crawlers.catalogue import importance
-from maycrawl.expectations import DEFAULT_NAME
+from maycrawl.judge.expectations import DEFAULT_NAME
 from maycrawl.outcome import FINE, Outcome, messages
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
@@ -45,7 +44,7 @@ def gate_text(outcome: Outcome[GateResult], verbose: bool) -> str:
     return str(text)
 
 
-def gate_json(outcome: Outcome[GateResult]) -> json_types.Test:
+def gate_json(outcome: Outcome[GateResult]) -> json_types.TestJson:
     return {
         **document(outcome.problems),
         "source": outcome.result.file.label,
@@ -70,7 +69,17 @@ def gate_annotations(outcome: Outcome[GateResult]) -> str:
     """Each failed check gets a place before any gets a second. Search engines come first."""
     path = outcome.result.file.path and repository_path(outcome.result.file.path)
     failures = [
-        ((turn > 0, min(map(importance, failure.agents), default=(0, 0))), check.name, failure)
+        (
+            (
+                turn > 0,
+                min(
+                    map(outcome.result.file.robots.catalogue.importance, failure.agents),
+                    default=(0, 0),
+                ),
+            ),
+            check.name,
+            failure,
+        )
         for check in outcome.result.checks
         for turn, failure in enumerate(check.failures)
     ]
@@ -94,7 +103,7 @@ def init_text(written: FirstConfig | None) -> str:
     return printable(f"Wrote {written.path} with {expectations}. Next: {next_step}")
 
 
-def init_json(outcome: Outcome[FirstConfig | None]) -> json_types.Init:
+def init_json(outcome: Outcome[FirstConfig | None]) -> json_types.InitJson:
     return {
         **document(outcome.problems),
         "config": outcome.result.path if outcome.result else None,

@@ -7,7 +7,7 @@ from maycrawl.reports.data import document
 from maycrawl.reports.diff_data import effect_json
 
 
-def generate_json(outcome: Outcome[Generated]) -> json_types.Generate:
+def generate_json(outcome: Outcome[Generated]) -> json_types.GenerateJson:
     return {
         **document(outcome.problems),
         "robots": outcome.result.robots.body.decode("utf-8", "replace"),

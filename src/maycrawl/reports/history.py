@@ -5,13 +5,13 @@ from datetime import UTC, datetime, timedelta
 from typing import cast
 
 from maycrawl.app.history import Timeline
+from maycrawl.app.watch.overview import SiteOverview
+from maycrawl.app.watch.records import Event, Snapshot
+from maycrawl.app.watch.store import Version
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
 from maycrawl.reports.terminal import Text
-from maycrawl.watch.overview import SiteOverview
-from maycrawl.watch.records import Event, Snapshot
-from maycrawl.watch.store import Version
 from maycrawl.wording import count
 
 _STATES = {
@@ -22,7 +22,7 @@ _STATES = {
 }
 
 
-def _event_json(event: Event) -> json_types.Event:
+def _event_json(event: Event) -> json_types.EventJson:
     return {
         "id": event.id,
         "site": event.site,
@@ -32,11 +32,11 @@ def _event_json(event: Event) -> json_types.Event:
         "alert": event.alert,
         "message": event.message,
         "details": list(event.details),
-        "changes": cast("list[json_types.Change]", event.changes),  # stored in this form
+        "changes": cast("list[json_types.ChangeJson]", event.changes),  # stored in this form
     }
 
 
-def _answer_json(answer: Snapshot | Version) -> json_types.Answer:
+def _answer_json(answer: Snapshot | Version) -> json_types.AnswerJson:
     return {
         "version": answer.version,
         "first_seen": answer.first_seen,
@@ -46,11 +46,11 @@ def _answer_json(answer: Snapshot | Version) -> json_types.Answer:
     }
 
 
-def watch_json(outcome: Outcome[list[Event]]) -> json_types.Watch:
+def watch_json(outcome: Outcome[list[Event]]) -> json_types.WatchJson:
     return {**document(outcome.problems), "events": list(map(_event_json, outcome.result))}
 
 
-def overview_json(outcome: Outcome[list[SiteOverview]]) -> json_types.WatchedSites:
+def overview_json(outcome: Outcome[list[SiteOverview]]) -> json_types.WatchedSitesJson:
     return {
         **document(outcome.problems),
         "sites": sorted(one.site for one in outcome.result),
@@ -69,7 +69,7 @@ def overview_json(outcome: Outcome[list[SiteOverview]]) -> json_types.WatchedSit
     }
 
 
-def timeline_json(outcome: Outcome[Timeline]) -> json_types.Timeline:
+def timeline_json(outcome: Outcome[Timeline]) -> json_types.TimelineJson:
     site, versions, events = outcome.result
     return {
         **document(outcome.problems),
@@ -79,7 +79,7 @@ def timeline_json(outcome: Outcome[Timeline]) -> json_types.Timeline:
     }
 
 
-def stored_version_json(outcome: Outcome[Snapshot]) -> json_types.StoredVersion:
+def stored_version_json(outcome: Outcome[Snapshot]) -> json_types.StoredVersionJson:
     snapshot = outcome.result
     return {
         **document(outcome.problems),
@@ -140,7 +140,7 @@ def overview_text(sites: Sequence[SiteOverview]) -> str:
         answer = (
             f"{_STATES[latest.state]} (HTTP {latest.status})" if latest.status else "no response"
         )
-        answer = f"refused (HTTP {latest.status})" if latest.status in (401, 403) else answer
+        answer = f"refused (HTTP {latest.status})" if latest.is_refused else answer
         seen = f"{answer}, last checked {_since(latest.last_seen)}"
         text.labelled(("stale", "bad") if is_stale else ("state", "note"), seen, 2, pad=9)
         if change:

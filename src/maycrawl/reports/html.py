@@ -12,16 +12,16 @@ from markupsafe import Markup
 from maycrawl.app.audit import Audit
 from maycrawl.app.diff import Comparison
 from maycrawl.app.logs import Traffic
-from maycrawl.app.survey import Survey
+from maycrawl.app.survey.rows import LEVELS
+from maycrawl.app.survey.run import Survey
 from maycrawl.app.walking import SiteReport
-from maycrawl.auditing.headings import heading_of
-from maycrawl.auditing.registry import CHECKS
-from maycrawl.crawlers.catalogue import KINDS, PURPOSES, entry_for
-from maycrawl.outcome import Outcome, Problem, messages
+from maycrawl.catalogue.entries import KINDS, PURPOSES
+from maycrawl.judge.auditing.headings import heading_of
+from maycrawl.judge.auditing.registry import CHECKS
+from maycrawl.outcome import Outcome, Problem, gaps_in, messages
 from maycrawl.reports import audit, audit_summary, diff, findings, logs, survey
 from maycrawl.reports.crawl import all_clear_words, rule_rows, summary_words
 from maycrawl.reports.escaping import printable
-from maycrawl.surveying.rows import LEVELS
 from maycrawl.version import __version__
 from maycrawl.wording import count, line_list
 
@@ -44,6 +44,8 @@ def _render(template: str, problems: Sequence[Problem], **values: object) -> str
         findings=findings,
         errors=messages(problems, "error"),
         warnings=messages(problems, "warning"),
+        problems=problems,
+        gaps=list(dict.fromkeys(gap.what for gap, _ in gaps_in(problems) if gap.what)),
         line_list=line_list,
         version=__version__,
         today=date.today(),
@@ -61,18 +63,20 @@ def audit_html(outcome: Outcome[Audit]) -> str:
         kinds=KINDS,
         all_findings=report.findings,
         robots=report.robots,
+        catalogue=report.robots.catalogue,
     )
 
 
 def crawl_html(outcome: Outcome[SiteReport]) -> str:
-    judged, file = outcome.result
+    seen, found, file = outcome.result
     return _render(
         "crawl.html",
         outcome.problems,
         summary=summary_words(outcome.result),
-        rules=rule_rows(judged),
-        all_clear=all_clear_words(judged),
-        all_findings=judged.findings,
+        rules=rule_rows(seen),
+        all_clear=all_clear_words(seen),
+        all_findings=found,
+        catalogue=seen.robots.catalogue,
         robots=file.robots if file else None,
     )
 
@@ -88,6 +92,7 @@ def logs_html(outcome: Outcome[Traffic]) -> str:
         more=max(len(traffic.agents) - 100, 0),
         details=logs.details(traffic, 12, 12),
         all_findings=traffic.findings,
+        catalogue=traffic.catalogue,
         robots=judging.today if judging else None,
     )
 
@@ -105,7 +110,7 @@ def survey_html(outcome: Outcome[Survey]) -> str:
         shown=shown,
         levels=LEVELS,
         totals={token: totals[token] for token in shown.values()},
-        entries={token: entry_for(token) for token in shown.values()},
+        entries={token: result.catalogue.entry(token) for token in shown.values()},
         purposes=PURPOSES,
         checks=[check for check in CHECKS.values() if check.id in ids],
         script=Markup(script),

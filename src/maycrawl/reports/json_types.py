@@ -5,9 +5,10 @@ from typing import Literal, NotRequired, TypedDict
 from maycrawl.errors import ProblemCode
 
 Severity = Literal["error", "warning", "info"]
+Basis = Literal["proved", "seen", "assumed", "typical"]
 
 
-class Problem(TypedDict):
+class ProblemJson(TypedDict):
     """An error means that the result is incomplete. A note says how the input was read."""
 
     level: Literal["note", "warning", "error"]
@@ -15,24 +16,34 @@ class Problem(TypedDict):
     message: str
 
 
-class Document(TypedDict):
+class GapJson(TypedDict):
+    """Something that the answer did not look at."""
+
+    code: str
+    count: int | None
+    examples: list[str]
+    message: str
+
+
+class DocumentJson(TypedDict):
     schema: Literal[1]
     warnings: list[str]
     errors: list[str]
-    problems: list[Problem]
+    problems: list[ProblemJson]
+    not_checked: list[GapJson]
 
 
-class NoAnswer(Document):
+class NoAnswerJson(DocumentJson):
     """From a command that could give no result at all."""
 
 
-class NotPassed(NoAnswer):
+class NotPassedJson(NoAnswerJson):
     """The same from `test` and `init`."""
 
     passed: bool
 
 
-class Weights(TypedDict, total=False):
+class WeightsJson(TypedDict, total=False):
     """Only the measures that the sources gave. `chosen` is a column picked with --weight."""
 
     clicks: float
@@ -42,28 +53,28 @@ class Weights(TypedDict, total=False):
     chosen: float
 
 
-class Impact(TypedDict):
+class ImpactJson(TypedDict):
     """Some real URLs: how many, what they are worth, and the weightiest."""
 
     urls: int
     weight: float | None
-    weights: Weights
+    weights: WeightsJson
     examples: list[str]
 
 
-class MatchingRule(TypedDict):
+class MatchingRuleJson(TypedDict):
     line: int
     rule: str
     length: int
 
 
-class NearMiss(TypedDict):
+class NearMissJson(TypedDict):
     line: int
     rule: str
     cause: Literal["trailing slash", "letter case", "language prefix", "parameter order", "query"]
 
 
-class Verdict(TypedDict):
+class VerdictJson(TypedDict):
     url: str
     agent: str
     allowed: bool
@@ -79,24 +90,24 @@ class Verdict(TypedDict):
     caveat: str | None
     preferences: dict[str, str]
     weight: float | None
-    weights: Weights
-    matched: NotRequired[list[MatchingRule]]
-    unread: NotRequired[list[MatchingRule]]
-    near_misses: NotRequired[list[NearMiss]]
+    weights: WeightsJson
+    matched: NotRequired[list[MatchingRuleJson]]
+    unread: NotRequired[list[MatchingRuleJson]]
+    near_misses: NotRequired[list[NearMissJson]]
 
 
-class BlockingRule(Impact):
+class BlockingRuleJson(ImpactJson):
     line: int | None
     rule: str | None
     agents: list[str]
 
 
-class BlockedFetches(Impact):
+class BlockedFetchesJson(ImpactJson):
     agent: str
     verified: bool
 
 
-class Summary(TypedDict):
+class SummaryJson(TypedDict):
     """The totals of one host."""
 
     source: str
@@ -104,27 +115,27 @@ class Summary(TypedDict):
     status: int
     urls: int
     weight: float | None
-    weights: Weights
+    weights: WeightsJson
     blocked: int
-    blocked_weights: Weights
-    rules: list[BlockingRule]
-    blocked_fetches: list[BlockedFetches]
+    blocked_weights: WeightsJson
+    rules: list[BlockingRuleJson]
+    blocked_fetches: list[BlockedFetchesJson]
 
 
-class CheckTotals(Document):
-    summary: list[Summary]
+class CheckTotalsJson(DocumentJson):
+    summary: list[SummaryJson]
     unit: str | None
 
 
-class Check(CheckTotals):
-    results: list[Verdict]
+class CheckJson(CheckTotalsJson):
+    results: list[VerdictJson]
 
 
-class HostImpact(Impact):
+class HostImpactJson(ImpactJson):
     site: str | None
 
 
-class Change(TypedDict):
+class ChangeJson(TypedDict):
     """`urls`, `weight`, `weights` and `examples` are those of the host that is affected most."""
 
     agents: list[str]
@@ -139,12 +150,12 @@ class Change(TypedDict):
     urls: int | None
     weight: float | None
     examples: list[str]
-    weights: NotRequired[Weights]
-    hosts: NotRequired[list[HostImpact]]
+    weights: NotRequired[WeightsJson]
+    hosts: NotRequired[list[HostImpactJson]]
     more_examples: NotRequired[list[str]]
 
 
-class OtherChange(TypedDict):
+class OtherChangeJson(TypedDict):
     """A line that decides no verdict. `agents` are those whom the change tells something else."""
 
     change: Literal["added", "removed"]
@@ -154,7 +165,7 @@ class OtherChange(TypedDict):
     agents: list[str]
 
 
-class InstructionChange(TypedDict):
+class InstructionChangeJson(TypedDict):
     """Something besides access that crawlers act on. A null side means that nothing is stated."""
 
     subject: Literal["search", "ai-input", "ai-train", "use", "Crawl-delay", "License", "Sitemap"]
@@ -167,34 +178,34 @@ class InstructionChange(TypedDict):
     message: str
 
 
-class Effect(TypedDict):
+class EffectJson(TypedDict):
     """`equivalent` speaks of access alone."""
 
     equivalent: bool
-    changes: list[Change]
-    other_changes: list[OtherChange]
-    instruction_changes: list[InstructionChange]
+    changes: list[ChangeJson]
+    other_changes: list[OtherChangeJson]
+    instruction_changes: list[InstructionChangeJson]
     urls_checked: int | None
     unit: str | None
 
 
-class IdleRule(TypedDict):
+class IdleRuleJson(TypedDict):
     line: int
     rule: str
     reason: str
 
 
-class Diff(Document, Effect):
+class DiffJson(DocumentJson, EffectJson):
     """`findings` are those above info that the new file has and the old did not."""
 
     old: str
     new: str
     headline: str
-    findings: "list[Finding]"
-    idle_rules: list[IdleRule]
+    findings: "list[FindingJson]"
+    idle_rules: list[IdleRuleJson]
 
 
-class Failure(TypedDict):
+class FailureJson(TypedDict):
     agents: list[str]
     example: str
     line: int | None
@@ -203,20 +214,20 @@ class Failure(TypedDict):
     check: str
 
 
-class Test(Document):
+class TestJson(DocumentJson):
     source: str
     passed: bool
     checks: int
-    failures: list[Failure]
+    failures: list[FailureJson]
 
 
-class Init(Document):
+class InitJson(DocumentJson):
     config: str | None
     passed: bool
-    failures: list[Failure]
+    failures: list[FailureJson]
 
 
-class Diagnostic(TypedDict):
+class DiagnosticJson(TypedDict):
     """One problem in one place. Columns count characters from 1; the end is not included."""
 
     line: int | None
@@ -227,21 +238,25 @@ class Diagnostic(TypedDict):
     example: str | None
     agents: list[str]
     fixable: bool
+    basis: Basis
 
 
-class Finding(TypedDict):
+class FindingJson(TypedDict):
     id: str
     severity: Severity
     lines: list[int]
     message: str
     remedy: str
+    advice: str | None
+    """Names the next step that the remedy ends with, if it has one."""
+    basis: Basis
     example: str | None
     agents: list[str]
     fix: str | None
-    diagnostics: list[Diagnostic]
+    diagnostics: list[DiagnosticJson]
 
 
-class Access(TypedDict):
+class AccessJson(TypedDict):
     """`uses` holds what it is told of search, ai-input and ai-train for the home page."""
 
     token: str
@@ -255,12 +270,12 @@ class Access(TypedDict):
     uses: dict[str, Literal["yes", "no"] | None]
 
 
-class Preference(TypedDict):
+class PreferenceJson(TypedDict):
     line: int
     text: str
 
 
-class UseStanding(TypedDict):
+class UseStandingJson(TypedDict):
     """The crawlers of one purpose that get in and are told the same of one use, over all URLs."""
 
     purpose: str
@@ -271,32 +286,32 @@ class UseStanding(TypedDict):
     message: str
 
 
-class Fixed(Effect):
+class FixedJson(EffectJson):
     ids: list[str]
     written: bool
     patch: str
 
 
-class Audit(Document):
+class AuditJson(DocumentJson):
     source: str
     status: int
-    findings: list[Finding]
-    crawlers: list[Access]
-    preferences: list[Preference]
-    uses: list[UseStanding]
+    findings: list[FindingJson]
+    crawlers: list[AccessJson]
+    preferences: list[PreferenceJson]
+    uses: list[UseStandingJson]
     who_honours: str
 
 
-class FixedAudit(Audit):
-    fixed: Fixed
+class FixedAuditJson(AuditJson):
+    fixed: FixedJson
 
 
-class Generate(Document, Effect):
+class GenerateJson(DocumentJson, EffectJson):
     robots: str
     followers: list[str]
 
 
-class PageVerdict(TypedDict):
+class PageVerdictJson(TypedDict):
     url: str
     agent: str
     allowed: bool | None
@@ -305,7 +320,7 @@ class PageVerdict(TypedDict):
     status: int | None
 
 
-class Resource(TypedDict):
+class ResourceJson(TypedDict):
     url: str
     kind: str
     agent: str
@@ -319,7 +334,7 @@ class Resource(TypedDict):
     found_on: list[str]
 
 
-class Rendering(TypedDict):
+class RenderingJson(TypedDict):
     """What a visitor's browser shows, and how much of that the crawler does not get."""
 
     url: str
@@ -331,21 +346,21 @@ class Rendering(TypedDict):
     screenshots: list[str]
 
 
-class Page(Document):
-    pages: list[PageVerdict]
-    resources: list[Resource]
-    findings: list[Finding]
-    renderings: list[Rendering]
+class PageJson(DocumentJson):
+    pages: list[PageVerdictJson]
+    resources: list[ResourceJson]
+    findings: list[FindingJson]
+    renderings: list[RenderingJson]
 
 
-class Crawl(Page):
+class CrawlJson(PageJson):
     """`resources` holds only what is blocked, links too."""
 
     site: str | None
     complete: bool
 
 
-class Event(TypedDict):
+class EventJson(TypedDict):
     id: int
     site: str
     version: int
@@ -354,14 +369,14 @@ class Event(TypedDict):
     alert: bool
     message: str
     details: list[str]
-    changes: list[Change]
+    changes: list[ChangeJson]
 
 
-class Watch(Document):
-    events: list[Event]
+class WatchJson(DocumentJson):
+    events: list[EventJson]
 
 
-class Answer(TypedDict):
+class AnswerJson(TypedDict):
     """What a watched site answered, for as long as that stayed the same."""
 
     version: int
@@ -371,25 +386,25 @@ class Answer(TypedDict):
     status: int | None
 
 
-class Version(Answer):
+class VersionJson(AnswerJson):
     size: int
     sha256: str
 
 
-class Timeline(Document):
+class TimelineJson(DocumentJson):
     site: str
-    versions: list[Version]
-    events: list[Event]
+    versions: list[VersionJson]
+    events: list[EventJson]
 
 
-class StoredVersion(Document, Answer):
+class StoredVersionJson(DocumentJson, AnswerJson):
     error: str | None
     final_url: str | None
     headers: list[tuple[str, str]]
     body: str
 
 
-class WatchedSite(TypedDict):
+class WatchedSiteJson(TypedDict):
     """`last_change` is null until the site's answer has changed once."""
 
     site: str
@@ -397,21 +412,21 @@ class WatchedSite(TypedDict):
     status: int | None
     last_seen: str
     is_stale: bool
-    last_change: Event | None
+    last_change: EventJson | None
     open_problems: list[str]
 
 
-class WatchedSites(Document):
+class WatchedSitesJson(DocumentJson):
     sites: list[str]
-    overview: list[WatchedSite]
+    overview: list[WatchedSiteJson]
 
 
-class Stranger(TypedDict):
+class StrangerJson(TypedDict):
     address: str
     hits: int
 
 
-class ForbiddenHits(TypedDict):
+class ForbiddenHitsJson(TypedDict):
     """`version` is that of the history, or null for today's file."""
 
     line: int | None
@@ -421,7 +436,7 @@ class ForbiddenHits(TypedDict):
     example: str
 
 
-class LoggedCrawler(TypedDict):
+class LoggedCrawlerJson(TypedDict):
     """Null stands for what was not checked. Status 0 is a request that got no answer."""
 
     agent: str
@@ -431,43 +446,43 @@ class LoggedCrawler(TypedDict):
     robots_txt: dict[str, int]
     verified: int | None
     unverified: int | None
-    unverified_addresses: list[Stranger]
+    unverified_addresses: list[StrangerJson]
     blocked_hits: int | None
     refused_hits: int | None
-    blocked_by: list[ForbiddenHits]
+    blocked_by: list[ForbiddenHitsJson]
 
 
-class LoggedSection(TypedDict):
+class LoggedSectionJson(TypedDict):
     agent: str
     prefix: str
     hits: int
-    weights: Weights
+    weights: WeightsJson
 
 
-class LoggedParameter(TypedDict):
+class LoggedParameterJson(TypedDict):
     agent: str
     name: str
     hits: int
-    weights: Weights
+    weights: WeightsJson
 
 
-class JudgedHits(TypedDict):
+class JudgedHitsJson(TypedDict):
     """How many hits were judged by the version of their time, and how many by today's file."""
 
     history: int
     today: int
 
 
-class Logs(Document):
+class LogsJson(DocumentJson):
     requests: int
-    judged_by: JudgedHits
-    crawlers: list[LoggedCrawler]
-    sections: list[LoggedSection]
-    parameters: list[LoggedParameter]
-    findings: list[Finding]
+    judged_by: JudgedHitsJson
+    crawlers: list[LoggedCrawlerJson]
+    sections: list[LoggedSectionJson]
+    parameters: list[LoggedParameterJson]
+    findings: list[FindingJson]
 
 
-class Suggestion(TypedDict):
+class SuggestionJson(TypedDict):
     """`hits` and `urls` leave out what an earlier suggestion saves."""
 
     kind: str
@@ -478,22 +493,22 @@ class Suggestion(TypedDict):
     examples: list[str]
 
 
-class LeftOut(TypedDict):
+class LeftOutJson(TypedDict):
     rules: list[str]
     hits: int
     reason: str
 
 
-class Unexplained(TypedDict):
+class UnexplainedJson(TypedDict):
     hits: int
     urls: int
     example: str
 
 
-class Suggest(Document):
-    suggestions: list[Suggestion]
-    left_out: list[LeftOut]
-    unexplained: list[Unexplained]
+class SuggestJson(DocumentJson):
+    suggestions: list[SuggestionJson]
+    left_out: list[LeftOutJson]
+    unexplained: list[UnexplainedJson]
     hits: int
     knowledge: dict[str, int]
     robots: str
@@ -501,7 +516,7 @@ class Suggest(Document):
     written: bool
 
 
-class SurveyedSite(TypedDict):
+class SurveyedSiteJson(TypedDict):
     """`uses` holds only the crawlers that are told something for the home page."""
 
     site: str
@@ -514,23 +529,23 @@ class SurveyedSite(TypedDict):
     access: dict[str, str]
 
 
-class SurveyParts(TypedDict):
+class SurveyPartsJson(TypedDict):
     all: int
     resumed: int
     lost: int
 
 
-class Survey(Document):
+class SurveyJson(DocumentJson):
     totals: dict[str, dict[str, int]]
     states: dict[str, int]
     statuses: dict[str, int]
     preferences: dict[str, dict[str, int]]
     findings: dict[str, int]
-    parts: SurveyParts
-    sites: list[SurveyedSite]
+    parts: SurveyPartsJson
+    sites: list[SurveyedSiteJson]
 
 
-class Crawler(TypedDict):
+class CrawlerJson(TypedDict):
     token: str
     operator: str
     purpose: str
@@ -548,11 +563,11 @@ class Crawler(TypedDict):
     since: int
 
 
-class Crawlers(Document):
-    crawlers: list[Crawler]
+class CrawlersJson(DocumentJson):
+    crawlers: list[CrawlerJson]
 
 
-class AuditCheck(TypedDict):
+class AuditCheckJson(TypedDict):
     id: str
     severity: Severity
     why: str
@@ -560,5 +575,5 @@ class AuditCheck(TypedDict):
     fix: str | None
 
 
-class Explain(Document):
-    checks: list[AuditCheck]
+class ExplainJson(DocumentJson):
+    checks: list[AuditCheckJson]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from maycrawl.expectations.run import GateCheck
-from maycrawl.outcome import Problem, messages
+from maycrawl.judge.expectations.run import GateCheck
+from maycrawl.outcome import Problem, messages, not_checked_words
 from maycrawl.reports.escaping import printable
 from maycrawl.wording import shorten
 
@@ -45,6 +45,9 @@ def junit(label: str, checks: Sequence[GateCheck], problems: Sequence[Problem]) 
     suite.attrib.update(totals)
     if warnings := messages(problems, "warning"):
         ElementTree.SubElement(suite, "system-err").text = "\n".join(map(printable, warnings))
+    if words := not_checked_words(problems):
+        suite.insert(len(suite) - bool(warnings), out := ElementTree.Element("system-out"))
+        out.text = printable(words)
     ElementTree.indent(suites)
     document: bytes = ElementTree.tostring(suites, "us-ascii", xml_declaration=True)
     return document.decode()

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from maycrawl.app.logs import Traffic
-from maycrawl.crawlers.catalogue import GUARDED_TOKENS
+from maycrawl.catalogue.entries import GUARDED_TOKENS
+from maycrawl.gather.traffic.counts import OTHER, Counts
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.audit import tally_words
@@ -15,7 +16,6 @@ from maycrawl.reports.findings import add_finding, finding_json
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
 from maycrawl.site.weights import Weights
-from maycrawl.traffic.counts import OTHER, Counts
 from maycrawl.wording import count, listing, share, shorten
 
 _MOST_IN_JSON = 1000
@@ -23,7 +23,7 @@ _MOST_CRAWLERS, _MOST_IN_DETAIL, _MOST_ROWS = 12, 3, 5
 _MOST_EMPTY_DAYS = 800
 
 
-class Row(NamedTuple):
+class Bar(NamedTuple):
     name: str
     hits: int
     share: str
@@ -36,20 +36,20 @@ class Detail(NamedTuple):
     agent: str
     hits: int
     days: dict[str, int]
-    statuses: list[Row]
+    statuses: list[Bar]
     robots_txt: str
-    sections: list[Row]
-    parameters: list[Row]
+    sections: list[Bar]
+    parameters: list[Bar]
 
 
 def details(traffic: Traffic, most: int, rows: int) -> list[Detail]:
     """The busiest, and always the main search engines."""
     tally, worth = traffic.tally, traffic.worth
 
-    def top(counts: Counts, agent: str, earned: Callable[[str], Weights]) -> list[Row]:
+    def top(counts: Counts, agent: str, earned: Callable[[str], Weights]) -> list[Bar]:
         total = tally.crawlers[agent].hits
         return [
-            Row(name, n, share(n, total), "" if name == OTHER else worth.scale.words(earned(name)))
+            Bar(name, n, share(n, total), "" if name == OTHER else worth.scale.words(earned(name)))
             for name, n in counts.top(agent, rows).items()
         ]
 
@@ -80,15 +80,15 @@ def every_day(traffic: Traffic) -> list[str]:
     return [str(first + timedelta(n)) for n in range((last - first).days + 1)]
 
 
-def _status_rows(statuses: Counter[int | None]) -> list[Row]:
+def _status_rows(statuses: Counter[int | None]) -> list[Bar]:
     def name(status: int | None) -> str:
         return "no status" if status is None else f"HTTP {status}" if status else "no answer"
 
     total = statuses.total()
-    return [Row(name(status), n, share(n, total), "") for status, n in statuses.most_common()]
+    return [Bar(name(status), n, share(n, total), "") for status, n in statuses.most_common()]
 
 
-def _in_words(rows: list[Row]) -> str:
+def _in_words(rows: list[Bar]) -> str:
     return ", ".join(f"{row.name} ({row.hits:,})" for row in rows)
 
 
@@ -105,7 +105,7 @@ def summary_words(traffic: Traffic) -> str:
     return f"{words} {who} made {hits:,} of them ({share(hits, requests)}){period}."
 
 
-def _judged(traffic: Traffic) -> json_types.JudgedHits:
+def _judged(traffic: Traffic) -> json_types.JudgedHitsJson:
     crawlers = traffic.tally.crawlers.values() if traffic.judged_by.files else []
     history = sum(crawler.by_history for crawler in crawlers)
     return {"history": history, "today": sum(crawler.hits for crawler in crawlers) - history}
@@ -169,7 +169,9 @@ def logs_text(outcome: Outcome[Traffic], verbose: bool) -> str:
         _add_detail(text, detail, verbose)
     files = traffic.judged_by.files
     for finding in traffic.findings:
-        add_finding(text, files.today if files else None, finding, verbose, by_case=True)
+        add_finding(
+            traffic.catalogue, text, files.today if files else None, finding, verbose, by_case=True
+        )
     if traffic.agents:
         text.gap()
         text.add(f"{tally_words(traffic.findings)}.", style="title")
@@ -195,7 +197,7 @@ def _add_detail(text: Text, detail: Detail, verbose: bool) -> None:
             text.table([[shorten(r.name, 40), f"{r.hits:,}", r.share, r.earns] for r in rows], 4)
 
 
-def logs_json(outcome: Outcome[Traffic]) -> json_types.Logs:
+def logs_json(outcome: Outcome[Traffic]) -> json_types.LogsJson:
     traffic = outcome.result
     tally, worth = traffic.tally, traffic.worth
     return {
@@ -217,7 +219,7 @@ def logs_json(outcome: Outcome[Traffic]) -> json_types.Logs:
     }
 
 
-def _crawler_json(traffic: Traffic, agent: str) -> json_types.LoggedCrawler:
+def _crawler_json(traffic: Traffic, agent: str) -> json_types.LoggedCrawlerJson:
     def by_code(statuses: Counter[int | None]) -> dict[str, int]:
         return {str(code): n for code, n in statuses.most_common() if code is not None}
 

@@ -10,7 +10,7 @@ def no_answer(command: str, output: str, problem: Problem) -> str:
     """Empty for text, which has standard error beside it."""
     if output == "json":
         if command in ("test", "init"):
-            not_passed: json_types.NotPassed = {**document([problem]), "passed": False}
+            not_passed: json_types.NotPassedJson = {**document([problem]), "passed": False}
             return to_json(not_passed)
         return to_json(document([problem]), one_line=command == "watch")
     if output == "csv":

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from maycrawl.app.walking import SiteReport
-from maycrawl.auditing.page_verdicts import Judged
-from maycrawl.auditing.pages import PageAudit
-from maycrawl.auditing.whole_site import loss_words
+from maycrawl.judge.auditing.judged_graph import Judged, JudgedGraph
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.page_rules import rules_for
 from maycrawl.reports import json_types
@@ -25,16 +23,16 @@ _LABELS: dict[bool | None, Cell] = {
 }
 
 
-def page_rows(audit: PageAudit) -> list[json_types.PageVerdict]:
+def page_rows(seen: JudgedGraph) -> list[json_types.PageVerdictJson]:
     """In a crawl, a URL that only redirects is no page, and neither is a sitemap."""
-    pages: Iterable[Page] = audit.site.graph.pages
-    if audit.site.is_crawl:
+    pages: Iterable[Page] = seen.graph.pages
+    if seen.graph.breadth == "crawl":
         first, *others = pages
         pages = [first, *sorted(filter(_is_page, others), key=lambda page: page.final_url)]
-    rows: list[json_types.PageVerdict] = []
-    for crawler in audit.crawlers:
+    rows: list[json_types.PageVerdictJson] = []
+    for crawler in seen.crawlers:
         for page in pages:
-            verdict = audit.site.verdict(page.final_url, crawler)
+            verdict = seen.verdict(page.final_url, crawler)
             rows.append(
                 {
                     "url": shown(page.final_url),
@@ -52,17 +50,17 @@ def _is_page(page: Page) -> bool:
     return page.form != "sitemap" and not 300 <= (page.status or 0) < 400
 
 
-def resource_rows(audit: PageAudit) -> list[json_types.Resource]:
-    if audit.site.is_crawl:
+def resource_rows(seen: JudgedGraph) -> list[json_types.ResourceJson]:
+    if seen.graph.breadth == "crawl":
         listed = sorted(
-            audit.judged, key=lambda one: (-len(one.reference.pages), one.reference[:2])
+            seen.with_redirects, key=lambda one: (-len(one.reference.pages), one.reference[:2])
         )
     else:
-        listed = [one for one in audit.judged if one.reference.kind not in (CANONICAL, REFRESH)]
-    return [_resource_row(one, audit.site.graph.pages) for one in listed]
+        listed = [one for one in seen.judged if one.reference.kind not in (CANONICAL, REFRESH)]
+    return [_resource_row(one, seen.graph.pages) for one in listed]
 
 
-def _resource_row(one: Judged, pages: list[Page]) -> json_types.Resource:
+def _resource_row(one: Judged, pages: list[Page]) -> json_types.ResourceJson:
     (url, kind, referrers), verdict = one.reference, one.verdict
     return {
         "url": shown(url),
@@ -79,13 +77,13 @@ def _resource_row(one: Judged, pages: list[Page]) -> json_types.Resource:
     }
 
 
-def page_json(outcome: Outcome[SiteReport]) -> json_types.Page:
-    audit = outcome.result.audit
+def page_json(outcome: Outcome[SiteReport]) -> json_types.PageJson:
+    seen, findings, _ = outcome.result
     return {
         **document(outcome.problems),
-        "pages": page_rows(audit),
-        "resources": resource_rows(audit),
-        "findings": list(map(finding_json, audit.findings)),
+        "pages": page_rows(seen),
+        "resources": resource_rows(seen),
+        "findings": list(map(finding_json, findings)),
         "renderings": [
             {
                 "url": shown(one.url),
@@ -96,15 +94,15 @@ def page_json(outcome: Outcome[SiteReport]) -> json_types.Page:
                 "links_lost": one.links_lost,
                 "screenshots": list(one.screenshots),
             }
-            for one in audit.site.graph.renderings
+            for one in seen.graph.renderings
         ],
     }
 
 
 def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
-    (audit, file), text = outcome.result, Text()
-    all_pages, all_resources = page_rows(audit), resource_rows(audit)
-    noun = "sitemap" if audit.site.graph.pages[0].form == "sitemap" else "page"
+    (seen, findings, file), text = outcome.result, Text()
+    all_pages, all_resources = page_rows(seen), resource_rows(seen)
+    noun = "sitemap" if seen.graph.pages[0].form == "sitemap" else "page"
     for agent in dict.fromkeys(row["agent"] for row in (*all_pages, *all_resources)):
         pages = [page for page in all_pages if page["agent"] == agent]
         resources = [resource for resource in all_resources if resource["agent"] == agent]
@@ -116,9 +114,9 @@ def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
         for page in pages if verbose or len(pages) == 1 else ():
             _add_page(text, page, noun)
         _add_resources(text, resources, verbose)
-    for one in audit.site.graph.renderings[: None if verbose else _MOST_RESOURCES]:
+    for one in seen.graph.renderings[: None if verbose else _MOST_RESOURCES]:
         text.gap()
-        text.add(f"In a browser, {one.agent} loses {loss_words(one)} of {shown(one.url)}.")
+        text.add(f"In a browser, {one.agent} loses {one.loss_words} of {shown(one.url)}.")
         if any(
             row["kind"] == STYLESHEET and row["agent"] == one.agent and row["allowed"] is False
             for row in all_resources
@@ -126,13 +124,20 @@ def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
             text.add("That count leaves out the layout, and a stylesheet is blocked.", 2)
         if one.screenshots:
             text.add(f"Both pictures, side by side: {one.screenshots[-1]}", 2)
-    for finding in audit.findings:
-        add_finding(text, file.robots if file else None, finding, verbose, by_case=True)
+    for finding in findings:
+        add_finding(
+            seen.robots.catalogue,
+            text,
+            file.robots if file else None,
+            finding,
+            verbose,
+            by_case=True,
+        )
     add_trouble(text, outcome.problems)
     return str(text)
 
 
-def _add_page(text: Text, page: json_types.PageVerdict, noun: str) -> None:
+def _add_page(text: Text, page: json_types.PageVerdictJson, noun: str) -> None:
     says = f"; says {listing(page['directives'])}" if page["directives"] else ""
     label, status = _LABELS[page["allowed"]], page["status"]
     if not (status and status < 300) and page["allowed"] is not False:
@@ -140,7 +145,7 @@ def _add_page(text: Text, page: json_types.PageVerdict, noun: str) -> None:
     text.labelled(label, f"{page['url']} ({noun}{says})", 2, pad=9)
 
 
-def _add_resources(text: Text, resources: list[json_types.Resource], verbose: bool) -> None:
+def _add_resources(text: Text, resources: list[json_types.ResourceJson], verbose: bool) -> None:
     listed = sorted(resources, key=lambda resource: bool(resource["allowed"]))
     if not verbose and len(resources) > _MOST_RESOURCES:
         listed = [resource for resource in listed if not resource["allowed"]][:_MOST_RESOURCES]

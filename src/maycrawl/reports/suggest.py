@@ -3,12 +3,13 @@
 from collections import Counter
 
 from maycrawl.app.suggest import Suggested
-from maycrawl.crawlers.catalogue import GUARDED_TOKENS
+from maycrawl.catalogue.entries import GUARDED_TOKENS
+from maycrawl.judge.waste.candidate import TITLES
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
 from maycrawl.reports.terminal import Text
-from maycrawl.waste.candidate import TITLES
+from maycrawl.reports.trouble import add_trouble
 from maycrawl.wording import count, listing, share, shorten
 
 _EVIDENCE = {
@@ -16,12 +17,12 @@ _EVIDENCE = {
     "list": "in your list",
     "sitemap": "in a sitemap",
     "crawl": "in a crawl",
-    "search": "with visits from search",
+    "search": "with visits from search or other sites",
 }
 _MOST_LEFT_OUT = 5
 
 
-def suggest_json(outcome: Outcome[Suggested]) -> json_types.Suggest:
+def suggest_json(outcome: Outcome[Suggested]) -> json_types.SuggestJson:
     result = outcome.result
     return {
         **document(outcome.problems),
@@ -85,7 +86,8 @@ def cautions(result: Suggested) -> list[str]:
     return words
 
 
-def suggest_text(result: Suggested) -> str:
+def suggest_text(outcome: Outcome[Suggested]) -> str:
+    result = outcome.result
     choice, hits, text = result.choice, result.hits, Text()
     text.add(headline(result), style="title")
     if choice.already_forbidden:
@@ -114,4 +116,5 @@ def suggest_text(result: Suggested) -> str:
     text.gap()
     for words in cautions(result):
         text.add(words)
+    add_trouble(text, outcome.problems)
     return str(text)

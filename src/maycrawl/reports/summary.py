@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from maycrawl.app.check import HostTotals
-from maycrawl.crawlers.naming import name_crawlers
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.reports import json_types
 from maycrawl.reports.data import weights_json, whole
 from maycrawl.reports.terminal import Text
 from maycrawl.site.impact import Impact
 from maycrawl.site.tally import Tally
-from maycrawl.site.urls import RealUrls
+from maycrawl.site.urls import UrlTable
 from maycrawl.wording import count, shorten
 
 MOST_ROWS = 30
@@ -17,18 +18,22 @@ MOST_HOSTS = 10
 UNVERIFIED = "Crawlers are known by their User-Agent claim, which is unverified."
 
 
-def add_summaries(text: Text, tallies: Sequence[Tally], urls: RealUrls) -> None:
+def add_summaries(
+    catalogue: Catalogue, text: Text, tallies: Sequence[Tally], urls: UrlTable
+) -> None:
     """The hosts that one file judges. Those with a blocked URL come first."""
     ordered = sorted(tallies, key=lambda tally: not tally.blocked.urls)
     for tally in ordered[:MOST_HOSTS]:
         where = urls.on_site(tally.origin) if len(tallies) > 1 else ""
-        _add_summary(text, tally, count(tally.total.urls, urls.noun) + where, urls)
+        _add_summary(catalogue, text, tally, count(tally.total.urls, urls.noun) + where, urls)
     if rest := ordered[MOST_HOSTS:]:
         blocked = count(sum(tally.blocked.urls for tally in rest), "blocked URL")
         text.add(f"And {count(len(rest), 'more host')}, with {blocked}; --format json has each.")
 
 
-def _add_summary(text: Text, tally: Tally, total: str, urls: RealUrls) -> None:
+def _add_summary(
+    catalogue: Catalogue, text: Text, tally: Tally, total: str, urls: UrlTable
+) -> None:
     text.gap()
     if not tally.blocked.urls:
         text.add(f"Allowed: all {total}{tally.total.in_brackets}.", style="good")
@@ -42,7 +47,7 @@ def _add_summary(text: Text, tally: Tally, total: str, urls: RealUrls) -> None:
         text.gap()
         text.add(
             f"{cause} blocks {impact.urls:,} of {total}{impact.in_brackets} "
-            f"for {name_crawlers(agents)}"
+            f"for {name_crawlers(catalogue, agents)}"
         )
         if rule.line:
             text.labelled(("rule", "note"), shorten(str(rule), 200), 2, pad=13)
@@ -75,7 +80,7 @@ def add_blocked_fetches(text: Text, tallies: Sequence[Tally]) -> None:
     text.add(UNVERIFIED, style="note")
 
 
-def _impact_json(impact: Impact) -> json_types.Impact:
+def _impact_json(impact: Impact) -> json_types.ImpactJson:
     return {
         "urls": impact.urls,
         "weight": whole(impact.scale.leading(impact.weights) or 0),
@@ -84,7 +89,7 @@ def _impact_json(impact: Impact) -> json_types.Impact:
     }
 
 
-def summary_json(totals: HostTotals) -> json_types.Summary:
+def summary_json(totals: HostTotals) -> json_types.SummaryJson:
     tally, everything = totals.tally, _impact_json(totals.tally.total)
     return {
         "source": totals.file.label,

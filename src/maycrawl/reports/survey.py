@@ -4,16 +4,17 @@ import json
 from collections.abc import Iterator
 from functools import lru_cache
 
-from maycrawl.app.survey import Survey
-from maycrawl.auditing.headings import heading_of
-from maycrawl.crawlers.catalogue import DEFAULT_TOKENS, GUARDED_TOKENS
+from maycrawl.app.survey.rows import LEVELS, TOLD, SiteRow
+from maycrawl.app.survey.run import Survey
+from maycrawl.catalogue.entries import DEFAULT_TOKENS, GUARDED_TOKENS
+from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document, to_json
 from maycrawl.reports.terminal import Cell, Text
 from maycrawl.reports.trouble import add_trouble
-from maycrawl.surveying.rows import LEVELS, TOLD, Row
+from maycrawl.site.served import kind_of
 from maycrawl.wording import count, listing, share, shorten
 
 MARKS = {"o": ".", "p": "~", "b": "X", "n": "-", "u": "!", "r": "?", "k": "?"}
@@ -45,7 +46,7 @@ def summary_words(survey: Survey) -> list[str]:
             f"{count(failing, 'site')} answered with a server error. That counts as blocked for "
             "every crawler, whatever the file would say."
         )
-    if refusing := totals.statuses[401] + totals.statuses[403]:
+    if refusing := sum(n for status, n in totals.statuses.items() if kind_of(status) == "refused"):
         words.append(
             f"{count(refusing, 'site')} refused the request for robots.txt. That counts as open, "
             "but crawlers may be served rules."
@@ -61,11 +62,11 @@ def summary_words(survey: Survey) -> list[str]:
     return words
 
 
-def site_name(row: Row) -> str:
+def site_name(row: SiteRow) -> str:
     return row.site.removeprefix("https://")
 
 
-def remarks(row: Row, in_words: bool = False) -> list[str]:
+def remarks(row: SiteRow, in_words: bool = False) -> list[str]:
     """What a row holds besides its standings. Findings that are only info are left out."""
     verdict = row.verdict
     stated = ", ".join(f"{use}={answer}" for use, answer in verdict.preferences.items())
@@ -136,7 +137,7 @@ def _add_totals(text: Text, survey: Survey, only: list[str] | None) -> None:
 def survey_json(outcome: Outcome[Survey]) -> Iterator[str]:
     """In pieces, with one line for each site."""
     survey, totals = outcome.result, outcome.result.totals
-    fields: json_types.Survey = {
+    fields: json_types.SurveyJson = {
         **document(outcome.problems),
         "totals": dict(totals.by_crawler()),
         "states": dict(totals.states),
@@ -161,7 +162,7 @@ def survey_json(outcome: Outcome[Survey]) -> Iterator[str]:
     yield "\n  ]\n}\n"
 
 
-def _site_json(row: Row, survey: Survey) -> json_types.SurveyedSite:
+def _site_json(row: SiteRow, survey: Survey) -> json_types.SurveyedSiteJson:
     verdict = row.verdict
     told = zip([*survey.totals.tokens, "*"], verdict.told, strict=False) if verdict.told else ()
     return {

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
 
+from maycrawl.app.survey import storage
+from maycrawl.app.survey.conclusion import Writer
+from maycrawl.app.survey.rows import LEVELS, SiteRow
 from maycrawl.errors import InputError
+from maycrawl.gather.readers.batches import batches
 from maycrawl.protocol.statements import USES
-from maycrawl.readers.batches import batches
 from maycrawl.reports.data import csv_lines, to_csv
-from maycrawl.surveying import storage
-from maycrawl.surveying.conclusion import Writer
-from maycrawl.surveying.rows import LEVELS, Row
 
 _COLUMNS = ("site", "state", "status", *USES, "findings", "note")
 _ROWS_A_GROUP = 50_000
@@ -32,14 +32,16 @@ def writer_for(location: str) -> Writer:
     return _write_parquet if name.endswith(".parquet") else _write_csv
 
 
-def _cells(row: Row) -> tuple[object, ...]:
+def _cells(row: SiteRow) -> tuple[object, ...]:
     verdict = row.verdict
     told = verdict.preferences if verdict.told else {}
     findings = " ".join(dict.fromkeys(id for id, _ in verdict.findings))
     return row.site, row.state, row.status, *map(told.get, USES), findings, verdict.note
 
 
-def survey_csv(tokens: Sequence[str], rows: Iterable[Row], errors: Sequence[str]) -> Iterator[str]:
+def survey_csv(
+    tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
+) -> Iterator[str]:
     """Standings need no escaping, and are most of the cells."""
     yield from csv_lines([*_COLUMNS, *tokens], (), errors)
     end = ",\n" if errors else "\n"
@@ -49,7 +51,7 @@ def survey_csv(tokens: Sequence[str], rows: Iterable[Row], errors: Sequence[str]
 
 
 def _write_csv(
-    location: str, tokens: Sequence[str], rows: Iterable[Row], errors: Sequence[str]
+    location: str, tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
 ) -> None:
     lines = map(str.encode, survey_csv(tokens, rows, errors))
     with storage.writing(location) as file:
@@ -62,7 +64,7 @@ def _write_csv(
 
 
 def _write_parquet(
-    location: str, tokens: Sequence[str], rows: Iterable[Row], errors: Sequence[str]
+    location: str, tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
 ) -> None:
     import pyarrow as arrow
     from pyarrow.parquet import ParquetWriter

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from maycrawl.outcome import Problem, messages
+from maycrawl.outcome import Problem, messages, not_checked_words
 from maycrawl.reports.escaping import annotation, markdown_text
 from maycrawl.reports.terminal import Text
 from maycrawl.wording import first_few
@@ -12,7 +12,10 @@ _MOST_MESSAGES = 10
 
 
 def add_trouble(text: Text, problems: Sequence[Problem]) -> None:
-    """Errors only: beside a text, the warnings are on standard error."""
+    """Beside a text, the warnings are on standard error."""
+    if words := not_checked_words(problems):
+        text.gap()
+        text.add(words, style="note")
     if errors := messages(problems, "error"):
         text.gap()
         text.add(INCOMPLETE, style="bad")
@@ -28,6 +31,8 @@ def trouble_markdown(problems: Sequence[Problem], headline: str = INCOMPLETE) ->
         lines.append("")
     for warning in first_few(messages(problems, "warning"), _MOST_MESSAGES):
         lines += [f"> Warning: {markdown_text(warning)}", ""]
+    if words := not_checked_words(problems):
+        lines += [f"> {markdown_text(words)}", ""]
     return lines
 
 
@@ -35,5 +40,5 @@ def trouble_annotations(problems: Sequence[Problem]) -> list[str]:
     return [
         annotation(problem.level, problem.message, title=f"maycrawl: {problem.code}")
         for problem in problems
-        if problem.level != "note"
+        if problem.level in ("warning", "error")
     ]

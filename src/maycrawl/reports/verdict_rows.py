@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from maycrawl.app.check import Verdicts
-from maycrawl.crawlers.operators import caveat_for
+from maycrawl.catalogue.operators import caveat_for
 from maycrawl.masking import masked
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.crawler import Crawler
@@ -24,11 +24,12 @@ _CSV_COLUMNS = (
 
 
 def verdict_json(
+    robots: Robots,
     verdict: Verdict,
     preferences: dict[str, str],
     weight: float | None = None,
     weights: Weights | None = None,
-) -> json_types.Verdict:
+) -> json_types.VerdictJson:
     return {
         "url": verdict.url,
         "agent": verdict.agent,
@@ -40,17 +41,19 @@ def verdict_json(
         "rule": verdict.rule,
         "dialect": verdict.dialect,
         "disputed_line": verdict.disputed_line,
-        "caveat": caveat_for(verdict.agent, verdict.reason == "server-error"),
+        "caveat": caveat_for(robots.catalogue, verdict.agent, verdict.reason == "server-error"),
         "preferences": preferences,
         "weight": whole(weight),
         "weights": weights_json(weights) if weights else {},
     }
 
 
-def explained(row: json_types.Verdict, robots: Robots, crawler: Crawler) -> json_types.Verdict:
+def explained(
+    row: json_types.VerdictJson, robots: Robots, crawler: Crawler
+) -> json_types.VerdictJson:
     from maycrawl.site.near_misses import near_misses  # `check` starts sooner without it
 
-    def listed(rules: list[Rule]) -> list[json_types.MatchingRule]:
+    def listed(rules: list[Rule]) -> list[json_types.MatchingRuleJson]:
         return [{"line": r.line, "rule": str(r), "length": r.length} for r in rules if r.line]
 
     return {
@@ -70,7 +73,7 @@ def rows_of(
     batch: UrlBatch,
     scale: Scale,
     explain: bool = False,
-) -> Iterator[json_types.Verdict]:
+) -> Iterator[json_types.VerdictJson]:
     own_hits = [hits_by([crawler.token], robots) for crawler in crawlers]
     terms = list(map(robots.terms, crawlers))
     a_reader_of = {one: c for one, c in zip(terms, crawlers, strict=True) if not one.is_empty}
@@ -83,20 +86,20 @@ def rows_of(
             if scale.measures and (weights is None or batch.claims):
                 weights = batch.weights(position, scale, counts)
             weight = scale.leading(weights) if weights else None
-            row = verdict_json(verdict, told.get(its, {}), weight, weights)
+            row = verdict_json(robots, verdict, told.get(its, {}), weight, weights)
             yield explained(row, robots, crawler) if explain else row
 
 
 def _row_batches(
     verdicts: Verdicts, explain: bool, only_blocked: bool = False
-) -> Iterator[Iterator[json_types.Verdict]]:
+) -> Iterator[Iterator[json_types.VerdictJson]]:
     for file, batch in verdicts.blocked_runs() if only_blocked else verdicts.runs():
         yield rows_of(file.robots, verdicts.crawlers, batch, verdicts.urls.scale, explain)
 
 
 def check_json(outcome: Outcome[Verdicts], explain: bool) -> Iterator[str]:
-    """The pieces of one `json_types.Check`."""
-    totals: json_types.CheckTotals = {
+    """The pieces of one `json_types.CheckJson`."""
+    totals: json_types.CheckTotalsJson = {
         **document(outcome.problems),
         "summary": list(map(summary_json, outcome.result.totals)),
         "unit": outcome.result.urls.scale.unit,

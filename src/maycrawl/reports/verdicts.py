@@ -3,8 +3,9 @@
 import string
 from collections.abc import Mapping, Sequence
 
-from maycrawl.crawlers.naming import display_name, name_crawlers, name_each
-from maycrawl.crawlers.operators import WHO_HONOURS, caveat_for
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.naming import display_name, name_crawlers, name_each
+from maycrawl.catalogue.operators import WHO_HONOURS, caveat_for
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.statements import Use, in_words
 from maycrawl.protocol.terms import Told
@@ -59,8 +60,12 @@ def _label(verdict: Verdict) -> Cell:
     return ("ALLOWED", "good") if verdict.allowed else ("BLOCKED", "bad")
 
 
-def _names(tokens: list[str]) -> str:
-    return ", ".join(map(display_name, tokens)) if len(tokens) <= 12 else name_crawlers(tokens, 12)
+def _names(catalogue: Catalogue, tokens: list[str]) -> str:
+    return (
+        ", ".join(map(display_name, tokens))
+        if len(tokens) <= 12
+        else name_crawlers(catalogue, tokens, 12)
+    )
 
 
 def add_details(
@@ -79,7 +84,9 @@ def add_details(
     for row in sorted(rows.values(), key=lambda row: row[0][1].allowed):
         crawler, verdict = row[0]
         text.gap()
-        text.labelled(_label(verdict), _names([v.agent for _, v in row]), pad=_LABEL_WIDTH)
+        text.labelled(
+            _label(verdict), _names(robots.catalogue, [v.agent for _, v in row]), pad=_LABEL_WIDTH
+        )
         text.labelled(("rule", "note"), reason_words(verdict, robots), _LABEL_WIDTH, pad=10)
         if robots.exists:
             starts = [group.first_line for group in robots.policy(crawler).groups]
@@ -121,7 +128,7 @@ def _add_explanation(text: Text, robots: Robots, crawler: Crawler, verdict: Verd
         text.add(f"and {hidden:,} more", _LABEL_WIDTH)
 
 
-def add_table(text: Text, rows: list[list[Verdict]]) -> None:
+def add_table(catalogue: Catalogue, text: Text, rows: list[list[Verdict]]) -> None:
     """URLs down, crawlers across. Crawlers with the same answers throughout share a column."""
     columns: dict[tuple[Cell, ...], list[str]] = {}
     for verdicts in zip(*rows, strict=True):
@@ -129,7 +136,7 @@ def add_table(text: Text, rows: list[list[Verdict]]) -> None:
     letters = [a + b for a in ("", *string.ascii_uppercase) for b in string.ascii_uppercase]
     text.gap()
     for letter, tokens in zip(letters, columns.values(), strict=False):
-        text.labelled((letter, "title"), _names(tokens), pad=3)
+        text.labelled((letter, "title"), _names(catalogue, tokens), pad=3)
     lettered = list(zip(letters, columns, strict=False))
     urls = [verdicts[0].url for verdicts in rows]
     per_table = max((text.width - 20) // _COLUMN_WIDTH, 1)
@@ -172,18 +179,23 @@ def add_told(text: Text, robots: Robots, crawlers: Sequence[Crawler], urls: Sequ
     text.gap()
     for (words, where), tokens in alike.items():
         place = f" for {listing([shorten(url) for url in where], 4)}" if where else ""
-        text.add(f"Told {words or 'no usage preference'}{place}: {name_crawlers(tokens)}.")
+        text.add(
+            f"Told {words or 'no usage preference'}{place}: "
+            f"{name_crawlers(robots.catalogue, tokens)}."
+        )
 
 
-def add_caveats(text: Text, crawlers: Sequence[Crawler], files: Sequence[Robots]) -> None:
+def add_caveats(
+    catalogue: Catalogue, text: Text, crawlers: Sequence[Crawler], files: Sequence[Robots]
+) -> None:
     by_caveat: dict[str, list[str]] = {}
     for crawler in crawlers:
         is_down = any(robots.policy(crawler).unreachable for robots in files)
-        if caveat := caveat_for(crawler.token, is_down):
+        if caveat := caveat_for(catalogue, crawler.token, is_down):
             by_caveat.setdefault(caveat, []).append(crawler.token)
     text.gap()
     for caveat, tokens in by_caveat.items():
-        subject = tokens[0] if len(tokens) == 1 else f"Each of {name_each(tokens, 6)}"
+        subject = tokens[0] if len(tokens) == 1 else f"Each of {name_each(catalogue, tokens, 6)}"
         text.add(f"{subject} {caveat}.", style="note")
     if any(robots.states_preferences for robots in files):
         text.add(WHO_HONOURS, style="note")

@@ -1,13 +1,14 @@
-"""A crawl as real URLs, weighed by the pages that link to each or load it."""
+"""A crawl as rows of the table of URLs, weighed by the pages that link to each or load it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from maycrawl.crawlers.lookup import crawler_named
+from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.page_rules import noindex_for
-from maycrawl.protocol.urls import request_path
+from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.site.graph import (
     CANONICAL,
+    HREFLANG,
     PAGE_KINDS,
     SITEMAP_ENTRY,
     SiteGraph,
@@ -16,71 +17,75 @@ from maycrawl.site.graph import (
     union,
 )
 from maycrawl.site.typical import is_private
-from maycrawl.site.urls import BATCH_SIZE, Source, UrlBatch
+from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 from maycrawl.wording import count
+
+_MARKS = {
+    SITEMAP_ENTRY: Mark.IN_CRAWLED_SITEMAP,
+    CANONICAL: Mark.NEEDED,
+    HREFLANG: Mark.NEEDED,
+    "preview-image": Mark.NEEDED,
+}
+_A_FILE = Mark.NEEDED | Mark.WANTED
 
 
 class CrawledUrls:
-    """Those of the site's own origin."""
+    """Those of the crawl's own origin and of `origins`."""
 
-    def __init__(self, graph: SiteGraph) -> None:
+    def __init__(self, graph: SiteGraph, origins: Collection[str] = ()) -> None:
         self.graph = graph
         self._referrers: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
+        self._marks: defaultdict[str, int] = defaultdict(int)
         self._file_kinds: dict[str, str] = {}
-        self._in_sitemaps: set[str] = set()
-        self._copies: set[int] = set()
-        """The pages that name another as canonical."""
         for page in graph.pages:
             for url in (page.url, *page.redirects) if page.form != "sitemap" else ():
-                self._referrers.setdefault(url, [])
+                self._marks[url] = 0
+        copies: set[int] = set()
         for url, kind, pages in graph.references():
-            if kind == CANONICAL:
-                self._copies.update(pages)
-            if kind == SITEMAP_ENTRY:
-                self._in_sitemaps.add(url)
-                self._referrers.setdefault(url, [])
-            else:
-                for hop in (url, *(() if kind in PAGE_KINDS else graph.redirects.get(url, ()))):
+            is_file = kind not in PAGE_KINDS
+            for hop in (url, *(graph.redirects.get(url, ()) if is_file else ())):
+                self._marks[hop] |= int(_MARKS.get(kind, _A_FILE if is_file else 0))
+                if kind != SITEMAP_ENTRY:
                     self._referrers[hop].append(pages)
-                    if kind not in PAGE_KINDS:
-                        self._file_kinds.setdefault(hop, kind)
+                if is_file:
+                    self._file_kinds.setdefault(hop, kind)
+            if kind == CANONICAL:
+                copies.update(pages)
+        for url in self._wanted_pages(copies):
+            self._marks[url] |= Mark.WANTED.value
+        self._urls = [url for url in self._marks if graph.is_own(url) or origin_of(url) in origins]
 
-    def batches(self, only_wanted: bool = False) -> Iterator[UrlBatch]:
-        wanted = self._wanted() if only_wanted else self._referrers
-        urls = [url for url in self._referrers if self.graph.is_own(url) and url in wanted]
-        for start in range(0, len(urls), BATCH_SIZE):
-            some = urls[start : start + BATCH_SIZE]
-            batch = UrlBatch.of(list(map(shown, some)), Source.LINK)
-            batch.numbers["inlinks"] = [float(self._inlinks(url)) for url in some]
-            yield batch
+    def batches(self) -> Iterator[UrlBatch]:
+        source = Mark.LOOK if self.graph.breadth == "look" else Mark.CRAWL
+        for start in range(0, len(self._urls), BATCH_SIZE):
+            some = self._urls[start : start + BATCH_SIZE]
+            batch = UrlBatch.of(list(map(shown, some)), source)
+            if source is Mark.CRAWL:
+                batch.numbers["inlinks"] = [float(self._inlinks(url)) for url in some]
+            yield batch._replace(marks=[source.value | self._marks[url] for url in some])
 
     def _inlinks(self, url: str) -> int:
-        return len(union(self._referrers[url])) if self._referrers[url] else 0
+        return len(union(self._referrers[url])) if url in self._referrers else 0
 
-    def _wanted(self) -> set[str]:
-        """What the site wants search engines to have. It also links to a cart, and a log-out."""
-        googlebot, blocked = crawler_named("Googlebot"), self.graph.already_blocked or set()
+    def _wanted_pages(self, copies: set[int]) -> set[str]:
+        """Not a page with a noindex or a canonical elsewhere, a cart, or one that was blocked."""
+        googlebot = Crawler("Googlebot")
         pages = (
             page
             for number, page in enumerate(self.graph.pages)
             if page.is_html
-            and number not in self._copies
+            and number not in copies
             and not noindex_for(googlebot, page.rules)
             and not is_private(request_path(page.final_url))
         )
         ways = {url for page in pages for url in (page.url, *page.redirects)}
-        files = (url for url, kind in self._file_kinds.items() if kind != "preview-image")
-        return {*files, *self._in_sitemaps, *(ways - blocked)}
+        return ways - (self.graph.already_blocked or set())
 
     def roles(self) -> dict[str, str]:
         """By path, for each file that pages need: `a stylesheet that 412 pages load`."""
         found = {}
-        for url, kind in self._file_kinds.items():
-            if self.graph.is_own(url):
-                pages, noun = self._inlinks(url), kind_noun(kind)
-                article = "an" if noun[0] in "aeiou" else "a"
-                found[url[len(self.graph.origin) :]] = (
-                    f"{article} {noun} that {count(pages, 'page')} "
-                    f"{'loads' if pages == 1 else 'load'}"
-                )
+        for url in filter(self._file_kinds.__contains__, self._urls):
+            pages, noun = self._inlinks(url), kind_noun(self._file_kinds[url])
+            article, verb = "an" if noun[0] in "aeiou" else "a", "loads" if pages == 1 else "load"
+            found[request_path(url)] = f"{article} {noun} that {count(pages, 'page')} {verb}"
         return found

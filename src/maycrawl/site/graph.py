@@ -5,7 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from maycrawl.outcome import Problem
 from maycrawl.protocol.page_rules import PageRule
+from maycrawl.robots import Robots
+from maycrawl.wording import count
 
 UNKNOWN_ORIGIN = "https://site.invalid"
 """Where a local page is taken to be when nothing says. It is never shown or fetched."""
@@ -17,11 +20,13 @@ STYLESHEET, LINK, CANONICAL, HREFLANG, REFRESH = (
     "hreflang",
     "redirect",
 )
-SITEMAP_ENTRY = "sitemap-entry"
+SITEMAP, SITEMAP_ENTRY = "sitemap", "sitemap-entry"
 LISTED_IMAGE = "listed-image"
 """One that a sitemap or structured data offers to image search."""
 PAGE_KINDS = frozenset({LINK, CANONICAL, HREFLANG, REFRESH, SITEMAP_ENTRY})
 """These lead to another page. Every other kind is a file that the page needs."""
+
+SHAPE_THE_PAGE = (STYLESHEET, "script", "font", "preload")
 
 _NOUNS = {
     LINK: "linked page",
@@ -77,21 +82,58 @@ class Rendering(NamedTuple):
     links_lost: int
     screenshots: Sequence[str] = ()
 
+    @property
+    def lost_share(self) -> float:
+        return max(self.words_lost / max(self.words, 1), self.links_lost / max(self.links, 1))
+
+    @property
+    def loss_words(self) -> str:
+        words = f"{self.words_lost:,} of {count(self.words, 'word')}"
+        links = f"{self.links_lost:,} of {count(self.links, 'link')}"
+        return f"{words} ({self.words_lost / max(self.words, 1):.0%}) and {links}"
+
+
+class ReadSitemap(NamedTuple):
+    declared: str
+    """The URL that robots.txt names: its own, or that of its index."""
+    fault: str = ""
+    """Why it is of no use to crawlers, in a sentence."""
+
+
+Breadth = Literal["page", "look", "crawl"]
+"""Pages that the user named; the home page and the start of the sitemaps; or a whole site."""
+
 
 class SiteGraph:
-    def __init__(self, origin: str) -> None:
+    def __init__(self, origin: str, breadth: Breadth = "crawl") -> None:
         self.origin = origin
+        self.breadth = breadth
+        self.files: dict[str, Robots] = {}
+        """The live robots.txt of each origin that it touches, if that gave an answer."""
+        self.sitemaps: dict[str, ReadSitemap] = {}
+        self.withheld: dict[str, str] = {}
+        """By URL, the kind of each that leads further and that the live file kept us from."""
+        self.problems: list[Problem] = []
+        self.mask = ""
+        """In a crawl that was saved: what stands for each secret."""
         self.pages: list[Page] = []
         self.redirects: dict[str, Sequence[str]] = {}
         """Where a file that pages need was seen to lead."""
         self.renderings: list[Rendering] = []
         self.already_blocked: set[str] | None = None
         """The URLs that the live file blocked for Googlebot, if there was a live file."""
-        self.is_complete = True
         self.size = 0
         """How many references it holds."""
         self._referrers: defaultdict[str, dict[str, array[int]]] = defaultdict(dict)
         self._in_stylesheet: dict[str, list[Link]] = {}
+
+    @property
+    def is_complete(self) -> bool:
+        return not any(problem.level == "error" for problem in self.problems)
+
+    @property
+    def has_pages(self) -> bool:
+        return any(page.is_html for page in self.pages)
 
     def is_own(self, url: str) -> bool:
         return url.startswith(self.origin) and url[len(self.origin) : len(self.origin) + 1] == "/"
@@ -134,6 +176,13 @@ class SiteGraph:
         for (url, kind), sources in inherited.items():
             yield Reference(url, kind, union(sources))
 
+    def urls(self) -> Iterator[str]:
+        """All that it has met, some more than once."""
+        yield from (url for by_url in self._referrers.values() for url in by_url)
+        yield from (url for links in self._in_stylesheet.values() for url, _ in links)
+        yield from (url for page in self.pages for url in (page.url, *page.redirects))
+        yield from (url for targets in self.redirects.values() for url in targets)
+
     def redirect_targets(self) -> list[Reference]:
         """Each URL that a page's redirects lead through or to."""
         sources: defaultdict[str, list[int]] = defaultdict(list)
@@ -171,6 +220,10 @@ def kind_name(kind: str) -> str:
 
 def kind_noun(kind: str) -> str:
     return _NOUNS.get(kind, kind)
+
+
+def count_of(number: int, kind: str) -> str:
+    return count(number, kind_noun(kind), "sitemap entries" if kind == SITEMAP_ENTRY else None)
 
 
 def by_importance(reference: Reference) -> tuple[int, bool, str]:

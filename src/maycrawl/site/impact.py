@@ -5,7 +5,6 @@ from functools import cache
 from heapq import nlargest
 from operator import itemgetter
 
-from maycrawl.crawlers.catalogue import entry_for
 from maycrawl.robots import Robots
 from maycrawl.site.urls import ClaimFilter, UrlBatch
 from maycrawl.site.weights import Scale, Weights
@@ -19,7 +18,7 @@ def hits_by(tokens: Iterable[str], *files: Robots) -> ClaimFilter:
     def counts(claim: str) -> bool:
         if claim.lower() in wanted:
             return True
-        if "*" not in wanted or entry_for(claim):
+        if "*" not in wanted or files[0].catalogue.entry(claim):
             return False
         return all(robots.selection(claim).reason != "named" for robots in files)
 

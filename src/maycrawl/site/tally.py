@@ -7,7 +7,6 @@ from itertools import compress, count
 from operator import not_
 from typing import NamedTuple
 
-from maycrawl.crawlers.catalogue import importance
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
@@ -159,7 +158,11 @@ class Tally:
             else:
                 rows[rule.line, impact.fingerprint] = RuleImpact(rule, list(tokens), copy(impact))
         return sorted(
-            rows.values(), key=lambda row: (min(map(importance, row.agents))[0], row.impact.rank)
+            rows.values(),
+            key=lambda row: (
+                min(map(self.robots.catalogue.importance, row.agents))[0],
+                row.impact.rank,
+            ),
         )
 
     def blocked_fetches(self) -> list[BlockedFetches]:

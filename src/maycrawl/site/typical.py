@@ -51,7 +51,6 @@ class _Platform(NamedTuple):
 
 
 class Words(NamedTuple):
-    ambiguous: list[str]
     sections: list[str]
     inner: list[str]
     rare: list[str]
@@ -59,6 +58,7 @@ class Words(NamedTuple):
     private: list[str]
     parameters: list[str]
     languages: list[str]
+    trackers: list[str]
 
 
 class Model(NamedTuple):
@@ -161,6 +161,12 @@ def without_language(path: str) -> str:
     """`/de/shop`, `/en-GB/shop` and `/us/en/shop` become `/shop`."""
     found = re.match(r"/([a-z]{2})(?:[-_][a-z]{2,4}|/[a-z]{2})?(?=/)", path, re.IGNORECASE)
     return path[found.end() :] if found and found[1].lower() in model().words.languages else path
+
+
+def is_ad_or_tracker(url: str) -> bool:
+    """Its host serves ads or counts visits, and no page needs that to be understood."""
+    host = "." + url.split("/")[2]
+    return any(host.endswith(f".{domain}") for domain in model().words.trackers)
 
 
 def is_private(path: str) -> bool:

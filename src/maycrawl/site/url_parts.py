@@ -1,5 +1,7 @@
 """The parts by which URLs are counted."""
 
+from collections.abc import Callable
+
 from maycrawl.site.typical import without_language
 
 
@@ -8,6 +10,17 @@ def section_of(path: str) -> str:
     file = path.partition("?")[0]
     start = len(file) - len(without_language(file))
     return file[: (file.find("/", start + 1) + 1) or start + 1]
+
+
+def without_parameters(url: str, is_dropped: Callable[[str, str], bool]) -> str:
+    """`is_dropped` takes a name and its value. A parameter may also follow a `;` in the path."""
+
+    def kept(pairs: list[str]) -> list[str]:
+        return [pair for pair in pairs if pair and not is_dropped(*pair.partition("=")[::2])]
+
+    file, _, query = url.partition("?")
+    start, *in_path = file.split(";")
+    return f"{';'.join([start, *kept(in_path)])}?{'&'.join(kept(query.split('&')))}".rstrip("?")
 
 
 def parameters_of(path: str) -> dict[str, str]:

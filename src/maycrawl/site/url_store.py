@@ -14,7 +14,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from maycrawl.site.urls import Origin, Source, UrlBatch
+from maycrawl.site.urls import Mark, Origin, UrlBatch
 from maycrawl.site.weights import Measure
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _TABLES = """
 class _Facts(NamedTuple):
     """What one row says of its URL."""
 
-    sources: int
+    marks: int
     numbers: dict[Measure, float]
     claims: dict[str, int]
     refused: dict[str, int]
@@ -158,21 +158,21 @@ class UrlStore:
                 facts, is_repeated = _Facts(*marshal.loads(data)), True
                 total = _sum(total, facts)
                 self.counts[origin] -= 1
-                if facts.sources & Source.TYPED:
+                if facts.marks & Mark.TYPED:
                     typed_again.append(place)
                 else:
                     yield place, None
             if is_repeated:
                 yield first, marshal.dumps(tuple(total))
             for place in typed_again:
-                repeat = total._replace(sources=total.sources | Source.REPEAT.value)
+                repeat = total._replace(marks=total.marks | Mark.REPEAT.value)
                 yield place, marshal.dumps(tuple(repeat))
 
 
 def _facts_at(batch: UrlBatch, position: int) -> _Facts:
     numbers = {measure: column[position] for measure, column in batch.numbers.items()}
     claims, refused = (each[position] if each else {} for each in (batch.claims, batch.refused))
-    return _Facts(batch.sources[position], numbers, claims, refused)
+    return _Facts(batch.marks[position], numbers, claims, refused)
 
 
 def _sum(total: _Facts, more: _Facts) -> _Facts:
@@ -181,7 +181,7 @@ def _sum(total: _Facts, more: _Facts) -> _Facts:
     for sums, added in ((total.claims, more.claims), (total.refused, more.refused)):
         for token, hits in added.items():
             sums[token] = sums.get(token, 0) + hits
-    return total._replace(sources=total.sources | more.sources)
+    return total._replace(marks=total.marks | more.marks)
 
 
 def _changed(batch: UrlBatch, changes: dict[int, bytes | None]) -> UrlBatch:
@@ -190,7 +190,7 @@ def _changed(batch: UrlBatch, changes: dict[int, bytes | None]) -> UrlBatch:
         if data is None:
             continue
         facts = _Facts(*marshal.loads(data))
-        batch.sources[position] = facts.sources
+        batch.marks[position] = facts.marks
         for measure, number in facts.numbers.items():
             if measure not in batch.numbers:
                 batch.numbers[measure] = [0.0] * size

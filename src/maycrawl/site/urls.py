@@ -1,16 +1,13 @@
 """Real URLs, in batches, so that a list of any length fits in the same memory."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from enum import IntFlag
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from enum import IntFlag, auto
 from itertools import groupby, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.urls import origin_of, plain_paths, request_path
 from maycrawl.site.weights import Measure, Scale, Weights
-
-if TYPE_CHECKING:
-    from maycrawl.site.graph import SiteGraph
 
 BATCH_SIZE = 4096
 
@@ -20,14 +17,36 @@ ClaimFilter = Callable[[str], bool]
 """Do the hits of the crawler that a User-Agent claimed to be count here?"""
 
 
-class Source(IntFlag):
-    TYPED = 1
-    LIST = 2
-    LOG = 4
-    SITEMAP = 8
-    LINK = 16
-    REPEAT = 32
+class Mark(IntFlag):
+    """What is known of a URL. Marks of the same URL add up, so more evidence removes none."""
+
+    TYPED = auto()
+    LIST = auto()
+    LOG = auto()
+    SITEMAP = auto()
+    CRAWL = auto()
+    LOOK = auto()
+    """From the audit's quick look. These first six are the sources."""
+    EARNS = auto()
+    """A list gives it clicks or another worth, or has no numbers at all."""
+    SERVED = auto()
+    REDIRECTED = auto()
+    MOVED = auto()
+    REFERRED = auto()
+    """Someone came to it from another site. These four are from logs."""
+    IN_CRAWLED_SITEMAP = auto()
+    NEEDED = auto()
+    """Pages load it, or pages or sitemaps name it as canonical, an alternate or an image."""
+    WANTED = auto()
+    """A crawl found that the site wants search engines to have it."""
+    REPEAT = auto()
     """Typed a second time: it gets its own result, and adds nothing to any total."""
+
+
+GIVEN = Mark.TYPED | Mark.LIST | Mark.LOG | Mark.SITEMAP | Mark.CRAWL
+IN_A_SITEMAP = Mark.SITEMAP | Mark.IN_CRAWLED_SITEMAP
+MUST_BE_OPEN = Mark.TYPED | Mark.LIST | IN_A_SITEMAP | Mark.SERVED | Mark.WANTED
+"""What the gate requires. A log and a crawl also hold dead links, carts and log-outs."""
 
 
 class UrlBatch(NamedTuple):
@@ -38,8 +57,7 @@ class UrlBatch(NamedTuple):
     origins: list[Origin]
     paths: list[str]
     """As a browser would send them."""
-    sources: list[int]
-    """`Source` flags."""
+    marks: list[int]
     numbers: dict[Measure, list[float]]
     claims: list[dict[str, int]] | None = None
     """From a log: the hits by each crawler that a User-Agent claimed to be."""
@@ -47,7 +65,7 @@ class UrlBatch(NamedTuple):
     """Those of them that the server turned away."""
 
     @classmethod
-    def of(cls, urls: list[str], source: Source, paths: list[str] | None = None) -> "UrlBatch":
+    def of(cls, urls: list[str], source: Mark, paths: list[str] | None = None) -> "UrlBatch":
         """Raises InvalidURLError. `paths` spares the work for a caller that has them."""
         paths = paths or plain_paths(urls) or [GOOGLE.normalise(request_path(u)) for u in urls]
         first = origin_of(urls[0]) if urls else None
@@ -64,16 +82,20 @@ class UrlBatch(NamedTuple):
             [self.urls[position] for position in positions],
             [self.origins[position] for position in positions],
             [self.paths[position] for position in positions],
-            [self.sources[position] for position in positions],
+            [self.marks[position] for position in positions],
             {name: [column[p] for p in positions] for name, column in self.numbers.items()},
             self.claims and [self.claims[position] for position in positions],
             self.refused and [self.refused[position] for position in positions],
         )
 
-    def having(self, source: Source) -> "UrlBatch":
-        """The URLs that came from any of these sources."""
-        wanted = int(source)
-        return self.pick([n for n, flags in enumerate(self.sources) if flags & wanted])
+    def marked(self, mark: Mark, where: Iterable[bool]) -> "UrlBatch":
+        more = int(mark)
+        pairs = zip(self.marks, where, strict=True)
+        return self._replace(marks=[marks | more if it_is else marks for marks, it_is in pairs])
+
+    def having(self, any_of: Mark) -> "UrlBatch":
+        wanted = int(any_of)
+        return self.pick([n for n, flags in enumerate(self.marks) if flags & wanted])
 
     def by_origin(self) -> dict[Origin, "UrlBatch"]:
         if len(set(self.origins)) == 1:
@@ -102,16 +124,32 @@ class UrlBatch(NamedTuple):
         return Weights(**{m: self.column(m, [position], counts)[0] for m in scale.measures})
 
 
-class RealUrls(NamedTuple):
-    """A run's URLs, each once, with its weights added up. They can be read again and again."""
+class UrlTable(NamedTuple):
+    """A site's URLs, each once, with its weights added up. They can be read again and again."""
 
-    with_repeats: Callable[[], Iterator[UrlBatch]]
-    counts: Mapping[Origin, int]
-    scale: Scale
-    sources: Source
+    with_repeats: Callable[[], Iterable[UrlBatch]] = list
+    counts: Mapping[Origin, int] = {}
+    scale: Scale = Scale()
+    sources: Mark = Mark(0)
     roles: Mapping[str, str] = {}
     """By path: what a crawl saw a file to be, in words."""
-    crawls: Sequence["SiteGraph"] = ()
+
+    def only(self, any_of: Mark) -> "UrlTable":
+        """Its counts stay those of the whole table."""
+
+        def batches() -> Iterator[UrlBatch]:
+            parts = (batch.having(any_of) for batch in self.with_repeats())
+            return (part for part in parts if part.urls)
+
+        return self._replace(with_repeats=batches)
+
+    def on(self, origins: Collection[Origin]) -> "UrlTable":
+        def batches() -> Iterator[UrlBatch]:
+            for batch in self.with_repeats():
+                yield from (part for origin, part in batch.by_origin().items() if origin in origins)
+
+        counts = {origin: n for origin, n in self.counts.items() if origin in origins}
+        return self if counts == self.counts else self._replace(with_repeats=batches, counts=counts)
 
     def with_role(self, url: str) -> str:
         role = self.roles.get(request_path(url)) if self.roles else None
@@ -119,14 +157,14 @@ class RealUrls(NamedTuple):
 
     def batches(self) -> Iterator[UrlBatch]:
         for batch in self.with_repeats():
-            if Source.TYPED not in self.sources:
+            if Mark.TYPED not in self.sources:
                 yield batch
-            elif kept := [n for n, flags in enumerate(batch.sources) if flags < Source.REPEAT]:
+            elif kept := [n for n, flags in enumerate(batch.marks) if flags < Mark.REPEAT]:
                 yield batch.pick(kept)
 
     @property
     def noun(self) -> str:
-        return "sitemap URL" if self.sources == Source.SITEMAP else "URL"
+        return "sitemap URL" if self.sources & GIVEN == Mark.SITEMAP else "URL"
 
     def on_site(self, origin: Origin) -> str:
         """Words that name the host of a total, where there are several."""

@@ -1,5 +1,6 @@
 """Files that come with a request, and lie in a temporary folder for as long as it runs."""
 
+import json
 import os
 import re
 import shutil
@@ -23,9 +24,10 @@ class Attachments(NamedTuple):
     def of(self, field: str) -> list[str]:
         return self.paths.get(field, [])
 
-    def without_folder(self, text: str) -> str:
-        """A message names a file as its sender does."""
-        return re.sub(re.escape(self.folder + os.sep) + r"\d+.", "", text) if self.folder else text
+    def without_folder(self, reply: str) -> str:
+        """In a reply's JSON, a file is named as its sender does."""
+        folder, slash = (re.escape(json.dumps(text)[1:-1]) for text in (self.folder, os.sep))
+        return re.sub(rf"{folder}{slash}\d+{slash}", "", reply) if self.folder else reply
 
 
 @contextmanager

@@ -12,15 +12,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
-from maycrawl import masking
+from maycrawl import advice, masking
 from maycrawl.abandonment import AbandonedError, abandoned, stop_if_abandoned
+from maycrawl.app.project import Project
 from maycrawl.errors import FetchError, InputError, InternalError, MaycrawlError
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.readers.files import too_large
+from maycrawl.gather.host import Host
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.readers.files import too_large
+from maycrawl.judge.expectations.model import Config
 from maycrawl.reports.data import to_json
 from maycrawl.web import attachments, progress
+from maycrawl.web.advice_words import PAGE_WORDS
 from maycrawl.web.guard import refusal, refusal_json
-from maycrawl.web.page_words import in_page_words, reworded
 from maycrawl.web.replies import Download
 from maycrawl.web.requests import parse_request
 from maycrawl.web.settings import (
@@ -30,7 +33,7 @@ from maycrawl.web.settings import (
 )
 
 Handler = Callable[..., Mapping[str, object] | Download]
-"""Takes a `request`, of the type that it names, and any of `fetcher`, `settings` and `files`."""
+"""Takes a `request`, of the type that it names, and any of `project`, `settings` and `files`."""
 
 _JSON_LINES = "application/x-ndjson"
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -60,7 +63,7 @@ class Endpoint:
             return Response(status_code=400)
         # The worker thread inherits both.
         abandoned.set(has_gone := Event())
-        progress.current.set(so_far := progress.Progress())
+        progress.current.set(so_far := progress.JobProgress())
         listening = asyncio.ensure_future(request.receive())  # all that can follow is a disconnect
         listening.add_done_callback(lambda _: has_gone.set())
         work = asyncio.ensure_future(
@@ -107,7 +110,10 @@ class Endpoint:
         # Each request has its own fetcher, so that one user's password serves no other.
         with Fetcher(self.settings.fetching) as fetcher, attachments.saved(parts) as files:
             masking.in_force.set(masking.Mask(fetcher.credentials.secrets, self.hides_parameters))
-            given = {"fetcher": fetcher, "settings": self.settings, "files": files}
+            advice.wording.set(PAGE_WORDS)
+            host = Host(fetcher, opens_files=False)
+            project = Project(host, Config(crawlers=self.settings.crawlers))
+            given = {"project": project, "settings": self.settings, "files": files}
             try:
                 stop_if_abandoned()
                 asked = parse_request(body, self.takes["request"])
@@ -124,8 +130,8 @@ class Endpoint:
         if isinstance(result, Download):
             attachment = {"content-disposition": f'attachment; filename="{result.name}"'}
             return Response(result.content, 200, attachment, "application/octet-stream")
-        reply = reworded(result, lambda text: in_page_words(files.without_folder(text)))
-        return Response(to_json(reply, one_line=True), status, media_type="application/json")
+        reply = files.without_folder(to_json(result, one_line=True))
+        return Response(reply, status, media_type="application/json")
 
 
 def _status_of(error: MaycrawlError) -> int:
@@ -133,7 +139,7 @@ def _status_of(error: MaycrawlError) -> int:
 
 
 async def _reports(
-    work: "asyncio.Future[Response]", so_far: progress.Progress
+    work: "asyncio.Future[Response]", so_far: progress.JobProgress
 ) -> AsyncIterator[bytes]:
     """The steady lines also keep a proxy from giving up."""
     while not (await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS))[0]:

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from maycrawl.errors import InputError, MaycrawlError
 from maycrawl.outcome import Problem
 from maycrawl.reports.data import document, to_json
-from maycrawl.web.replies import Refusal
+from maycrawl.web.replies import RefusalReply
 from maycrawl.wording import shorten
 
 _HEADERS = {
@@ -27,7 +27,7 @@ _HEADERS = {
 _USUAL_PORTS = {"http": 80, "https": 443}
 
 
-def refusal_json(error: MaycrawlError) -> Refusal:
+def refusal_json(error: MaycrawlError) -> RefusalReply:
     return {**document([Problem.of(error)]), "error": str(error)}
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from itertools import takewhile
 
-from maycrawl.app.url_sources import Pasted, Upload
-from maycrawl.readers.tables import is_full_url_or_path, is_url_header
-from maycrawl.readers.weights import parse_weight
+from maycrawl.gather.readers.tables import is_full_url_or_path, is_url_header
+from maycrawl.gather.readers.weights import parse_weight
+from maycrawl.gather.sources import Pasted, Upload
 from maycrawl.web.settings import UNPACKED_LIMIT
 
 _STATUSES = frozenset(HTTPStatus)
@@ -39,4 +39,4 @@ def _with_bare_numbers(rows: Sequence[str]) -> Pasted | None:
         urls.append(url)
         weights.append(weight)
     are_statuses = 200 in weights and all(w in _STATUSES for w in weights if w)
-    return Pasted(urls) if are_statuses else Pasted(urls, weights, "in column 2")
+    return Pasted(urls) if are_statuses else Pasted(urls, {"in column 2": weights})

@@ -6,13 +6,13 @@ from contextvars import ContextVar
 from maycrawl.abandonment import stop_if_abandoned
 
 
-class Progress:
+class JobProgress:
     def __init__(self) -> None:
         self.words = ""
         self.fraction: float | None = None
 
 
-current: ContextVar[Progress] = ContextVar("progress")
+current: ContextVar[JobProgress] = ContextVar("progress")
 
 
 def report(words: str, fraction: float | None = None) -> None:

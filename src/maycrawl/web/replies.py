@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple, TypedDict
 
 from maycrawl.edit.retype import editor_text, is_regular
 from maycrawl.reports import json_types
-from maycrawl.reports.json_types import Document
+from maycrawl.reports.json_types import DocumentJson
 from maycrawl.robots import Robots
-from maycrawl.site.sample import SiteSample
 
 
 class Download(NamedTuple):
@@ -15,13 +14,13 @@ class Download(NamedTuple):
     content: bytes
 
 
-class Refusal(Document):
+class RefusalReply(DocumentJson):
     """Comes with a status of 400 or more."""
 
     error: str
 
 
-class File(TypedDict):
+class FileJson(TypedDict):
     """The exact bytes, and the text for an editor."""
 
     base64: str
@@ -31,7 +30,7 @@ class File(TypedDict):
     """It has mixed line ends or is no UTF-8, so an edit of it should come with `places`."""
 
 
-def file_json(robots: Robots) -> File:
+def file_json(robots: Robots) -> FileJson:
     encoded = base64.b64encode(robots.body).decode()
     return {
         "base64": encoded,
@@ -41,65 +40,65 @@ def file_json(robots: Robots) -> File:
     }
 
 
-class Source(TypedDict):
+class SourceJson(TypedDict):
     label: str
     site: str | None
-    robots: File
+    robots: FileJson
 
 
-class Served(TypedDict):
+class ServedJson(TypedDict):
     url: str
     redirects: list[str]
     content_type: str
     max_age: int | None
     truncated: bool
-    seen: SiteSample | None
+    seen: str | None
     """What the home page and the sitemaps showed. It serves the page, and may change."""
     sha256: str
     fetched_at: float
 
 
-class Loaded(Document, Source):
+class LoadedReply(DocumentJson, SourceJson):
     private: bool
     urls: list[str]
-    live: Served | None
+    live: ServedJson | None
 
 
-class Example(Source):
+class ExampleJson(SourceJson):
     urls: list[str]
 
 
-class Limits(TypedDict):
+class LimitsJson(TypedDict):
     upload_bytes: int
     sites: int
     pages: int
 
 
-class Start(Document):
-    file: Loaded | None
-    example: Example
+class StartReply(DocumentJson):
+    file: LoadedReply | None
+    example: ExampleJson
     purposes: dict[str, str]
     kinds: dict[str, list[str]]
     presets: list[str]
     finding_titles: dict[str, str]
     may_crawl: bool
     has_history: bool
-    limits: Limits
+    limits: LimitsJson
 
 
-class StoredSource(Document, Source):
+class StoredSourceReply(DocumentJson, SourceJson):
     pass
 
 
-class Opened(Document):
-    robots: File
+class OpenedReply(DocumentJson):
+    robots: FileJson
 
 
-class History(Document):
+class HistoryReply(DocumentJson):
     sites: list[str]
     site: str | None
-    versions: list[json_types.Version]
-    events: list[json_types.Event]
+    versions: list[json_types.VersionJson]
+    events: list[json_types.EventJson]
 
 
 class RuleWords(TypedDict):
@@ -115,33 +114,33 @@ class HostWords(TypedDict):
     rules: list[RuleWords]
 
 
-class Check(Document):
+class CheckReply(DocumentJson):
     """`summary` is that of the host with the most URLs, and `summaries` has every host's."""
 
     agents: list[str]
-    results: list[json_types.Verdict]
+    results: list[json_types.VerdictJson]
     page: int
     pages: int
-    summary: json_types.Summary
-    summaries: list[json_types.Summary]
+    summary: json_types.SummaryJson
+    summaries: list[json_types.SummaryJson]
     hosts: list[HostWords]
     unit: str | None
 
 
-class GroupLines(TypedDict):
+class GroupLinesJson(TypedDict):
     first: int
     last: int
     read: bool
 
 
-class Explain(Document, json_types.Verdict):
+class ExplainReply(DocumentJson, json_types.VerdictJson):
     why: str
     group_why: str
     dispute: str | None
     told: str
     path: str
     spans: list[tuple[int, int]]
-    groups: list[GroupLines]
+    groups: list[GroupLinesJson]
 
 
 class ChangeWords(TypedDict):
@@ -160,7 +159,7 @@ class SectionWords(TypedDict):
     rows: list[ChangeWords]
 
 
-class Effect(json_types.Effect):
+class EffectReply(json_types.EffectJson):
     """The data of a diff, and the same in words."""
 
     headline: str
@@ -169,26 +168,26 @@ class Effect(json_types.Effect):
     records: list[str]
 
 
-class Diff(Document, Effect):
+class DiffReply(DocumentJson, EffectReply):
     pass
 
 
-class VersionDiff(Diff):
+class VersionDiffReply(DiffReply):
     patch: str
 
 
-class Edited(Document):
-    robots: File
+class EditedReply(DocumentJson):
+    robots: FileJson
     patch: str
-    effect: Effect
+    effect: EffectReply
 
 
-class Generated(Edited):
+class GeneratedReply(EditedReply):
     followers: list[str]
     former_rules: dict[str, list[str]]
 
 
-class Pictures(TypedDict):
+class PicturesJson(TypedDict):
     """PNG pictures as data: URLs."""
 
     agent: str
@@ -197,14 +196,14 @@ class Pictures(TypedDict):
     crawler: str
 
 
-class Page(json_types.Page):
+class PageReply(json_types.PageJson):
     """`own_origins` are those that the draft stood in for."""
 
     own_origins: list[str]
-    pictures: list[Pictures]
+    pictures: list[PicturesJson]
 
 
-class CrawlRule(TypedDict):
+class CrawlRuleJson(TypedDict):
     rule: str
     agents: str
     blocks: str
@@ -212,67 +211,76 @@ class CrawlRule(TypedDict):
     examples: list[tuple[str, str, int]]
 
 
-class Crawl(json_types.Crawl):
+class CrawlReply(json_types.CrawlJson):
     """`saved` is the crawl as `crawl --save` writes it, gzipped and in base64."""
 
     own_origins: list[str]
     summary: str
     all_clear: str
-    rules: list[CrawlRule]
+    rules: list[CrawlRuleJson]
     saved: str | None
 
 
-class Bar(TypedDict):
+class BarJson(TypedDict):
     name: str
     hits: int
     share: str
     earns: str
 
 
-class CrawlerCharts(TypedDict):
+class CrawlerChartsJson(TypedDict):
     agent: str
     hits: int
     days: dict[str, int]
     robots_txt: str
-    statuses: list[Bar]
-    sections: list[Bar]
-    parameters: list[Bar]
+    statuses: list[BarJson]
+    sections: list[BarJson]
+    parameters: list[BarJson]
 
 
-class Logs(json_types.Logs):
+class LogsReply(json_types.LogsJson):
     summary: str
     method: list[str]
     overview: list[list[str]]
-    charts: list[CrawlerCharts]
+    charts: list[CrawlerChartsJson]
 
 
-class Suggest(Edited):
-    suggestions: list[json_types.Suggestion]
-    left_out: list[json_types.LeftOut]
-    unexplained: list[json_types.Unexplained]
+class SuggestReply(EditedReply):
+    suggestions: list[json_types.SuggestionJson]
+    left_out: list[json_types.LeftOutJson]
+    unexplained: list[json_types.UnexplainedJson]
     hits: int
     titles: dict[str, str]
     headline: str
     cautions: list[str]
 
 
-class SurveyRow(TypedDict):
+class SurveyRowJson(TypedDict):
     site: str
     status: int | None
     access: list[str]
     remarks: list[str]
 
 
-class Survey(Document):
+class SurveyReply(DocumentJson):
     """Each row's `access` has a level for each of `agents`."""
 
     summary: list[str]
     agents: list[str]
-    sites: list[SurveyRow]
+    sites: list[SurveyRowJson]
     csv: str
 
 
-class Urls(Document):
+class UrlsReply(DocumentJson):
+    """Send `weights`, `unit`, `more_weights` and `matters` with the `urls`.
+
+    `matters` holds the positions of those that count although all their weights are 0. `needed`
+    is for `suggest`: a sitemap's images, and its pages in other languages.
+    """
+
     urls: list[str]
     weights: list[float] | None
     unit: str | None
+    more_weights: dict[str, list[float]]
+    matters: list[int]
+    needed: list[str]

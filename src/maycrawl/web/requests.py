@@ -13,18 +13,20 @@ import msgspec
 from msgspec import Meta, Struct
 
 from maycrawl.app.crawl import DEFAULT_PAGES
-from maycrawl.app.url_sources import Pasted, UrlSources
-from maycrawl.crawlers.lookup import expand
+from maycrawl.app.project import Project
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.lookup import expand
 from maycrawl.edit.retype import retyped
 from maycrawl.errors import InputError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.messages import Response
-from maycrawl.net.robots_file import RobotsFile
+from maycrawl.gather.readers.files import too_large
+from maycrawl.gather.sources import Pasted, UrlSources
 from maycrawl.protocol.urls import is_path, resolve_url, without_password
-from maycrawl.readers.files import too_large
 from maycrawl.robots import Robots
-from maycrawl.site.sample import SiteSample
+from maycrawl.site import served
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.served import Reach
 from maycrawl.web.pasted_rows import read_pasted
+from maycrawl.web.seen import EarlierLook
 from maycrawl.web.settings import MOST_AGENTS, MOST_PAGES, MOST_URLS, ROBOTS_LIMIT
 from maycrawl.wording import shorten
 
@@ -60,20 +62,22 @@ def decoded(encoded: str) -> bytes:
 
 
 @lru_cache(maxsize=4)
-def _robots(encoded: str, text: str | None, status: int, places: tuple[int, ...] = ()) -> Robots:
+def _robots(
+    catalogue: Catalogue, encoded: str, text: str | None, status: int, places: tuple[int, ...] = ()
+) -> Robots:
     """Cached, since each edit is sent to several routes."""
     if text is None:
-        return Robots(decoded(encoded), status)
-    return retyped(_robots(encoded, None, 200), text, places)
+        return Robots(decoded(encoded), status, catalogue)
+    return retyped(_robots(catalogue, encoded, None, 200), text, places)
 
 
-def within_limit(agents: Sequence[str]) -> Sequence[str]:
-    if len(expand(agents)) > MOST_AGENTS:
+def within_limit(project: Project, agents: Sequence[str]) -> Sequence[str]:
+    if len(expand(project.catalogue, agents)) > MOST_AGENTS:
         raise InputError(f"That is more than the limit of {MOST_AGENTS} crawlers.")
     return agents
 
 
-class File(Struct):
+class FileGiven(Struct):
     """A robots.txt. With both, `text` is an edit of `base64`."""
 
     base64: str = ""
@@ -81,14 +85,14 @@ class File(Struct):
     status: Annotated[int, Meta(ge=100, le=999)] = 200
     places: tuple[int, ...] = ()
 
-    def parsed(self) -> Robots:
+    def parsed(self, catalogue: Catalogue) -> Robots:
         if max(len(self.text or ""), len(self.base64.rstrip("=")) * 3 // 4) > ROBOTS_LIMIT:
             raise too_large("The robots.txt", ROBOTS_LIMIT)
         with _parsing:  # or the routes, which run at once, would each miss the cache
-            return _robots(self.base64, self.text, self.status, self.places)
+            return _robots(catalogue, self.base64, self.text, self.status, self.places)
 
 
-class Served(Struct):
+class ServedFacts(Struct):
     """How the file was served, as `load` told it."""
 
     url: str = ""
@@ -96,11 +100,11 @@ class Served(Struct):
     content_type: str = ""
     max_age: int = 0
     truncated: bool = False
-    seen: SiteSample | None = None
+    seen: str | EarlierLook | None = None
     sha256: str = ""
     fetched_at: Annotated[float, Meta(ge=0, lt=1e10)] = 0
 
-    def response(self, robots: Robots) -> Response:
+    def response(self, robots: Robots) -> served.Served:
         """Its body is the draft's only while that is the file which was served."""
         url, *redirects = (without_password(resolve_url(u)) for u in (self.url, *self.redirects))
         headers = [
@@ -108,78 +112,90 @@ class Served(Struct):
             ("cache-control", f"max-age={self.max_age}"),
         ]
         body = robots.body if hashlib.sha256(robots.body).hexdigest() == self.sha256 else b"draft"
-        return Response(url, robots.status, headers, body, redirects, self.truncated, Reach.PRIVATE)
+        return served.Served(
+            url, robots.status, headers, body, redirects, self.truncated, Reach.PRIVATE
+        )
 
 
-class Empty(Struct):
+class EmptyRequest(Struct):
     pass
 
 
-class Address(Struct):
+class AddressRequest(Struct):
     url: Filled
     login: str = ""
     """A URL with a name and password, which go to its origin alone."""
 
 
-class Draft(Struct, kw_only=True):
-    robots: File
+class DraftRequest(Struct, kw_only=True):
+    robots: FileGiven
     label: str = "robots.txt"
     site: str = ""
-    live: Served | None = None
+    live: ServedFacts | None = None
 
-    def file(self) -> RobotsFile:
-        robots, live = self.robots.parsed(), self.live
+    def file(self, project: Project) -> RobotsFile:
+        robots, live = self.robots.parsed(project.catalogue), self.live
         if not (live and live.url):
             return RobotsFile(self.label, robots)
         response = live.response(robots)
         label = self.label if response.body == robots.body else f"A draft of {self.label}"
-        return RobotsFile(label, robots, response=response, fetched_at=live.fetched_at)
+        return RobotsFile(label, robots, served=response, fetched_at=live.fetched_at)
 
     def sources(self) -> UrlSources:
-        return UrlSources(site=self.site or None, how_to_name_site="by loading its robots.txt")
+        return UrlSources(site=self.site or None)
 
 
-class DraftAndUrls(Draft, kw_only=True):
+class DraftAndUrlsRequest(DraftRequest, kw_only=True):
     """`incomplete` holds the errors that `upload` or `sitemap` gave with these URLs."""
 
     urls: Annotated[tuple[str, ...], Meta(max_length=MOST_URLS)] = ()
     weights: tuple[Weight, ...] = ()
     unit: str = ""
+    more_weights: dict[str, tuple[Weight, ...]] = {}
+    matters: tuple[int, ...] = ()
     incomplete: Lines = ()
+    typed: Annotated[tuple[str, ...], Meta(max_length=MOST_URLS)] = ()
+    """The lines of a text, which count beside `urls`."""
     pasted: bool = False
     """The `urls` are the lines of a text, and may be the rows of a table."""
 
     def sources(self) -> UrlSources:
-        if self.weights and len(self.weights) != len(self.urls):
+        measures = {self.unit: self.weights, **self.more_weights} if self.weights else {}
+        if any(len(weights) != len(self.urls) for weights in measures.values()):
             raise InputError('"weights" must hold one number for each URL.')
-        listed = Pasted(self.urls, self.weights, self.unit, self.incomplete)
-        pasted = read_pasted(self.urls) if self.pasted else listed
-        return super().sources()._replace(lists=[pasted])
+        listed = Pasted(self.urls, measures, self.matters, self.incomplete)
+        lists = (
+            [read_pasted(self.urls) if self.pasted else listed]
+            if self.urls or not self.typed
+            else []
+        )
+        typed = [read_pasted(self.typed)] if self.typed else []
+        return super().sources()._replace(lists=[*lists, *typed])
 
     def sources_if_any(self) -> UrlSources:
-        return self.sources() if self.urls else super().sources()
+        return self.sources() if self.urls or self.typed else super().sources()
 
 
-class Check(DraftAndUrls, kw_only=True):
+class CheckRequest(DraftAndUrlsRequest, kw_only=True):
     agents: Names = ()
     page: int = 1
     only_blocked: bool = False
 
 
-class Explain(Draft, kw_only=True):
+class ExplainRequest(DraftRequest, kw_only=True):
     url: Filled
     agents: Names = ()
 
 
-class Diff(DraftAndUrls, kw_only=True):
-    old: File
+class DiffRequest(DraftAndUrlsRequest, kw_only=True):
+    old: FileGiven
 
 
-class Fix(DraftAndUrls, kw_only=True):
+class FixRequest(DraftAndUrlsRequest, kw_only=True):
     ids: Lines = ()
 
 
-class Generate(Draft, kw_only=True):
+class GenerateRequest(DraftRequest, kw_only=True):
     """With `afresh`, a new file takes the place of `robots`."""
 
     block: Names = ()
@@ -198,24 +214,24 @@ class Proposed(Struct):
     agent: Filled
 
 
-class Allow(Draft, kw_only=True):
+class AllowRequest(DraftRequest, kw_only=True):
     proposals: Annotated[tuple[Proposed, ...], Meta(min_length=1, max_length=1000)]
 
 
-class Page(Address):
+class PageRequest(AddressRequest):
     """With `site`, `url` may be a bare path."""
 
-    robots: File | None = None
+    robots: FileGiven | None = None
     agents: Names = ()
     site: str = ""
     render: bool = False
 
 
-class Crawl(Page):
+class CrawlRequest(PageRequest):
     max_pages: Annotated[int, Meta(ge=1, le=MOST_PAGES)] = DEFAULT_PAGES
 
 
-class SavedCrawl(Draft, kw_only=True):
+class SavedCrawlRequest(DraftRequest, kw_only=True):
     """The file `crawl` comes with it. `incomplete` holds the errors that the crawl gave."""
 
     agents: Names = ()
@@ -223,22 +239,23 @@ class SavedCrawl(Draft, kw_only=True):
     private: bool = False
 
 
-class Logs(DraftAndUrls, kw_only=True):
+class LogsRequest(DraftAndUrlsRequest, kw_only=True):
     """The files `log` come with it, and for `suggest` perhaps a `crawl`."""
 
     log_format: str = ""
 
 
-class Suggest(Logs, kw_only=True):
+class SuggestRequest(LogsRequest, kw_only=True):
     only: Lines | None = None
+    needed: tuple[str, ...] = ()
 
 
-class Survey(Struct):
+class SurveyRequest(Struct):
     sites: tuple[str, ...]
     agents: Names = ()
 
 
-class Upload(Struct):
+class UploadRequest(Struct):
     base64: str = ""
     name: str = "The file"
     column: str = ""
@@ -246,25 +263,25 @@ class Upload(Struct):
     encoding: str = ""
 
 
-class Sitemap(Draft, kw_only=True):
+class SitemapRequest(DraftRequest, kw_only=True):
     """One `url`, or else the sitemaps that `robots` declares."""
 
-    robots: File = msgspec.field(default_factory=File)
+    robots: FileGiven = msgspec.field(default_factory=FileGiven)
     url: str = ""
     private: bool = False
     login: str = ""
 
 
-class History(Struct):
+class HistoryRequest(Struct):
     site: str = ""
 
 
-class HistoryVersion(Struct):
+class HistoryVersionRequest(Struct):
     site: Filled
     version: Version
 
 
-class HistoryDiff(Struct):
+class HistoryDiffRequest(Struct):
     site: Filled
     old: Version
     new: Version

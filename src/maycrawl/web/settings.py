@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from maycrawl.net.fetcher import FetchSettings
-from maycrawl.net.robots_file import RobotsFile
-from maycrawl.readers.files import MEGABYTE
+from maycrawl.catalogue.entries import Entry
+from maycrawl.gather.net.fetcher import FetchSettings
+from maycrawl.gather.readers.files import MEGABYTE
+from maycrawl.site.robots_file import RobotsFile
 
 REQUEST_LIMIT = 48 * MEGABYTE
 FILES_LIMIT, SHARED_FILES_LIMIT = 2048 * MEGABYTE, 256 * MEGABYTE
@@ -28,6 +29,8 @@ class Settings(NamedTuple):
     """Others can reach the server."""
     may_crawl: bool = True
     """Also whether it may run pages in a browser."""
+    crawlers: tuple[Entry, ...] = ()
+    """The user's own, from maycrawl.toml."""
 
     @property
     def files_limit(self) -> int:

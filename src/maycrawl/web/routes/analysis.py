@@ -4,8 +4,8 @@ from typing import Literal
 
 from maycrawl.app import audit as app_audit
 from maycrawl.app.diff import Comparison, compare
-from maycrawl.crawlers.catalogue import GUARDED_TOKENS
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.app.project import Project
+from maycrawl.catalogue.entries import GUARDED_TOKENS
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.diff import Diff
 from maycrawl.proofs.diff_summary import Point
@@ -15,39 +15,41 @@ from maycrawl.reports.audit import audit_json
 from maycrawl.reports.data import document
 from maycrawl.reports.diff_data import effect_json
 from maycrawl.web import replies, requests
+from maycrawl.web.seen import graph_of
 from maycrawl.web.settings import WORK_STEPS
 
 _MOST_CHANGES = 50
 
 
 def audit_of(
-    request: requests.DraftAndUrls,
-    fetcher: Fetcher,
+    request: requests.DraftAndUrlsRequest,
+    project: Project,
     fixes: app_audit.Fixes | None = None,
     with_map: bool = False,
 ) -> Outcome[app_audit.Audit]:
     """It runs on each key press, so it uses what `load` saw of the site and fetches nothing."""
-    sample = request.live.seen if request.live else None
-    options = app_audit.AuditOptions(
-        file_only=True, sample=sample, steps=WORK_STEPS, with_map=with_map
-    )
-    return app_audit.audit(request.file(), request.sources_if_any(), fetcher, options, fixes)
+    file, sources = request.file(project), request.sources_if_any()
+    if request.live and request.live.seen and file.origin:
+        graph = graph_of(request.live.seen, file.origin, project.catalogue)
+        sources = sources._replace(graphs=[graph])
+    options = app_audit.AuditOptions(file_only=True, steps=WORK_STEPS, with_map=with_map)
+    return app_audit.audit(project, file, sources, options, fixes)
 
 
-def audit(request: requests.DraftAndUrls, fetcher: Fetcher) -> json_types.Audit:
-    return audit_json(audit_of(request, fetcher))
+def audit(request: requests.DraftAndUrlsRequest, project: Project) -> json_types.AuditJson:
+    return audit_json(audit_of(request, project))
 
 
 def comparison_of(
-    request: requests.Diff, fetcher: Fetcher, in_depth: bool = False
+    request: requests.DiffRequest, project: Project, in_depth: bool = False
 ) -> Outcome[Comparison]:
-    file = request.file()
-    old = file._replace(label=request.label, robots=request.old.parsed())
+    file = request.file(project)
+    old = file._replace(label=request.label, robots=request.old.parsed(project.catalogue))
     new = file._replace(label="the draft")
-    return compare(old, new, request.sources_if_any(), fetcher, steps=WORK_STEPS, in_depth=in_depth)
+    return compare(project, old, new, request.sources_if_any(), steps=WORK_STEPS, in_depth=in_depth)
 
 
-def effect_in_words(result: Diff) -> replies.Effect:
+def effect_in_words(result: Diff) -> replies.EffectReply:
     return {
         **effect_json(result),
         "headline": result.headline,
@@ -87,6 +89,6 @@ def _search_loses(result: Diff) -> Literal["the site", "your URLs", "some URLs",
     return "some URLs" if losses else "nothing"
 
 
-def diff(request: requests.Diff, fetcher: Fetcher) -> replies.Diff:
-    outcome = comparison_of(request, fetcher)
+def diff(request: requests.DiffRequest, project: Project) -> replies.DiffReply:
+    outcome = comparison_of(request, project)
     return {**document(outcome.problems), **effect_in_words(outcome.result.diff)}

@@ -4,26 +4,27 @@ import hashlib
 import time
 from importlib.resources import files
 
-from maycrawl.app.audit import look_at_site
-from maycrawl.auditing.headings import heading_of
-from maycrawl.auditing.registry import CHECKS
-from maycrawl.crawlers.catalogue import KINDS, PURPOSES
+from maycrawl.app.project import Project
+from maycrawl.catalogue.entries import KINDS, PURPOSES
 from maycrawl.edit.fresh import PRESETS
 from maycrawl.errors import FetchError, LocalFetchError, PrivateAddressError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.messages import Response
-from maycrawl.net.robots_file import RobotsFile, fetch_robots, from_response
+from maycrawl.gather.crawling.look import look_at
+from maycrawl.gather.net.robots_file import fetch_robots, from_served
+from maycrawl.gather.readers.files import MEGABYTE
+from maycrawl.judge.auditing.headings import heading_of
+from maycrawl.judge.auditing.registry import CHECKS
+from maycrawl.masking import Mask
 from maycrawl.outcome import Problem
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.formats import is_html
 from maycrawl.protocol.urls import origin_of, request_path, resolve_url, without_password
-from maycrawl.readers.files import MEGABYTE
 from maycrawl.reports.data import document
 from maycrawl.robots import parse
-from maycrawl.site.sample import SiteSample
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.served import Reach, Served
 from maycrawl.web import replies, requests
 from maycrawl.web.replies import file_json
+from maycrawl.web.seen import text_of
 from maycrawl.web.settings import MOST_PAGES, ROBOTS_LIMIT, Settings
 
 _EXAMPLE_URLS = ["/", "/products/red-mug", "/shoes?sort=price", "/checkout/pay", "/account/signup"]
@@ -32,7 +33,7 @@ _NO_ANSWER = (
 )
 
 
-def start(request: requests.Empty, settings: Settings) -> replies.Start:
+def start(request: requests.EmptyRequest, settings: Settings) -> replies.StartReply:
     example = parse(files("maycrawl.web").joinpath("example-robots.txt").read_bytes())
     return {
         **document([]),
@@ -57,33 +58,36 @@ def start(request: requests.Empty, settings: Settings) -> replies.Start:
     }
 
 
-def fetch_whole(url: str, fetcher: Fetcher) -> RobotsFile:
+def fetch_whole(project: Project, url: str) -> RobotsFile:
     """Past the page's own limit, only what crawlers read is kept."""
-    file = fetch_robots(url, fetcher, ROBOTS_LIMIT)
-    if file.response and file.response.truncated:
-        file = from_response(file.response._replace(body=file.robots.body[: SIZE_LIMIT + 1]))
+    file = fetch_robots(url, project.fetcher, project.catalogue, ROBOTS_LIMIT)
+    if file.served and file.served.truncated:
+        file = from_served(
+            file.served._replace(body=file.robots.body[: SIZE_LIMIT + 1]), project.catalogue
+        )
     return file._replace(fetched_at=time.time())
 
 
-def load(request: requests.Address, fetcher: Fetcher) -> replies.Loaded:
+def load(request: requests.AddressRequest, project: Project) -> replies.LoadedReply:
     url = resolve_url(request.url)  # always a URL, so that no request can name a local file
     try:
-        file = fetch_whole(url, fetcher)
+        file = fetch_whole(project, url)
     except (PrivateAddressError, LocalFetchError):
         raise
     except FetchError as error:
         raise FetchError(f"{error} {_NO_ANSWER}") from None
-    is_shared = fetcher.settings.reach is Reach.PUBLIC
-    seen = None if is_shared else look_at_site(file, fetcher).result
+    is_shared = project.fetcher.settings.reach is Reach.PUBLIC
+    graphs = [] if is_shared else look_at(file, project.fetcher)
+    seen = text_of(graphs[0], Mask(project.fetcher.credentials.secrets)) if graphs else None
     return _loaded(file, "/" if without_password(url) == file.label else request_path(url), seen)
 
 
-def open_bytes(request: requests.Draft) -> replies.Opened:
-    file = request.file()
+def open_bytes(request: requests.DraftRequest, project: Project) -> replies.OpenedReply:
+    file = request.file(project)
     return {**document(notices(file)), "robots": file_json(file.robots)}
 
 
-def _loaded(file: RobotsFile, path: str, seen: SiteSample | None) -> replies.Loaded:
+def _loaded(file: RobotsFile, path: str, seen: str | None) -> replies.LoadedReply:
     return {
         **document(notices(file)),
         "label": file.label,
@@ -91,16 +95,16 @@ def _loaded(file: RobotsFile, path: str, seen: SiteSample | None) -> replies.Loa
         "robots": file_json(file.robots),
         "private": file.reach is not Reach.PUBLIC,
         "urls": [path],
-        "live": _served(file.response, file.fetched_at, seen) if file.response else None,
+        "live": _served(file.served, file.fetched_at, seen) if file.served else None,
     }
 
 
-def _served(response: Response, when: float | None, seen: SiteSample | None) -> replies.Served:
+def _served(response: Served, when: float | None, seen: str | None) -> replies.ServedJson:
     # How an error page is served says nothing of how a new file would be.
     is_file = response.ok and not is_html(response.body)
     return {
         "url": response.url,
-        "redirects": response.redirects,
+        "redirects": list(response.redirects),
         "content_type": response.header("content-type") if is_file else "text/plain",
         "max_age": response.max_age if is_file else None,
         "truncated": response.truncated,
@@ -112,7 +116,7 @@ def _served(response: Response, when: float | None, seen: SiteSample | None) -> 
 
 def notices(file: RobotsFile) -> list[Problem]:
     """What stays on show for as long as this file is the baseline."""
-    problems, found, response = file.problems(), [], file.response
+    problems, found, response = file.problems(), [], file.served
     if response and origin_of(response.final_url) != file.origin:
         found.append(
             f"{file.label} redirects to {response.final_url}. That file is shown, since crawlers "

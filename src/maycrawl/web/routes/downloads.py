@@ -2,8 +2,8 @@
 
 from maycrawl.app.check import Verdicts
 from maycrawl.app.init import config_of_verdicts
+from maycrawl.app.project import Project
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.outcome import Outcome
 from maycrawl.reports.html import audit_html, diff_html
 from maycrawl.reports.verdict_rows import check_csv
@@ -18,25 +18,25 @@ def _file(name: str, text: str, encoding: str = "utf-8") -> Download:
     return Download(name, text.encode(encoding, "replace"))
 
 
-def _grid(request: requests.Check, fetcher: Fetcher) -> Outcome[Verdicts]:
-    outcome = verdicts_of(request, fetcher)
+def _grid(request: requests.CheckRequest, project: Project) -> Outcome[Verdicts]:
+    outcome = verdicts_of(request, project)
     if not outcome.result.totals:
         raise InputError(" ".join(outcome.errors))
     return outcome
 
 
-def robots(request: requests.Draft) -> Download:
+def robots(request: requests.DraftRequest, project: Project) -> Download:
     if request.live and request.live.truncated:
         raise InputError(
             "Only the start of this file was loaded, so a download would lose the rest."
         )
-    if not (file := request.robots.parsed()).exists:
+    if not (file := request.robots.parsed(project.catalogue)).exists:
         raise InputError(f"The site answered HTTP {file.status}, so there is no file to download.")
     return Download("robots.txt", file.body)
 
 
-def results(request: requests.Check, fetcher: Fetcher) -> Download:
-    outcome = _grid(request, fetcher)
+def results(request: requests.CheckRequest, project: Project) -> Download:
+    outcome = _grid(request, project)
     tallies = (host.tally for host in outcome.result.totals)
     urls = sum(t.blocked.urls if request.only_blocked else t.total.urls for t in tallies)
     if urls * len(outcome.result.crawlers) > MOST_CSV_ROWS:
@@ -47,14 +47,14 @@ def results(request: requests.Check, fetcher: Fetcher) -> Download:
     return _file("results.csv", "".join(check_csv(outcome, request.only_blocked)), "utf-8-sig")
 
 
-def config(request: requests.Check, fetcher: Fetcher) -> Download:
-    made = config_of_verdicts(request.file(), _grid(request, fetcher), request.site, fetcher)
+def config(request: requests.CheckRequest, project: Project) -> Download:
+    made = config_of_verdicts(project, request.file(project), _grid(request, project), request.site)
     return _file(made.result.path, made.result.text)
 
 
-def audit_report(request: requests.DraftAndUrls, fetcher: Fetcher) -> Download:
-    return _file("robots-audit.html", audit_html(audit_of(request, fetcher, with_map=True)))
+def audit_report(request: requests.DraftAndUrlsRequest, project: Project) -> Download:
+    return _file("robots-audit.html", audit_html(audit_of(request, project, with_map=True)))
 
 
-def diff_report(request: requests.Diff, fetcher: Fetcher) -> Download:
-    return _file("robots-changes.html", diff_html(comparison_of(request, fetcher, in_depth=True)))
+def diff_report(request: requests.DiffRequest, project: Project) -> Download:
+    return _file("robots-changes.html", diff_html(comparison_of(request, project, in_depth=True)))

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from maycrawl.app import audit as app_audit
 from maycrawl.app import generate as app_generate
 from maycrawl.app.let_through import Proposal, let_through
-from maycrawl.app.url_sources import site_origin
+from maycrawl.app.project import Project
 from maycrawl.edit.patch import unified_patch
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.outcome import Problem
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.reports.data import document
@@ -17,7 +16,9 @@ from maycrawl.web.replies import file_json
 from maycrawl.web.routes.analysis import audit_of, effect_in_words
 
 
-def edited(old: Robots, new: Robots, effect: Diff, problems: Sequence[Problem]) -> replies.Edited:
+def edited(
+    old: Robots, new: Robots, effect: Diff, problems: Sequence[Problem]
+) -> replies.EditedReply:
     return {
         **document(problems),
         "robots": file_json(new),
@@ -26,19 +27,19 @@ def edited(old: Robots, new: Robots, effect: Diff, problems: Sequence[Problem]) 
     }
 
 
-def fix(request: requests.Fix, fetcher: Fetcher) -> replies.Edited:
-    outcome = audit_of(request, fetcher, app_audit.Fixes(request.ids, safe=not request.ids))
+def fix(request: requests.FixRequest, project: Project) -> replies.EditedReply:
+    outcome = audit_of(request, project, app_audit.Fixes(request.ids, safe=not request.ids))
     old, fixed = outcome.result.file.robots, outcome.result.fixed
     assert fixed is not None
     return edited(old, fixed.repair.robots, fixed.repair.diff, outcome.problems)
 
 
-def generate(request: requests.Generate, fetcher: Fetcher) -> replies.Generated:
-    site, file = site_origin(request.site, fetcher) if request.site else None, request.file()
+def generate(request: requests.GenerateRequest, project: Project) -> replies.GeneratedReply:
+    site, file = project.origin_named(request.site) if request.site else None, request.file(project)
     outcome = app_generate.generate(
+        project,
         None if request.afresh else file,
         app_generate.NewFile(request.preset, request.disallow, request.sitemaps, site=site),
-        fetcher,
         block=request.block,
         allow=request.allow,
         signals=request.signals,
@@ -53,7 +54,7 @@ def generate(request: requests.Generate, fetcher: Fetcher) -> replies.Generated:
     }
 
 
-def allow(request: requests.Allow) -> replies.Edited:
-    file = request.file()
+def allow(request: requests.AllowRequest, project: Project) -> replies.EditedReply:
+    file = request.file(project)
     outcome = let_through(file, [Proposal(p.allow, p.url, p.agent) for p in request.proposals])
     return edited(file.robots, *outcome.result, outcome.problems)

@@ -5,13 +5,14 @@ from pathlib import Path
 from maycrawl.app import history
 from maycrawl.edit.patch import unified_patch
 from maycrawl.errors import InputError
-from maycrawl.net.robots_file import RobotsFile, robots_url
+from maycrawl.gather.net.robots_file import robots_url
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.urls import origin_of, with_scheme, without_password
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
 from maycrawl.reports.history import overview_json, timeline_json
+from maycrawl.site.robots_file import RobotsFile
 from maycrawl.web import replies, requests
 from maycrawl.web.replies import file_json
 from maycrawl.web.routes.analysis import effect_in_words
@@ -30,7 +31,7 @@ def watched_sites(settings: Settings) -> list[str]:
     return history.watched_sites(path).result if path and path.exists() else []
 
 
-def versions(request: requests.History, settings: Settings) -> replies.History:
+def versions(request: requests.HistoryRequest, settings: Settings) -> replies.HistoryReply:
     """A site that is not watched has no versions. With none named, the first is taken."""
     sites = watched_sites(settings)
     site = robots_url(request.site) if with_scheme(request.site) else next(iter(sites), None)
@@ -39,7 +40,9 @@ def versions(request: requests.History, settings: Settings) -> replies.History:
     return {**timeline_json(history.timeline(_database(settings), site)), "sites": sites}
 
 
-def version(request: requests.HistoryVersion, settings: Settings) -> replies.StoredSource:
+def version(
+    request: requests.HistoryVersionRequest, settings: Settings
+) -> replies.StoredSourceReply:
     robots = history.stored_version(
         _database(settings), request.site, request.version
     ).result.robots
@@ -56,7 +59,7 @@ def version(request: requests.HistoryVersion, settings: Settings) -> replies.Sto
     }
 
 
-def diff(request: requests.HistoryDiff, settings: Settings) -> replies.VersionDiff:
+def diff(request: requests.HistoryDiffRequest, settings: Settings) -> replies.VersionDiffReply:
     outcome = history.compare_versions(_database(settings), request.site, request.old, request.new)
     result = outcome.result.diff
     return {
@@ -66,6 +69,6 @@ def diff(request: requests.HistoryDiff, settings: Settings) -> replies.VersionDi
     }
 
 
-def watched(request: requests.Empty, settings: Settings) -> json_types.WatchedSites:
+def watched(request: requests.EmptyRequest, settings: Settings) -> json_types.WatchedSitesJson:
     found = history.site_overviews(_database(settings)) if watched_sites(settings) else Outcome([])
     return overview_json(found)

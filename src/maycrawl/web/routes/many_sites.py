@@ -2,15 +2,15 @@
 
 import re
 
-from maycrawl.app import survey as app_survey
+from maycrawl.app.project import Project
+from maycrawl.app.survey import run as app_survey
+from maycrawl.app.survey.rows import LEVELS
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import with_scheme, without_password
 from maycrawl.reports import survey as words
 from maycrawl.reports.data import document
 from maycrawl.reports.survey_tables import survey_csv
-from maycrawl.surveying.rows import LEVELS
 from maycrawl.web import progress, replies, requests
 from maycrawl.web.settings import Settings
 from maycrawl.wording import count, listing, shorten
@@ -18,17 +18,18 @@ from maycrawl.wording import count, listing, shorten
 _MOST_COLUMNS = 40
 
 
-def survey(request: requests.Survey, fetcher: Fetcher, settings: Settings) -> replies.Survey:
+def survey(
+    request: requests.SurveyRequest, project: Project, settings: Settings
+) -> replies.SurveyReply:
     sites, problems = _sites_in(request.sites)
     if len(sites) > settings.most_sites:
         raise InputError(f"That is more than this server's limit of {settings.most_sites:,} sites.")
     options = app_survey.SurveyOptions(
-        agents=requests.within_limit(request.agents),
+        agents=requests.within_limit(project, request.agents),
         audit=True,
-        reads_config=False,
         on_progress=progress.reporter("Fetching each site's robots.txt."),
     )
-    outcome = app_survey.survey(app_survey.SurveySources(sites), options, fetcher)
+    outcome = app_survey.survey(project, app_survey.SurveySources(sites), options)
     result, shown = outcome.result, words.columns(outcome.result, _MOST_COLUMNS)
     if result.is_narrowed and len(shown) < len(result.totals.tokens):
         message = f"The table shows {len(shown)} of these crawlers, and the CSV has them all."

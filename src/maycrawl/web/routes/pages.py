@@ -7,16 +7,15 @@ from pathlib import Path
 
 from maycrawl.app import crawl as app_crawl
 from maycrawl.app.page import check_live_page
+from maycrawl.app.project import Project
 from maycrawl.app.walking import Look, SiteReport
-from maycrawl.auditing.whole_site import loss_words
 from maycrawl.errors import InputError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import RobotsFile
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.reports.crawl import all_clear_words, crawl_json, rule_rows, summary_words
 from maycrawl.reports.page import page_json
 from maycrawl.site.graph import Rendering
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.served import Reach
 from maycrawl.web import progress, replies, requests
 from maycrawl.web.attachments import Attachments
 from maycrawl.web.settings import Settings
@@ -32,21 +31,23 @@ def _require_permission(settings: Settings) -> None:
         )
 
 
-def _draft(request: requests.Page) -> RobotsFile | None:
-    return RobotsFile(_DRAFT, request.robots.parsed()) if request.robots else None
+def _draft(request: requests.PageRequest, project: Project) -> RobotsFile | None:
+    return RobotsFile(_DRAFT, request.robots.parsed(project.catalogue)) if request.robots else None
 
 
-def page(request: requests.Page, fetcher: Fetcher, settings: Settings) -> replies.Page:
+def page(request: requests.PageRequest, project: Project, settings: Settings) -> replies.PageReply:
     if request.render:
         _require_permission(settings)
     url, agents = (
         requests.full_url(request.url, request.site),
-        requests.within_limit(request.agents),
+        requests.within_limit(project, request.agents),
     )
     with tempfile.TemporaryDirectory(prefix="maycrawl-") as folder:
         look = Look(agents, screenshots=folder if request.render else None)
-        outcome = check_live_page(url, _draft(request), fetcher, look, draft_site=request.site)
-        renderings = outcome.result.audit.site.graph.renderings
+        outcome = check_live_page(
+            project, url, _draft(request, project), look, draft_site=request.site
+        )
+        renderings = outcome.result.seen.graph.renderings
         pictures = [_pictures(one) for one in renderings if one.screenshots]
     reply = page_json(outcome)
     for rendering in reply["renderings"]:
@@ -54,21 +55,23 @@ def page(request: requests.Page, fetcher: Fetcher, settings: Settings) -> replie
     return {**reply, "own_origins": _own_origins(outcome.result), "pictures": pictures}
 
 
-def _pictures(rendering: Rendering) -> replies.Pictures:
+def _pictures(rendering: Rendering) -> replies.PicturesJson:
     visitor, crawler = (
         "data:image/png;base64," + base64.b64encode(Path(path).read_bytes()).decode()
         for path in rendering.screenshots[:2]
     )
-    words = f"In a browser, {rendering.agent} loses {loss_words(rendering)}."
+    words = f"In a browser, {rendering.agent} loses {rendering.loss_words}."
     return {"agent": rendering.agent, "words": words, "visitor": visitor, "crawler": crawler}
 
 
 def _own_origins(report: SiteReport) -> list[str]:
     own = report.file.robots if report.file else None
-    return [origin for origin, robots in report.audit.site.files.items() if robots is own]
+    return [origin for origin, robots in report.seen.files.items() if robots is own]
 
 
-def crawl(request: requests.Crawl, fetcher: Fetcher, settings: Settings) -> replies.Crawl:
+def crawl(
+    request: requests.CrawlRequest, project: Project, settings: Settings
+) -> replies.CrawlReply:
     _require_permission(settings)
     notes: list[str] = []
 
@@ -77,43 +80,44 @@ def crawl(request: requests.Crawl, fetcher: Fetcher, settings: Settings) -> repl
         progress.report(" ".join([words, *notes]), done / max(known, done, 1))
 
     outcome = app_crawl.crawl_live_site(
+        project,
         requests.full_url(request.url, request.site),
-        _draft(request),
-        fetcher,
-        Look(requests.within_limit(request.agents), request.render),
+        _draft(request, project),
+        Look(requests.within_limit(project, request.agents), request.render),
         app_crawl.CrawlOptions(request.max_pages, on_progress=on_progress, on_note=notes.append),
     )
-    app_crawl.save_crawl(outcome.result, saved := io.BytesIO(), fetcher, packed=True)
+    app_crawl.save_crawl(outcome.result, saved := io.BytesIO(), project.fetcher, packed=True)
     return _crawl_reply(outcome, base64.b64encode(saved.getvalue()).decode() or None)
 
 
 def judge_crawl(
-    request: requests.SavedCrawl, fetcher: Fetcher, settings: Settings, files: Attachments
-) -> replies.Crawl:
+    request: requests.SavedCrawlRequest, project: Project, settings: Settings, files: Attachments
+) -> replies.CrawlReply:
     _require_permission(settings)
     if len(paths := files.of("crawl")) != 1:
         raise InputError('Send one saved crawl as the file "crawl".')
     outcome = app_crawl.judge_saved_crawl(
+        project,
         paths[0],
-        RobotsFile(_DRAFT, request.robots.parsed()),
-        fetcher,
-        Look(requests.within_limit(request.agents)),
+        RobotsFile(_DRAFT, request.robots.parsed(project.catalogue)),
+        Look(requests.within_limit(project, request.agents)),
         Reach.PRIVATE if request.private else Reach.PUBLIC,
     )
-    earlier = [Problem("error", "limit-reached", message) for message in request.incomplete]
+    unsaid = (message for message in request.incomplete if message not in outcome.errors)
+    earlier = [Problem("error", "limit-reached", message) for message in unsaid]
     return _crawl_reply(Outcome(outcome.result, [*earlier, *outcome.problems]), None)
 
 
-def _crawl_reply(outcome: Outcome[SiteReport], saved: str | None) -> replies.Crawl:
-    audit = outcome.result.audit
+def _crawl_reply(outcome: Outcome[SiteReport], saved: str | None) -> replies.CrawlReply:
+    seen = outcome.result.seen
     return {
         **crawl_json(outcome),
         "own_origins": _own_origins(outcome.result),
         "summary": summary_words(outcome.result),
-        "all_clear": all_clear_words(audit),
+        "all_clear": all_clear_words(seen),
         "rules": [
             {"rule": rule, "agents": agents, "blocks": blocks, "reach": reach, "examples": examples}
-            for rule, agents, blocks, reach, examples in rule_rows(audit)
+            for rule, agents, blocks, reach, examples in rule_rows(seen)
         ],
         "saved": saved,
     }

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from maycrawl.app import logs as app_logs
 from maycrawl.app import suggest as app_suggest
-from maycrawl.app.url_sources import UrlSources
+from maycrawl.app.project import Project
 from maycrawl.errors import InputError
-from maycrawl.net.fetcher import Fetcher
-from maycrawl.net.robots_file import robots_url
+from maycrawl.gather.net.robots_file import robots_url
+from maycrawl.gather.sources import Pasted, UrlSources
+from maycrawl.judge.waste.candidate import TITLES
 from maycrawl.proofs.diff import diff
 from maycrawl.reports import logs as words
 from maycrawl.reports.suggest import cautions, headline, suggest_json
-from maycrawl.waste.candidate import TITLES
 from maycrawl.web import progress, replies, requests
 from maycrawl.web.attachments import Attachments
 from maycrawl.web.routes.edits import edited
@@ -21,7 +21,7 @@ from maycrawl.web.settings import Settings
 _MOST_CRAWLERS, _MOST_BARS = 100, 12
 
 
-def _sources(request: requests.Logs, files: Attachments) -> UrlSources:
+def _sources(request: requests.LogsRequest, files: Attachments) -> UrlSources:
     if not files.of("log"):
         raise InputError('Send each access log as a file named "log".')
     return request.sources_if_any()._replace(
@@ -32,17 +32,17 @@ def _sources(request: requests.Logs, files: Attachments) -> UrlSources:
 
 
 def logs(
-    request: requests.Logs, fetcher: Fetcher, settings: Settings, files: Attachments
-) -> replies.Logs:
+    request: requests.LogsRequest, project: Project, settings: Settings, files: Attachments
+) -> replies.LogsReply:
     is_watched = bool(request.site) and robots_url(request.site) in watched_sites(settings)
     options = app_logs.LogsOptions(
-        request.file(), database=str(settings.database), uses_history=is_watched
+        request.file(project), database=str(settings.database), uses_history=is_watched
     )
-    outcome = app_logs.logs(_sources(request, files), options, fetcher)
+    outcome = app_logs.logs(project, _sources(request, files), options)
     traffic = outcome.result
     return {
         **words.logs_json(outcome),
-        "summary": words.summary_words(traffic._replace(label=files.without_folder(traffic.label))),
+        "summary": words.summary_words(traffic),
         "method": words.method_words(traffic),
         "overview": words.overview(traffic, traffic.agents[:_MOST_CRAWLERS]),
         "charts": [
@@ -60,13 +60,20 @@ def logs(
     }
 
 
-def _bars(rows: Iterable[words.Row]) -> list[replies.Bar]:
+def _bars(rows: Iterable[words.Bar]) -> list[replies.BarJson]:
     return [{"name": r.name, "hits": r.hits, "share": r.share, "earns": r.earns} for r in rows]
 
 
-def suggest(request: requests.Suggest, fetcher: Fetcher, files: Attachments) -> replies.Suggest:
-    file, sources = request.file(), _sources(request, files)._replace(crawls=files.of("crawl"))
-    outcome = app_suggest.suggest(file, sources, fetcher, only=request.only)
+def suggest(
+    request: requests.SuggestRequest, project: Project, files: Attachments
+) -> replies.SuggestReply:
+    file, sources = (
+        request.file(project),
+        _sources(request, files)._replace(crawls=files.of("crawl")),
+    )
+    needed = [Pasted(request.needed)] if request.needed else []
+    sources = sources._replace(lists=[*sources.lists, *needed])
+    outcome = app_suggest.suggest(project, file, sources, only=request.only)
     data, robots = suggest_json(outcome), outcome.result.choice.robots
     return {
         **edited(file.robots, robots, diff(file.robots, robots), outcome.problems),

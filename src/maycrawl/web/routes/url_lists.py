@@ -1,61 +1,77 @@
 """URLs from an uploaded export or a sitemap."""
 
-from maycrawl.app.real_urls import real_urls
-from maycrawl.app.url_sources import Upload, UrlSources
+from maycrawl.app.gathering import gather
+from maycrawl.app.project import Project
 from maycrawl.errors import InputError
-from maycrawl.net.addresses import Reach
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.gather.sources import Upload, UrlSources
 from maycrawl.outcome import Outcome
 from maycrawl.reports.data import document
-from maycrawl.site.urls import RealUrls
+from maycrawl.site.served import Reach
+from maycrawl.site.site import Site
+from maycrawl.site.urls import GIVEN, Mark
+from maycrawl.site.weights import Measure
 from maycrawl.web import replies, requests
 from maycrawl.web.settings import MOST_URLS, UNPACKED_LIMIT
 
 
-def upload(request: requests.Upload, fetcher: Fetcher) -> replies.Urls:
+def upload(request: requests.UploadRequest, project: Project) -> replies.UrlsReply:
     file = Upload(request.name, requests.decoded(request.base64), UNPACKED_LIMIT)
     sources = UrlSources(
         [file],
         column=request.column or None,
         weight=request.weight or None,
         encoding=request.encoding or None,
+        with_extras=True,
         most_urls=MOST_URLS,
     )
-    return _listed(real_urls(sources, fetcher, []))
+    return _listed(gather(project, sources))
 
 
-def sitemap(request: requests.Sitemap, fetcher: Fetcher) -> replies.Urls:
+def sitemap(request: requests.SitemapRequest, project: Project) -> replies.UrlsReply:
     if request.url:
         sources = UrlSources(
-            sitemaps=[requests.full_url(request.url, request.site)], most_urls=MOST_URLS
+            sitemaps=[requests.full_url(request.url, request.site)],
+            with_extras=True,
+            most_urls=MOST_URLS,
         )
-        return _listed(real_urls(sources, fetcher, []))
+        return _listed(gather(project, sources))
     # The draft may hold a public site's Sitemap lines, and those must not lead inward.
-    reach = fetcher.settings.reach if request.private else Reach.PUBLIC
-    sources = request.sources()._replace(declared_sitemaps=True, most_urls=MOST_URLS)
-    with Fetcher(fetcher.settings._replace(reach=reach)) as limited:
-        limited.credentials = fetcher.credentials
-        return _listed(real_urls(sources, limited, [request.file()]))
+    settings = project.fetcher.settings
+    reach = settings.reach if request.private else Reach.PUBLIC
+    sources = request.sources()._replace(
+        declared_sitemaps=True, with_extras=True, most_urls=MOST_URLS
+    )
+    with project.fetcher.limited(settings._replace(reach=reach)) as fetcher:
+        limited = Project(project.host._replace(fetcher=fetcher), project.config)
+        return _listed(gather(limited, sources, [request.file(project)]))
 
 
-def _listed(outcome: Outcome[RealUrls]) -> replies.Urls:
-    read, scale = outcome.result, outcome.result.scale
-    if sum(read.counts.values()) > MOST_URLS:
+def _listed(outcome: Outcome[Site]) -> replies.UrlsReply:
+    table, scale = outcome.result.urls, outcome.result.urls.scale
+    urls, needed, matters = list[str](), list[str](), list[int]()
+    columns: dict[Measure, list[float]] = {measure: [] for measure in scale.measures}
+    for whole in table.batches():
+        needed += (u for u, marks in zip(whole.urls, whole.marks, strict=True) if not marks & GIVEN)
+        batch = whole.having(GIVEN)
+        for measure, column in columns.items():
+            column += batch.column(measure, range(len(batch.urls)), lambda claim: True)
+        for place, marks in enumerate(batch.marks, len(urls)) if columns else ():
+            if marks & Mark.EARNS and not any(column[place] for column in columns.values()):
+                matters.append(place)
+        urls += batch.urls
+    if len(urls) > MOST_URLS:
         raise InputError(
             f"That is more than the {MOST_URLS:,} URLs that this page takes. "
             "On the command line, `maycrawl check` has no such limit."
         )
-    if not read.counts:
+    if not urls:
         raise InputError(" ".join(outcome.errors[:3]))
-    urls: list[str] = []
-    weights: list[float] = []
-    for batch in read.batches():
-        urls += batch.urls
-        if scale.measures:
-            weights += batch.column(scale.measures[0], range(len(batch.urls)), lambda claim: True)
     return {
         **document(outcome.problems),
         "urls": urls,
-        "weights": weights or None,
+        "weights": next(iter(columns.values()), None),
         "unit": scale.unit,
+        "more_weights": {scale.name(measure): columns[measure] for measure in scale.measures[1:]},
+        "matters": matters,
+        "needed": needed,
     }

@@ -1,10 +1,9 @@
 """The grid of URLs and crawlers."""
 
 from maycrawl.app import check as app_check
-from maycrawl.app.inputs import crawlers_named
-from maycrawl.crawlers.catalogue import DEFAULT_TOKENS
-from maycrawl.crawlers.naming import name_crawlers
-from maycrawl.net.fetcher import Fetcher
+from maycrawl.app.project import Project
+from maycrawl.catalogue.entries import DEFAULT_TOKENS
+from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.protocol.patterns import matched_spans
@@ -15,24 +14,23 @@ from maycrawl.reports.data import document
 from maycrawl.reports.summary import MOST_HOSTS, summary_json
 from maycrawl.reports.verdict_rows import explained, rows_of, verdict_json
 from maycrawl.site.tally import Tallies, Tally
-from maycrawl.site.urls import RealUrls
 from maycrawl.web import replies, requests
 from maycrawl.wording import count
 
 PAGE_SIZE = 25
 
 
-def verdicts_of(request: requests.Check, fetcher: Fetcher) -> Outcome[app_check.Verdicts]:
-    agents = requests.within_limit(request.agents)
-    file = request.file()
+def verdicts_of(request: requests.CheckRequest, project: Project) -> Outcome[app_check.Verdicts]:
+    agents = requests.within_limit(project, request.agents)
+    file = request.file(project)
     if request.robots.text is not None:  # it is no longer the file that its label names
         file = file._replace(label="the draft")
-    return app_check.check([], request.sources(), file, fetcher, agents=agents)
+    return app_check.check(project, [], request.sources(), file, agents=agents)
 
 
-def check(request: requests.Check, fetcher: Fetcher) -> replies.Check:
-    outcome = verdicts_of(request, fetcher)
-    verdicts, file = outcome.result, request.file()
+def check(request: requests.CheckRequest, project: Project) -> replies.CheckReply:
+    outcome = verdicts_of(request, project)
+    verdicts, file = outcome.result, request.file(project)
     tallies = [host.tally for host in verdicts.totals]
     shown = sum(t.blocked.urls if request.only_blocked else t.total.urls for t in tallies)
     pages = max(-(-shown // PAGE_SIZE), 1)
@@ -47,15 +45,15 @@ def check(request: requests.Check, fetcher: Fetcher) -> replies.Check:
         "pages": pages,
         "summary": summaries[0] if summaries else summary_json(app_check.HostTotals(file, nothing)),
         "summaries": summaries,
-        "hosts": [_host_words(tally, verdicts.urls) for tally in tallies[:MOST_HOSTS]],
+        "hosts": [_host_words(tally, verdicts) for tally in tallies[:MOST_HOSTS]],
         "unit": verdicts.urls.scale.unit,
     }
 
 
 def _results(
     verdicts: app_check.Verdicts, start: int, only_blocked: bool
-) -> list[json_types.Verdict]:
-    rows: list[json_types.Verdict] = []
+) -> list[json_types.VerdictJson]:
+    rows: list[json_types.VerdictJson] = []
     end = start + PAGE_SIZE
     for file, run in verdicts.blocked_runs() if only_blocked else verdicts.runs():
         wanted = run.pick(range(max(start, 0), min(end, len(run.urls))))
@@ -66,7 +64,8 @@ def _results(
     return rows
 
 
-def _host_words(tally: Tally, urls: RealUrls) -> replies.HostWords:
+def _host_words(tally: Tally, verdicts: app_check.Verdicts) -> replies.HostWords:
+    urls = verdicts.urls
     total = count(tally.total.urls, "URL") + urls.on_site(tally.origin)
     return {
         "title": f"{tally.blocked.urls:,} of {total} blocked for some crawler",
@@ -74,7 +73,7 @@ def _host_words(tally: Tally, urls: RealUrls) -> replies.HostWords:
             {
                 "line": rule.line,
                 "rule": rule.text,
-                "who": name_crawlers(agents, 4),
+                "who": name_crawlers(verdicts.catalogue, agents, 4),
                 "urls": impact.urls,
                 "weight": urls.scale.leading(impact.weights),
             }
@@ -83,16 +82,18 @@ def _host_words(tally: Tally, urls: RealUrls) -> replies.HostWords:
     }
 
 
-def explain(request: requests.Explain) -> replies.Explain:
-    named = crawlers_named(request.agents or DEFAULT_TOKENS)
-    robots, crawler = request.robots.parsed(), named.result[0]
+def explain(request: requests.ExplainRequest, project: Project) -> replies.ExplainReply:
+    named = project.crawlers_named(request.agents or DEFAULT_TOKENS)
+    robots, crawler = request.robots.parsed(project.catalogue), named.result[0]
     url = without_password(request.url.strip())
     verdict, policy = robots.explain(url, crawler), robots.policy(crawler)
     path, winner = policy.path_of(url), policy.winner(url)
     read = {group.first_line for group in policy.groups}
     return {
         **document(named.problems),
-        **explained(verdict_json(verdict, robots.preferences(url, crawler)), robots, crawler),
+        **explained(
+            verdict_json(robots, verdict, robots.preferences(url, crawler)), robots, crawler
+        ),
         "why": words.reason_words(verdict, robots),
         "group_why": words.group_words(verdict, crawler),
         "dispute": words.dispute_words(verdict) if verdict.disputed_line else None,

@@ -35,6 +35,11 @@ export const trouble = ({ errors, warnings }) => [
   errors.map((error) => message("bad", `Incomplete: ${error}`)),
   warnings.map((warning) => message("warn", warning)),
 ];
+/** Where a reply's answer ends, apart from what its errors and warnings say. */
+export function notChecked({ not_checked: gaps, errors, warnings }) {
+  const unsaid = gaps.filter((gap) => ![...errors, ...warnings].includes(gap.message));
+  return unsaid.map((gap) => h("p.quiet", withCode(gap.message)));
+}
 export const lines = (text) =>
   text
     .split("\n")

@@ -3,12 +3,12 @@ import { $, saveAs } from "./dom.js";
 import { bytesOf } from "./model/draft.js";
 import { workspace } from "./model/workspaces.js";
 import { busy } from "./notices.js";
-import { gridQuestion, realUrls } from "./views/urls.js";
+import { verdictQuestion, realUrls } from "./views/urls.js";
 
 const ASKS = {
   robots: () => ({}),
-  results: gridQuestion,
-  config: gridQuestion,
+  results: verdictQuestion,
+  config: verdictQuestion,
   audit: realUrls,
   diff: (space) => ({ ...realUrls(space), old: space.baseline() }),
 };

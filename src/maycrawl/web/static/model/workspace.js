@@ -72,7 +72,7 @@ export class Workspace {
     return !this.draft.text && !this.source.live && !this.source.robots.base64;
   }
 
-  /** The uploaded URLs: {urls, weights, unit, incomplete}. */
+  /** The uploaded URLs: the reply of `upload`, with its errors as `incomplete`. */
   get list() {
     return this.attachment(this.record.list);
   }

@@ -1,6 +1,6 @@
 // Findings, and fixes with a preview of their proved effect.
 import { call } from "../api.js";
-import { $, fill, h, message, trouble } from "../dom.js";
+import { $, fill, h, message, notChecked, trouble } from "../dom.js";
 import { showFindings } from "../editor.js";
 import { identity } from "../model/draft.js";
 import { emit } from "../model/events.js";
@@ -33,6 +33,7 @@ function show(report, space) {
         ? message("good", "✓ No errors and no warnings.")
         : h("p.quiet", "There are no rules to audit yet.")),
     findings.map((finding) => findingCard(finding, { action: fixButton(finding) })),
+    !space.isBlank && notChecked(report),
   );
   emit("audited", report);
 }

@@ -1,5 +1,17 @@
 // The whole site under the draft. The crawl is kept, so a new draft needs no new one.
-import { $, button, count, facts, fill, h, message, saveAs, trouble, when } from "../dom.js";
+import {
+  $,
+  button,
+  count,
+  facts,
+  fill,
+  h,
+  message,
+  notChecked,
+  saveAs,
+  trouble,
+  when,
+} from "../dom.js";
 import { asFile, identity } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
@@ -59,6 +71,7 @@ function show(reply) {
         h("ul.list", rules.slice(0, MOST_RULES).map(ruleRow)),
         more,
       ),
+    notChecked(reply),
   ];
 }
 

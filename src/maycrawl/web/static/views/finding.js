@@ -2,6 +2,10 @@ import { capital, facts, h, pill, withCode } from "../dom.js";
 import { lineLink } from "../editor.js";
 
 export const TONES = { error: "bad", warning: "warn", info: "plain" };
+const BASES = {
+  typical: "A guess from the URLs that sites usually have.",
+  assumed: "It rests on how a crawler reads the file, which its operator has not published.",
+};
 const MOST_LINKS = 8;
 const MOST_CASES = 200;
 let titles = {};
@@ -32,6 +36,7 @@ export function findingCard(finding, { action, link = lineLink, isOpen = false }
     facts(
       ["Where", links.length > 0 && h("div.row.wrap", links, more > 0 && `and ${more} more`)],
       ["Example", finding.example && [h("code", finding.example), who && ` for ${who}`]],
+      ["Basis", BASES[finding.basis]],
       ["Remedy", withCode(finding.remedy)],
     ),
     action,

@@ -1,5 +1,16 @@
 // Access logs: where crawlers spend their visits.
-import { $, count, fill, h, message, number, onFilesPicked, table, trouble } from "../dom.js";
+import {
+  $,
+  count,
+  fill,
+  h,
+  message,
+  notChecked,
+  number,
+  onFilesPicked,
+  table,
+  trouble,
+} from "../dom.js";
 import { asFile } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
@@ -54,6 +65,7 @@ function show(reply) {
         table("Hits by crawler", reply.overview),
       ),
     reply.method.map((words) => h("p.quiet", words)),
+    notChecked(reply),
   ];
 }
 

@@ -1,5 +1,5 @@
 // One live page's resources and noindex, under the draft.
-import { $, count, h, message, pill, trouble } from "../dom.js";
+import { $, count, h, message, notChecked, pill, trouble } from "../dom.js";
 import { lineLink } from "../editor.js";
 import { identity } from "../model/draft.js";
 import { on } from "../model/events.js";
@@ -82,6 +82,7 @@ function show(reply) {
     findings.map((finding) => findingCard(finding, { isOpen: true })),
     list &&
       h("section.box", h("h3", `The page and its ${count(resources.length, "resource")}`), list),
+    notChecked(reply),
   ];
 }
 

@@ -47,7 +47,8 @@ function suggestionRow({ kind, rules, hits, urls, examples }, titles) {
 /** `logs` has the functions that give a workspace's `question`, its `identity` and its `files`. */
 export function setUpSuggestions(logs) {
   const files = (space) => [...logs.files(space), ...savedCrawl(space)];
-  const run = () => suggesting.start("suggest", logs.question(workspace()), files(workspace()));
+  const question = (space) => ({ ...logs.question(space), needed: space.list?.needed });
+  const run = () => suggesting.start("suggest", question(workspace()), files(workspace()));
 
   function preview(reply, list) {
     const only = [...list.querySelectorAll("input:checked")].map(({ value }) => value);
@@ -56,7 +57,7 @@ export function setUpSuggestions(logs) {
     const fetchEdit = (space, signal) =>
       only.length === reply.suggestions.length
         ? reply
-        : call("suggest", { ...logs.question(space), only }, { signal, files: files(space) });
+        : call("suggest", { ...question(space), only }, { signal, files: files(space) });
     previewEdit("Add the suggested rules", fetchEdit, suggesting.forget);
   }
 

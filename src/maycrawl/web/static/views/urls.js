@@ -7,6 +7,7 @@ import { busy } from "../notices.js";
 import { loginFor } from "../sources.js";
 
 const SETS = ["@search", "@ai", "@ai-search", "@ai-user", "@ai-training", "@all"];
+const READING_FIELDS = ['"Column of URLs"', '"Column of clicks"', '"Encoding"'];
 const FEW_URLS = 10;
 const readings = new WeakMap();
 const lastFiles = new WeakMap();
@@ -19,14 +20,16 @@ export function agentsIn(text) {
 const typedUrls = (space) =>
   space.field("urls").trim() ? { urls: space.field("urls").split("\n"), pasted: true } : null;
 
-/** The upload, or else whatever is typed. */
-export function anyUrls(space) {
-  if (!space.list) return typedUrls(space);
-  const { urls, weights, unit, incomplete } = space.list;
-  return { urls, weights, unit, incomplete };
+function listedUrls({ list }) {
+  const { urls, weights, unit, more_weights: more, matters, incomplete } = list;
+  return { urls, weights, unit, more_weights: more, matters, incomplete };
 }
 
-export const anyUrlsIdentity = (space) => space.list ?? space.field("urls");
+/** The upload, and whatever is typed. */
+export const anyUrls = (space) =>
+  space.list ? { ...listedUrls(space), typed: typedUrls(space)?.urls } : typedUrls(space);
+
+export const anyUrlsIdentity = (space) => `${space.record.list?.key} ${space.field("urls")}`;
 
 /** A few typed URLs are a question. Many, or rows with numbers, stand for the site. */
 const standForSite = (space) =>
@@ -41,10 +44,12 @@ export const realUrlsIdentity = (space) => standForSite(space) && anyUrlsIdentit
 export const showsList = (space) =>
   Boolean(space.list) && !(space.field("showsTyped") && typedUrls(space));
 
-export function gridQuestion(space) {
-  const urls = showsList(space) ? anyUrls(space) : (typedUrls(space) ?? { urls: ["/"] });
+export const gridQuestion = (space) =>
+  verdictQuestion(space, showsList(space) ? listedUrls(space) : typedUrls(space));
+
+export function verdictQuestion(space, urls = anyUrls(space)) {
   return {
-    ...urls,
+    ...(urls ?? { urls: ["/"] }),
     agents: agentsIn(space.field("agents")),
     only_blocked: Boolean(space.field("onlyBlocked")),
   };
@@ -63,8 +68,8 @@ function take(name, progress, fetchList) {
   readings.get(space)?.abort();
   readings.set(space, new AbortController());
   const work = async (signal) => {
-    const { urls, weights, unit, warnings, errors } = await fetchList(space, signal);
-    const key = space.attach({ urls, weights, unit, incomplete: errors.slice(0, 10) });
+    const { warnings, errors, needed, ...list } = await fetchList(space, signal);
+    const key = space.attach({ ...listedUrls({ list }), needed, incomplete: errors.slice(0, 10) });
     await space.change({
       list: { key, name, warnings },
       fields: { ...space.record.fields, showsTyped: false },
@@ -78,7 +83,7 @@ export function upload(file, how = {}) {
   take(file.name, `Reading ${file.name}…`, async (space, signal) => {
     const body = { name: file.name, base64: await base64Of(file), ...how };
     return call("upload", body, { signal }).catch((error) => {
-      if (/"(Column of|Encoding)/.test(error.message) && space === workspace())
+      if (READING_FIELDS.some((name) => error.message.includes(name)) && space === workspace())
         $("#reading-form").hidden = false;
       throw error;
     });

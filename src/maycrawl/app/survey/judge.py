@@ -1,0 +1,85 @@
+"""From a file to its verdict. A worker judges identical files once."""
+
+import hashlib
+from functools import lru_cache
+from typing import NamedTuple
+
+from maycrawl.app.survey.rows import CODES, SiteVerdict
+from maycrawl.app.survey.standings import Panel
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.errors import InternalError, UndecidedError
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
+from maycrawl.protocol.urls import origin_of
+from maycrawl.robots import Robots
+from maycrawl.site.served import Served, kind_of
+from maycrawl.site.site import Site
+
+_MOST_REMEMBERED = 100_000
+
+
+class SurveyQuestion(NamedTuple):
+    catalogue: Catalogue
+    crawlers: tuple[Crawler, ...]
+    audit: bool = False
+    ignore: tuple[str, ...] = ()
+
+
+class SiteJudge:
+    def __init__(self, question: SurveyQuestion) -> None:
+        self.question = question
+        self._panel = Panel(question.catalogue, question.crawlers)
+        self._remembered: dict[tuple[int, bytes], SiteVerdict] = {}
+
+    def verdict(self, body: bytes, status: int = 200, live: Served | None = None) -> SiteVerdict:
+        """A fault of ours costs only this verdict."""
+        try:
+            return self._verdict(Robots(body, status, self.question.catalogue), live)
+        except Exception as fault:
+            levels, note = CODES["undecided"] * len(self.question.crawlers), InternalError.of(fault)
+            return SiteVerdict(levels, note=f"It met an {note}", has_failed=True)
+
+    def _verdict(self, robots: Robots, live: Served | None) -> SiteVerdict:
+        key = robots.status, hashlib.sha256(robots.body).digest()
+        if (verdict := self._remembered.pop(key, None)) is None:
+            verdict = self._panel.verdict(robots)._replace(note=_note(robots))
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered = dict(list(self._remembered.items())[_MOST_REMEMBERED // 2 :])
+        if self.question.audit and live:  # these findings also depend on the site
+            self._remembered[key] = verdict
+            return verdict._replace(findings=self._findings(robots, live))
+        if self.question.audit and not verdict.findings:
+            verdict = verdict._replace(findings=self._findings(robots, None))
+        self._remembered[key] = verdict
+        return verdict
+
+    def _findings(self, robots: Robots, live: Served | None) -> tuple[tuple[str, str], ...]:
+        from maycrawl.judge.auditing.run import findings_in  # the checks take a while to load
+
+        try:
+            audited = AuditedFile(
+                robots, Site([origin_of(live.url) or ""], live) if live else Site()
+            )
+            return tuple((f.id, f.severity) for f in findings_in(audited, self.question.ignore))
+        except UndecidedError:
+            return (("undecided", "warning"),)
+
+
+judge_for = lru_cache(maxsize=1)(SiteJudge)
+"""It outlasts one part of a survey."""
+
+
+def _note(robots: Robots) -> str:
+    if kind_of(robots.status) == "refused":
+        return "The file was refused, which allows everything. Crawlers may be served another."
+    if robots.status >= 500:
+        return "The server answers with an error, which stops crawling."
+    if robots.status == 429:
+        return "The server limits requests, which stops Google's crawlers."
+    if not robots.exists:
+        return "There is no file." if robots.status >= 400 else "Its redirects lead to no file."
+    if utf16_encoding(robots.body):
+        return "The file is UTF-16, so crawlers find no rules."
+    other = what_else_it_is(robots.body)
+    return f"It is {other}." if other else ""

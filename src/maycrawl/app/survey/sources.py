@@ -1,0 +1,164 @@
+"""Splits saved files and WARC files into parts, each of which one worker does in one go."""
+
+import glob
+import os
+import re
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Literal, NamedTuple
+
+from maycrawl import wording
+from maycrawl.app.survey import storage
+from maycrawl.app.survey.saved_files import as_text, site_named
+from maycrawl.errors import FetchError, InputError
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.messages import Request
+from maycrawl.gather.readers.files import MEGABYTE, label_of, too_large
+from maycrawl.gather.readers.streams import FILE_LIMIT, Stream, open_stream, text_lines
+from maycrawl.outcome import Outcome, Problem
+from maycrawl.protocol.urls import without_password
+
+COMMON_CRAWL = "https://data.commoncrawl.org/"
+_FILES_A_PART = 250
+_REMOTE_SIZE = 64 * MEGABYTE
+_PAUSES = (1, 5)
+_IS_LISTING = re.compile(r"\.paths(?:\.gz)?$").search
+
+
+class Part(NamedTuple):
+    kind: Literal["live", "files", "warc"]
+    label: str
+    items: tuple[tuple[str, str], ...]
+    """Each site with its file or its reach, or else nothing with a WARC file."""
+    size: int = 0
+    stamp: str = ""
+    """Differs once the source has changed."""
+
+
+def file_parts(folders: Sequence[str]) -> Outcome[list[Part]]:
+    parts, problems = list[Part](), []
+    for folder in dict.fromkeys(folders):
+        names, hidden = _names_in(folder)
+        parts += _parts_of(folder, names)
+        if hidden:
+            message = f"Skipped what is hidden in {folder}: {wording.listing(hidden)}."
+            problems.append(Problem("warning", "rows-skipped", as_text(message)))
+    return Outcome(parts, problems)
+
+
+def _names_in(folder: str) -> tuple[list[str], list[str]]:
+    """Those that get a row, and the hidden ones. A link to a folder is not followed."""
+    if not Path(folder).is_dir():
+        raise InputError(f"--files takes a folder, and {label_of(folder)} is none.")
+    shown, hidden = list[Path](), list[Path]()
+    for parent, folders, files in os.walk(folder, onerror=_refuse):
+        here = Path(parent).relative_to(folder)
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        hidden += [here / name for name in (*folders, *files) if name[0] == "."]
+        shown += [here / name for name in (*links, *files) if name[0] != "."]
+        folders[:] = [name for name in folders if name[0] != "."]
+    if not shown:
+        raise InputError(f"{folder} holds no file.")
+    if any(".warc" in path.suffixes[-2:] for path in shown):
+        raise InputError(f"{folder} holds WARC files. Give those with --warc.")
+    return list(map(Path.as_posix, sorted(shown))), list(map(Path.as_posix, sorted(hidden)))
+
+
+def _parts_of(folder: str, names: Sequence[str]) -> Iterator[Part]:
+    root = Path(folder).absolute()
+    paths = [root / name for name in names]
+    sites = [site_named(name) or name for name in names]
+    times = Counter(sites)
+    items = [
+        (s if times[s] == 1 else n, str(p)) for s, n, p in zip(sites, names, paths, strict=True)
+    ]
+    for start in range(0, len(items), _FILES_A_PART):
+        some = paths[start : start + _FILES_A_PART]
+        stats = [path.stat() for path in some if path.is_file()]
+        yield Part(
+            "files",
+            f"{folder}, from {names[start]}",
+            tuple(items[start : start + _FILES_A_PART]),
+            sum(stat.st_size for stat in stats),
+            str([(stat.st_size, stat.st_mtime_ns) for stat in stats]),
+        )
+
+
+def _refuse(error: OSError) -> None:
+    raise error
+
+
+def warc_parts(sources: Sequence[str], fetcher: Fetcher) -> Iterator[Part]:
+    found = (one for source in sources for one in _matches(source))
+    listed = (w for one in found for w in (_listed(one, fetcher) if _IS_LISTING(one) else [one]))
+    for location, label in {storage.absolute(one): without_password(one) for one in listed}.items():
+        size, stamp = _REMOTE_SIZE, ""
+        if storage.is_local(location) and Path(location).exists():
+            stat = Path(location).stat()
+            size, stamp = stat.st_size, f"{stat.st_size} {stat.st_mtime_ns}"
+        yield Part("warc", label, (("", location),), size, stamp)
+
+
+def _matches(source: str) -> list[str]:
+    if storage.is_on_the_web(source):
+        return [source]
+    if storage.is_local(source):
+        pattern = glob.escape(source) if Path(source).exists() else source
+        pattern += "/**/*.warc*" if Path(source).is_dir() else ""
+        found = glob.glob(pattern, recursive=True)  # noqa: PTH207 (it may be absolute)
+        if not found and Path(source).is_dir():
+            raise InputError(f"{source} holds no WARC file. For saved files, use --files.")
+    else:
+        with storage.using(source) as (store, path):
+            found = list(map(store.unstrip_protocol, store.glob(path)))
+    if not found:
+        raise InputError(f"There is no file {label_of(source)}.")
+    return sorted(found)
+
+
+def _listed(listing: str, fetcher: Fetcher) -> list[str]:
+    """Common Crawl's paths start at the root of its store. A listing from afar stays there."""
+    with opened(listing, fetcher) as stream:
+        lines = list(filter(None, map(str.strip, text_lines(stream, "utf-8"))))
+    root, mark, _ = listing.partition("crawl-data/")
+    folder = listing[: listing.rfind("/") + 1]
+    if not (lines := [line for line in lines if line[0] != "#"]):
+        raise InputError(f"{label_of(listing)} lists no file.")
+    if not storage.is_local(listing):
+        if any("://" in line or ".." in line or "::" in line for line in lines):
+            raise InputError(f"{label_of(listing)} lists files outside its own store.")
+        return [(root if mark else folder) + line.lstrip("/") for line in lines]
+    bases = [base for base in (folder, root, "") if any(Path(base + n).exists() for n in lines)]
+    base = bases[0] if bases else COMMON_CRAWL if lines[0].startswith("crawl-data/") else folder
+    return [line if line[0] == "/" or "://" in line else base + line for line in lines]
+
+
+@contextmanager
+def opened(location: str, fetcher: Fetcher) -> Iterator[Stream]:
+    source = _downloaded(location, fetcher) if storage.is_on_the_web(location) else None
+    with (
+        source or storage.reading(location) as file,
+        open_stream(label_of(location), file) as stream,
+    ):
+        yield stream
+
+
+@contextmanager
+def _downloaded(url: str, fetcher: Fetcher) -> Iterator[IO[bytes]]:
+    """A busy store answers 503, and is asked again after a pause."""
+    url = fetcher.credentials.keep_login(url)
+    with tempfile.TemporaryFile() as file:
+        for pause in (*_PAUSES, None):
+            response = fetcher.get(Request(url, FILE_LIMIT, into=file))
+            if response.ok:
+                break
+            if pause is None or (response.status < 500 and response.status != 429):
+                raise FetchError(f"{response.url} answered HTTP {response.status}.")
+            time.sleep(pause)
+        if response.truncated:
+            raise too_large(response.url, FILE_LIMIT)
+        yield file

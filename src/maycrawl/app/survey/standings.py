@@ -1,0 +1,124 @@
+"""Each crawler's standing as the audit gives it, with as little work as that allows.
+
+Most crawlers are not named in a file, and so share one answer. Most rules show theirs at a glance.
+The rest goes to the audit's own proof.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import islice
+
+from maycrawl.app.survey.rows import CODES, TOLD, SiteVerdict
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.errors import UndecidedError
+from maycrawl.judge.auditing.access import standing_of
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.protocol.crawler import ANY_OTHER, Crawler
+from maycrawl.protocol.dialects import DIALECTS, GOOGLE, as_octets
+from maycrawl.protocol.document import Selection
+from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.policy import MOST_RULES_AT_ONCE, Policy, refuse_too_many_rules
+from maycrawl.robots import Robots
+
+_TOLD_CODES = {frozenset(told.items()): code for code, told in TOLD.items()}
+_IS_PLAIN = re.compile(r"(?!.*/\.)/[A-Za-z0-9_./?&=,;:+-]*").fullmatch
+_MOST_EXAMPLES = 4
+
+
+class Panel:
+    """The crawlers that a survey asks about."""
+
+    def __init__(self, catalogue: Catalogue, crawlers: Sequence[Crawler]) -> None:
+        self.crawlers = crawlers
+        self._switches = {
+            n for n, c in enumerate(crawlers) if c.token in catalogue.preference_tokens
+        }
+        kinds = [(c.dialect, c.skips_star, n in self._switches) for n, c in enumerate(crawlers)]
+        distinct = list(dict.fromkeys(kinds))
+        self._unnamed = [
+            (Crawler("*", dialect, (), skips), switch) for dialect, skips, switch in distinct
+        ]
+        self._kinds = "".join(chr(distinct.index(kind)) for kind in kinds)
+        self._by_word: dict[str, defaultdict[str, set[int]]] = {}
+        for number, crawler in enumerate(crawlers):
+            by_word = self._by_word.setdefault(crawler.dialect, defaultdict(set))
+            for name in (crawler.token, *crawler.fallbacks):
+                word = DIALECTS[crawler.dialect].leading_word.match(as_octets(name).lower())
+                by_word[word[0] if word else ""].add(number)
+
+    def verdict(self, robots: Robots) -> SiteVerdict:
+        maybe_named: set[int] = set()
+        for name, by_word in self._by_word.items():
+            for word in robots.reading(DIALECTS[name]).leading_words():
+                maybe_named.update(by_word.get(word, ()))
+        unnamed = [(robots.select(crawler), is_switch) for crawler, is_switch in self._unnamed]
+        named = {n: (robots.select(self.crawlers[n]), n in self._switches) for n in maybe_named}
+
+        def spelt_out(code_of: Callable[[Selection, bool], str]) -> str:
+            codes = list(self._kinds.translate([code_of(*one) for one in unnamed]))
+            for number, one in named.items():
+                codes[number] = code_of(*one)
+            return "".join(codes)
+
+        is_affordable = _is_affordable(robots, {s.policy for s, _ in (*unnamed, *named.values())})
+        level = cache(_Leveller(robots)) if is_affordable else lambda policy: "u"
+        levels = spelt_out(
+            lambda s, is_switch: "n" if is_switch and not s.group else level(s.policy)
+        )
+        lowered = robots.body.lower()
+        if not is_affordable or not (b"content-" in lowered or b"__usage" in lowered):
+            return SiteVerdict(levels)
+
+        def told(selection: Selection, is_switch: bool = False) -> str:
+            answers = robots.file_terms.of(selection).at("/").items()
+            return _TOLD_CODES[frozenset((use, one.answer) for use, one in answers)]
+
+        codes = spelt_out(told) + told(robots.select(ANY_OTHER))
+        return SiteVerdict(levels, codes if codes.strip("@") else "")
+
+
+def _is_affordable(robots: Robots, policies: set[Policy]) -> bool:
+    try:
+        if len(robots.body) * len(policies) > MOST_RULES_AT_ONCE:
+            refuse_too_many_rules(policies)
+    except UndecidedError:
+        return False
+    return True
+
+
+class _Leveller:
+    """One file's proofs share a budget, as in the audit."""
+
+    def __init__(self, robots: Robots) -> None:
+        self._audited = AuditedFile(robots)
+
+    def __call__(self, policy: Policy) -> str:
+        return at_a_glance(policy) or CODES[standing_of(self._audited, policy)[0]]
+
+
+def at_a_glance(policy: Policy) -> str | None:
+    """The level's code, if the text of the rules proves it."""
+    if policy.unreachable:
+        return None
+    allows, disallows = list[str](), list[str]()
+    for group in policy.groups:
+        for is_allow, value in policy.dialect.rule_line.findall(group.text):
+            if value := value.rstrip(policy.dialect.blank):
+                (allows if is_allow else disallows).append(value)
+    if not disallows:
+        return "o"
+    if not allows and "/" in disallows:
+        return "b"
+    # A rule that holds any other character cannot match the page /!, so that is open.
+    if not all(value.strip("/*$!") for value in disallows):
+        return None
+    own_examples = (value.rstrip("$").replace("*", "x") for value in disallows)
+    own_examples = (path if path[:1] == "/" else f"/{path}" for path in own_examples)
+    longest_allow = max((len(GOOGLE.normalise(value)) for value in allows), default=0)
+    for path in islice(filter(_IS_PLAIN, own_examples), _MOST_EXAMPLES):
+        is_ruled = path in disallows and path != ROBOTS_PATH
+        if (is_ruled and len(path) > longest_allow) or not policy.allows(path):
+            return "p"
+    return None

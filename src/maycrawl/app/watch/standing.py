@@ -1,0 +1,82 @@
+"""A watched site's expectations. Each is an event when it begins to fail, and not again."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from maycrawl.app.watch.events import MOST_DETAILS, cause_of
+from maycrawl.app.watch.records import Event, ListRead, Snapshot, Standing, ago
+from maycrawl.judge.expectations.run import PlannedCheck
+from maycrawl.outcome import messages
+from maycrawl.wording import count, first_few
+
+_LISTS_READ_EVERY = timedelta(days=1)
+
+
+def due_lists(
+    planned: Sequence[PlannedCheck], now: Snapshot, before: Standing
+) -> list[PlannedCheck]:
+    """Those that have not been read whole since the file changed, or for a day."""
+    lists = [check for check in planned if check.reads_a_list]
+    if now.is_down or not lists:
+        return []
+    gist, yesterday = now.gist, ago(_LISTS_READ_EVERY)
+
+    def is_due(name: str) -> bool:
+        last = before.lists_read.get(name)
+        return last is None or last.gist != gist or last.time < yesterday
+
+    return [check for check in lists if is_due(check.name)]
+
+
+def run_checks(
+    planned: Sequence[PlannedCheck], now: Snapshot, before: Standing
+) -> tuple[Standing, list[Event]]:
+    """Names that are not among these checks are another configuration's, and stay as they are."""
+    failing, unchecked = set(before.failing), set(before.unchecked)
+    lists_read = dict(before.lists_read)
+    began: dict[str, str] = {}
+    lapsed: dict[str, str] = {}
+    for check in planned:
+        name, (failure, urls, error) = check.name, _first_trouble(check)
+        # One URL that is known to be blocked must not hide five hundred more.
+        urls_told = lists_read[name].urls_told if name in lists_read else urls
+        if failure and (name not in failing or urls >= 2 * urls_told):
+            began[name] = f"{failure} (before: {urls_told:,})" if name in failing else failure
+            urls_told = urls
+        elif error and not failure and name not in unchecked:
+            lapsed[name] = error
+        if failure:
+            failing.add(name)
+        elif not error:
+            failing.discard(name)
+        if error:
+            unchecked.add(name)
+        else:
+            unchecked.discard(name)
+        if check.reads_a_list:
+            lists_read[name] = ListRead("" if error else now.gist, now.last_seen, urls_told)
+    events = [
+        _event(kind, f"{count(len(found), 'expectation')} {words}.", found)
+        for kind, words, found in (
+            ("expectations-failed", "began to fail", began),
+            ("undecided", "could not be checked", lapsed),
+        )
+        if found
+    ]
+    return Standing(sorted(failing), sorted(unchecked), lists_read), events
+
+
+def _first_trouble(planned: PlannedCheck) -> tuple[str, int, str]:
+    """A failure, how many URLs fail, and an error that kept it from checking everything."""
+    try:
+        check = planned.run()
+    except Exception as error:  # one check must not hide what the others find
+        return "", 0, cause_of(error)
+    failure = check.failures[0].message if check.failures else ""
+    urls = sum(one.urls for one in check.failures) if planned.reads_a_list else 1
+    return failure, urls, next(iter(messages(check.problems, "error")), "")
+
+
+def _event(kind: str, message: str, found: dict[str, str]) -> Event:
+    details = [f"{name}: {why.removeprefix(f'{name}: ')}" for name, why in found.items()]
+    return Event(kind, True, message, first_few(details, MOST_DETAILS), checks=list(found))

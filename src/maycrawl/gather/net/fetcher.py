@@ -1,0 +1,98 @@
+"""The one way to fetch. Importing this loads no HTTP library."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+
+from maycrawl.abandonment import stop_if_abandoned
+from maycrawl.errors import FetchError, InputError
+from maycrawl.gather.net.addresses import reach_needed, system_resolver, system_reverse_resolver
+from maycrawl.gather.net.credentials import Credentials
+from maycrawl.gather.net.messages import Request
+from maycrawl.site.served import Reach, Served
+from maycrawl.version import __version__
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from maycrawl.gather.net.http import Client
+
+USER_AGENT = f"maycrawl/{__version__} (robots.txt tester)"
+TIMEOUT = 20.0
+
+Key = TypeVar("Key")
+
+
+class FetchSettings(NamedTuple):
+    timeout: float = TIMEOUT
+    user_agent: str = USER_AGENT
+    reach: Reach = Reach.ANY
+    """No request gets further than this."""
+    uses_proxy: bool = True
+    at_once: int = 64
+    """More requests wait their turn, and their deadline starts only then."""
+    resolver: Callable[[str, int], list[str]] = system_resolver
+    reverse_resolver: Callable[[str], str] = system_reverse_resolver
+    classify: Callable[[str], Reach] = reach_needed
+
+
+class Fetcher:
+    """Reuses connections and name look-ups, and checks each address. Threads may share one."""
+
+    def __init__(self, settings: FetchSettings | None = None, headers: Iterable[str] = ()) -> None:
+        self.settings = settings or FetchSettings()
+        if not re.fullmatch(" *[!-~][ -~]*", self.settings.user_agent):
+            raise InputError("The User-Agent must be printable ASCII.")
+        self.credentials = Credentials(headers)
+        self._clients: dict[object, Client] = {}
+        """By event loop, of which each process has its own."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Drops the open connections. A later request opens new ones."""
+        while self._clients:
+            self._clients.popitem()[1].close()
+
+    def limited(self, settings: FetchSettings) -> "Fetcher":
+        """Another one, with the same credentials."""
+        other = Fetcher(settings)
+        other.credentials = self.credentials
+        return other
+
+    def prepare(self) -> "Client":
+        """Loads all that fetching needs. The first request does so anyway."""
+        from maycrawl.gather.net.background import event_loop
+        from maycrawl.gather.net.http import Client
+
+        loop = event_loop()
+        return self._clients.get(loop) or self._clients.setdefault(
+            loop, Client(loop, self.settings, self.credentials)
+        )
+
+    def submit(self, request: Request) -> "Future[Served]":
+        stop_if_abandoned()
+        return self.prepare().submit(request)
+
+    def get(self, request: Request) -> Served:
+        """Follows redirects, under one deadline. Raises FetchError if there is no response."""
+        future = self.submit(request)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    def get_each(
+        self, requests: Mapping[Key, Request], at_once: int = 6
+    ) -> Iterator[tuple[Key, Served | FetchError]]:
+        """In the order in which they finish. One failure does not stop the rest."""
+        from maycrawl.gather.net.background import as_finished
+
+        started = ((key, self.submit(request)) for key, request in requests.items())
+        for key, future in as_finished(started, at_once):
+            error = future.exception()
+            yield key, error if isinstance(error, FetchError) else future.result()

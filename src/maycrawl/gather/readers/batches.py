@@ -1,0 +1,31 @@
+"""Rows in batches that are bounded in size as well as in number."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from maycrawl.gather.readers.files import MEGABYTE
+
+Item = TypeVar("Item")
+MOST_CHARACTERS = 4 * MEGABYTE
+_STEP = 16
+
+
+def batches(
+    items: Iterable[Item], most: int, size_of: Callable[[list[Item]], int]
+) -> Iterator[list[Item]]:
+    """`size_of` takes a few items at once, since a call for each would slow a long list."""
+    remaining, size = iter(items), 0
+    batch: list[Item] = []
+    while few := list(islice(remaining, min(_STEP, most - len(batch)))):
+        batch += few
+        size += size_of(few)
+        if len(batch) == most or size > MOST_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def length_of(texts: list[str]) -> int:
+    return sum(map(len, texts))

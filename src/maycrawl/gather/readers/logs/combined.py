@@ -1,0 +1,111 @@
+"""Common and combined format with any fields added, and Envoy's, which is much like it.
+
+All have a time in brackets, a quoted request and a status. Which of the other fields is which is
+learnt from what some lines hold.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from maycrawl.gather.readers.logs.hit import (
+    REQUEST_LINE,
+    Parser,
+    is_address,
+    is_host,
+    is_referrer,
+    is_user_agent,
+    parser_of,
+)
+
+_TIME = r"\[(?P<time>\d\d[^\]]{8,40}+)\]"
+_STATUS = r' ++"?+(?P<status>\d{1,3}+)\b"?+'
+_PARTS = re.compile(
+    rf'(?P<head>.{{0,400}}?){_TIME}(?P<middle>[^"]*+(?:"[^" ]*+" ++(?=")|))'
+    rf'"{REQUEST_LINE}"{_STATUS}(?P<tail>.*)'
+).match
+_MOST_QUOTED = 40
+
+
+def learn(lines: Sequence[str]) -> Parser | None:
+    """For the layout that most of these lines have."""
+    found = [parts for line in lines if (parts := _PARTS(line.replace('\\"', "'")))]
+    if not found:
+        return None
+    quotes = Counter(map(_count_quoted, found)).most_common(1)[0][0]
+    same = [parts for parts in found if _count_quoted(parts) == quotes]
+    if quotes > _MOST_QUOTED:
+        return None
+    head = _head([parts["head"].split() for parts in same])
+    has_host = "<host>" in head
+    middle = r' *+(?:"[^" ]*+" ++(?=")|[^"]*+)'
+    if not has_host and _most(is_host, [parts["middle"].strip('" ') for parts in same]):
+        middle, has_host = r' *+"?+(?P<host>[^" ]*+)(?:" | )', True
+    tail = _tail([parts["tail"].split('"') for parts in same], quotes, has_host)
+    return parser_of(f'{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail}')
+
+
+def _count_quoted(parts: re.Match[str]) -> int:
+    """A line that was cut off lacks its last quote."""
+    return (parts["tail"].count('"') + 1) // 2
+
+
+def _most(test: Callable[[str], object], values: Sequence[str]) -> bool:
+    return 2 * sum(map(bool, map(test, values))) > len(values)
+
+
+def _head(rows: list[list[str]]) -> str:
+    """The address, with any virtual host beside it. A syslog prefix may come first.
+
+    X-Forwarded-For may stand in its place, and is kept whole, since anyone can write its start.
+    """
+    columns = list(zip(*rows, strict=False))
+    if not columns:
+        return ""
+    addresses = (n for n, c in enumerate(columns) if _most(lambda v: is_address(v.strip('",')), c))
+    at = next(addresses, max(len(columns) - 3, 0))
+    if columns[at + 1 :] and _most(is_address, columns[at + 1]) and _most(_has_port, columns[at]):
+        at += 1  # the first was the server's own
+    fields = [r"\S++"] * at + [r'"?+(?P<address>(?:[^ ,"]++, ?+)*+[^ ,"]++)\S*+']
+    if at and _most(lambda value: is_host(value) or _has_port(value), columns[at - 1]):
+        fields[at - 1] = r"(?P<host>\S++)"
+    elif len(columns) > at + 1 and _most(is_host, columns[at + 1]):
+        fields.append(r"(?P<host>\S++)")
+    return " ++".join(fields) + r"[^\[]*+"
+
+
+def _has_port(value: str) -> object:
+    return re.fullmatch(r"[\w.-]+:\d+", value)
+
+
+def _tail(rows: list[list[str]], quotes: int, has_host: bool) -> str:
+    """`rows` are what follows the status, split at each quote."""
+    values = [[row[2 * number + 1] for row in rows] for number in range(quotes)]
+    names = _name_columns([[v for v in column if v not in ("", "-")] for column in values])
+    if has_host:
+        names = {number: name for number, name in names.items() if name != "host"}
+    groups = (f'(?P<{names[n]}>[^"]*+)' if n in names else '[^"]*+' for n in range(quotes))
+    quoted = "".join(f'[^"]*+"{group}"?+' for group in groups)
+    next_words = [row[-1].strip().removeprefix("host=").partition(" ")[0] for row in rows]
+    if not has_host and "host" not in names.values() and _most(is_host, next_words):
+        quoted += r" *+(?:host=)?+(?P<host>\S*+)"
+    return quoted + '[^"]*+$'
+
+
+def _name_columns(columns: list[list[str]]) -> dict[int, str]:
+    """Where the values do not tell, the places of the combined format hold."""
+    names: dict[int, str] = {}
+
+    def fitting(test: Callable[[str], object]) -> list[int]:
+        return [n for n, values in enumerate(columns) if n not in names and _most(test, values)]
+
+    agents = fitting(is_user_agent)
+    agent = agents[0] if agents and 1 not in agents else 1
+    names[agent] = "agent"
+    beside = agent - 1 if agent else 1
+    is_blank = beside < len(columns) and not columns[beside]
+    referrers = [beside] if is_blank or beside in fitting(is_referrer) else fitting(is_referrer)
+    names |= dict.fromkeys(referrers[:1], "referrer")
+    proxied = fitting(lambda value: is_address(value.split(",")[0]) and not _has_port(value))
+    names |= dict.fromkeys(proxied[:1], "forwarded")
+    return names | dict.fromkeys(fitting(is_host)[:1], "host")

@@ -1,0 +1,67 @@
+"""Shares log files among workers."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.files import MEGABYTE, STDIN
+from maycrawl.gather.readers.logs.sources import LogFile
+from maycrawl.gather.workers import Lost, Workers, cores
+from maycrawl.wording import listing
+
+Result = TypeVar("Result")
+OnProgress = Callable[[float], None]
+Work = Callable[[Sequence[LogFile], OnProgress], Result]
+
+_WORTH_SHARING = 2 * MEGABYTE
+_SHARES_A_CORE, _SHARES_ON_A_CLUSTER = 8, 1000
+
+
+def ignore_progress(fraction: float) -> None:
+    pass
+
+
+def on_all_cores(
+    work: Work[Result],
+    files: Sequence[LogFile],
+    on_progress: OnProgress,
+    workers: Workers,
+) -> Iterator[Result]:
+    """A result for each share of the files, in their order. `work` and its result are pickled."""
+    if workers.scheduler:
+        if any(file.path == STDIN for file in files):
+            raise InputError("The workers of --scheduler cannot read standard input.")
+        files = [file._replace(path=str(Path(file.path).absolute())) for file in files]
+    elif min(cores(), len(files)) < 2 or not _are_worth_sharing(files):
+        yield work(files, on_progress)
+        return
+    size = -(
+        -len(files) // (_SHARES_ON_A_CLUSTER if workers.scheduler else cores() * _SHARES_A_CORE)
+    )
+    shares = [files[start : start + size] for start in range(0, len(files), size)]
+    early: dict[int, Result] = {}
+    done = 0
+    for number, result in workers.map(partial(_quietly, work), shares, cores()):
+        if isinstance(result, Lost):
+            names = listing([file.path for file in shares[number]], 3)
+            raise InputError(f"{names} could not be read. {result.cause}")
+        early[number] = result
+        while done in early:
+            yield early.pop(done)
+            done += 1
+            on_progress(done / len(shares))
+
+
+def _quietly(work: Work[Result], files: Sequence[LogFile]) -> Result:
+    return work(files, ignore_progress)
+
+
+def _are_worth_sharing(files: Sequence[LogFile]) -> bool:
+    """A pipe or standard input is this process's own."""
+    paths = [Path(file.path) for file in files]
+    if not all(os.path.isfile(path) and path.parts[:2] != ("/", "dev") for path in paths):  # noqa: PTH113 (never raises)
+        return False
+    return sum(path.stat().st_size for path in paths) > _WORTH_SHARING

@@ -1,0 +1,216 @@
+"""What was read of the logs and what was left out, in numbers and in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from operator import itemgetter
+
+from maycrawl.advice import Advice
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.logs.hit import AGENT, STATUS, TIME, Hit
+from maycrawl.gather.readers.logs.meanings import status_of
+from maycrawl.gather.readers.logs.parsing import Batch
+from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
+from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.outcome import Gap, Level, Problem
+from maycrawl.protocol.urls import without_passwords_in
+from maycrawl.wording import count, line_list, listing, shorten
+
+_MOST_LINES_NAMED = 1000
+_USUAL_SHARE_WITHOUT_AGENT = 0.2
+_FEWEST_TO_JUDGE = 20
+_FILLERS = " \t\r\n[],;"
+"""All that an empty row of a table holds."""
+
+
+@dataclass
+class Coverage:
+    """What was read, and what was left out."""
+
+    requests: int = 0
+    hosts: Counter[str] = field(default_factory=Counter)
+    """Before any is left out."""
+    other_hosts: int = 0
+    other_days: int = 0
+    our_own: int = 0
+    has_agents: bool = False
+    has_times: bool = False
+    first_timeless: str = ""
+    """A sentence on the first time that could not be read."""
+    blind_files: list[str] = field(default_factory=list)
+    """Those that hold no User-Agent."""
+    problems: list[Problem] = field(default_factory=list)
+
+    def merge(self, other: "Coverage") -> None:
+        self.requests += other.requests
+        self.hosts.update(other.hosts)
+        self.other_hosts += other.other_hosts
+        self.other_days += other.other_days
+        self.our_own += other.our_own
+        self.has_agents |= other.has_agents
+        self.has_times |= other.has_times
+        self.first_timeless = self.first_timeless or other.first_timeless
+        self.blind_files += other.blind_files
+        self.problems += other.problems
+
+    def all_problems(self, label: str, options: LogOptions, if_blind: Level) -> list[Problem]:
+        """Raises InputError if a period was asked of logs that have no times."""
+        if options.has_period and self.first_timeless and not self.has_times:
+            raise InputError(f"--since and --until need times. {self.first_timeless}")
+        found = [*self.problems, *self._about_hosts(options)]
+        if self.our_own:
+            message = f"Left out {count(self.our_own, 'request')} that maycrawl itself made."
+            found.append(Problem("note", "rows-skipped", message))
+        if self.requests and (self.blind_files or not self.has_agents):
+            message = (
+                f"{listing(self.blind_files or [label], 3)} holds no User-Agents, so no crawler "
+                "can be told from people there, and its requests count as visits. Have the server "
+                f"log that header, if it does not. {Advice.LOG_FORMAT}"
+            )
+            found.append(
+                Problem(
+                    if_blind, "input-guessed", message, Gap("user-agents", "who made the requests")
+                )
+            )
+        if not self.requests and not any(problem.level == "error" for problem in found):
+            cause = "no request."
+            if self.other_days:
+                cause = "no request within --since and --until."
+            elif self.other_hosts:
+                cause = f"no request for {options.hosts[0]}. {Advice.NAME_SITE}"
+            message = f"There is nothing to check: {label} holds {cause}"
+            found.append(Problem("error", "nothing-to-check", message))
+        return found
+
+    def _about_hosts(self, options: LogOptions) -> Iterator[Problem]:
+        others = [(h, n) for h, n in self.hosts.most_common() if h and h not in options.hosts]
+        if self.other_hosts:
+            message = (
+                f"Left out {count(self.other_hosts, 'request')} for "
+                f"{listing([host for host, _ in others], 4)}, since each host has its own "
+                "robots.txt."
+            )
+            gap = Gap("other-hosts", "", self.other_hosts, tuple(host for host, _ in others[:5]))
+            yield Problem("warning", "other-hosts", message, gap)
+        # Scanners send any Host at all.
+        busy = [host for host, requests in others if requests > self.hosts.total() / 100]
+        if not options.hosts and len(busy) > 1:
+            message = (
+                f"The requests are for {listing(busy, 4)}, and all were counted as one site. "
+                f"{Advice.NAME_SITE}"
+            )
+            yield Problem("warning", "other-hosts", message)
+
+
+def _is_odd_status(text: str) -> bool:
+    return bool(text) and status_of(text) is None
+
+
+class FileCoverage:
+    def __init__(self, label: str, options: LogOptions, needs_times: bool) -> None:
+        self.label = label
+        self._options = options
+        self.read = self.with_agent = self.without_field = 0
+        self.timeless = self.repeats = self.without_url = 0
+        self.first_timeless = ""
+        self._needs_times = needs_times
+        self._skipped = self._odd_statuses = 0
+        self._first_odd_status = ""
+        self._skipped_lines: list[int] = []
+        self._first_skipped = ""
+
+    def sound_ones(self, batch: Batch) -> list[Hit]:
+        hits = list(filter(None, batch.hits))
+        if len(hits) < len(batch.lines):
+            self._count_skipped(batch)
+        sample = batch.sample()
+        # Where times select the hits, none may go missing unsaid.
+        timed = hits if self._options.has_period else sample if self._needs_times else []
+        if not all(moment_of(hit[TIME]) for hit in timed):
+            self._count_timeless(batch)
+        if any(_is_odd_status(hit[STATUS]) for hit in sample):
+            self._count_odd_statuses(batch)
+        agents = list(map(itemgetter(AGENT), hits))
+        self.without_field += (missing := agents.count(""))
+        self.with_agent += len(hits) - missing - agents.count("-")
+        self.read += len(hits)
+        return hits
+
+    def _count_skipped(self, batch: Batch) -> None:
+        for number, line, hit in zip(batch.numbers, batch.lines, batch.hits, strict=True):
+            if not hit and (text := line.strip(_FILLERS)) and text[0] != "#":
+                self._skipped += 1
+                self._first_skipped = self._first_skipped or shorten(line.strip(), 1000)
+                if len(self._skipped_lines) < _MOST_LINES_NAMED:
+                    self._skipped_lines.append(number)
+
+    def _count_odd_statuses(self, batch: Batch) -> None:
+        found = [(number, text) for number, text in batch.texts(STATUS) if _is_odd_status(text)]
+        self._odd_statuses += len(found)
+        number, text = found[0]
+        self._first_odd_status = self._first_odd_status or f'"{shorten(text)}" in line {number}'
+
+    def _count_timeless(self, batch: Batch) -> None:
+        timeless = [(number, text) for number, text in batch.texts(TIME) if not moment_of(text)]
+        self.timeless += len(timeless)
+        if not self.first_timeless:
+            number, text = timeless[0]
+            self.first_timeless = f"{self.label}, line {number}, " + (
+                f'has the time "{shorten(text)}". Write it as 2026-12-31 23:59:59.'
+                if text
+                else 'has no time. In a table or in JSON, name that field "time".'
+            )
+
+    @property
+    def is_blind(self) -> bool:
+        """A few requests may simply have sent none."""
+        is_sure = self.without_field == self.read or self.read >= _FEWEST_TO_JUDGE
+        return self.read > 0 and not self.with_agent and is_sure
+
+    def problems(self, file: LogFile) -> Iterator[Problem]:
+        example = shorten(without_passwords_in(self._first_skipped), 100)
+        if self._skipped and not self.read:
+            sort = "that the format given fits" if self._options.format else "in a known format"
+            message = (
+                f"{self.label} holds no request {sort}. Line {self._skipped_lines[0]} is "
+                f'"{example}". {Advice.LOG_FORMAT}'
+            )
+            yield Problem("warning" if file.is_in_folder else "error", "bad-input", message)
+        elif self._skipped:
+            message = (
+                f"{self.label}: skipped {count(self._skipped, 'row')} with no request "
+                f'({line_list(self._skipped_lines)}), such as "{example}".'
+            )
+            yield Problem("warning", "rows-skipped", message)
+        if self.with_agent and self.without_field > _USUAL_SHARE_WITHOUT_AGENT * self.read:
+            message = (
+                f"{self.label}: {self.without_field:,} of {count(self.read, 'request')} have no "
+                "User-Agent, so crawlers among them were missed."
+            )
+            yield Problem("warning", "input-guessed", message)
+        if self._odd_statuses:
+            message = (
+                f"{self.label}: counted {count(self._odd_statuses, 'request')} as served whose "
+                f"status is no HTTP status, such as {self._first_odd_status}."
+            )
+            yield Problem("warning", "input-guessed", message)
+        if self.timeless:
+            has_period = self._options.has_period
+            effect = "were left out" if has_period else "count on no day"
+            message = (
+                f"Requests whose time cannot be read {effect}: {self.timeless:,} of "
+                f"{self.read:,}. {self.first_timeless}"
+            )
+            yield Problem("error" if has_period else "warning", "rows-skipped", message)
+        if self.repeats:
+            message = (
+                f"{self.label}: {count(self.repeats, 'record')} repeated a requestId, and each "
+                "request counts once."
+            )
+            yield Problem("note", "rows-skipped", message)
+        if self.without_url:
+            message = (
+                f"{self.label}: left out {count(self.without_url, 'request')} for something that "
+                "is no path and no URL."
+            )
+            yield Problem("note", "rows-skipped", message)

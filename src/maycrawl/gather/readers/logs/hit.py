@@ -1,0 +1,119 @@
+"""One request as a log wrote it, and the names that logs give to its fields."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+FIELDS = ("time", "address", "forwarded", "host", "method", "target", "status", "agent", "referrer")
+TIME, ADDRESS, FORWARDED, HOST, METHOD, TARGET, STATUS, AGENT, REFERRER = range(len(FIELDS))
+
+Hit = tuple[str, ...]
+"""A text for each of FIELDS, empty if the log lacks it. The target may end in its protocol.
+A class would double the time that a line takes."""
+Parser = Callable[[str], Hit | None]
+Builder = Callable[[dict[str, str]], Hit | None]
+"""From the texts of a line, by field."""
+
+REQUEST_LINE = r'(?P<method>[A-Za-z]++(?= )|) ?+(?P<target>[^"]*+)'
+
+# JSON keys, nginx variables, headers and W3C fields, by their letters alone. The best comes first.
+_NAMES = {
+    "time": "timeiso timelocal startutc edgestarttimestamp timestamp timestampms time datetime "
+    "ts starttime requesttimestamp reqtimesec startlocal msec timeutc timestamputc "
+    "zeit uhrzeit zeitstempel",
+    "date": "date day datum",
+    "address": "cfconnectingip httpcfconnectingip trueclientip httptrueclientip clientip cip "
+    "cliip clienthost remoteaddr remoteip remoteaddress ip ipaddress sourceip remotehost "
+    "clientaddr downstreamremoteaddress address addr client remote",
+    "forwarded": "xforwardedfor httpxforwardedfor csxforwardedfor requestxforwardedfor "
+    "forwardedfor xff sxff httpxrealip xrealip",
+    "host": "xhostheader clientrequesthost originalhost requesthost reqhost httphost authority "
+    "host vhost virtualhost cshost servername domain",
+    "method": "method requestmethod reqmethod clientrequestmethod httpmethod csmethod verb",
+    "target": "originalrequesturiwithargs xenvoyoriginpath xenvoyoriginalpath requesturi "
+    "clientrequesturi requestline request httprequest requesturl csuri urloriginal url uri "
+    "requestpath reqpath path clientrequestpath csuristem urlpath",
+    "query": "querystring querystr args query requestquery csuriquery urlquery",
+    "status": "edgeresponsestatus downstreamstatus statuscode status responsecode responsestatus "
+    "httpstatus httpstatuscode scstatus response code",
+    "agent": "useragent httpuseragent clientrequestuseragent requestuseragent csuseragent "
+    "useragentoriginal ua agent",
+    "referrer": "referer referrer httpreferer httpreferrer clientrequestreferer requestreferer "
+    "csreferer csreferrer ref",
+}
+_FIELD_NAMED = {
+    name: (field, rank)
+    for field, names in _NAMES.items()
+    for rank, name in enumerate(names.split())
+}
+_REQUEST_LINE = re.compile(REQUEST_LINE).match
+_LACKS_A_DAY = re.compile(r"\d\d?:\d\d.*|0(?:[.,]\d+)?|").fullmatch
+"""A clock, or a spreadsheet's fraction of a day."""
+
+is_address = re.compile(
+    r"(?:\d{1,3}(?:\.\d{1,3}){3}|\[?(?=.*::|(?:[^:]*:){6})[\da-f:.]+\]?)(?::\d+)?"
+).fullmatch
+is_host = re.compile(r"(?:[a-z\d-]{1,63}\.)+[a-z][a-z\d-]+(?::\d+)?", re.IGNORECASE).fullmatch
+is_referrer = re.compile(r"(?:https?|android-app)://").match
+is_user_agent = re.compile(
+    r"[\w!][\w !.+-]*(?:/v?\d|\(|(?i:bot|spider|crawler)\b(?!\.[a-z]))"
+).match
+
+
+def letters_of(name: str) -> str:
+    return re.sub(r"[^a-z]", "", name.lower())
+
+
+def field_named(name: str) -> tuple[str, int] | None:
+    """The field, and how good a source of it this name is: the lower the better."""
+    return _FIELD_NAMED.get(letters_of(name))
+
+
+def columns_named(names: Sequence[str]) -> dict[str, int]:
+    """For each field, the position of its best name."""
+    known = [(named, number) for number, name in enumerate(names) if (named := field_named(name))]
+    return {field: number for (field, _), number in sorted(known, reverse=True)}
+
+
+def hit_of(fields: Mapping[str, str]) -> Hit | None:
+    """Joins what some logs keep apart, and splits a whole request line."""
+    get = fields.get
+    target, method, query = get("target"), get("method", ""), get("query", "").lstrip("?")
+    if not target:
+        return None
+    if target[0] != "/" and (line := _REQUEST_LINE(target)) and line["method"]:
+        method, target = line["method"], target[line.start("target") :]
+    if target[0] != "/" and "/" in target and is_host(target.partition("/")[0]):
+        target = f"https://{target}"
+    if query not in ("", "-") and "?" not in target:
+        target = f"{target}?{query}"
+    time, date = get("time", ""), get("date", "")
+    if date and _LACKS_A_DAY(time):
+        time = f"{date} {time}".strip()
+    return (
+        time,
+        get("address", ""),
+        get("forwarded", ""),
+        get("host", ""),
+        method,
+        target,
+        get("status", ""),
+        get("agent", ""),
+        get("referrer", ""),
+    )
+
+
+def parser_of(expression: str, build: Builder = hit_of) -> Parser:
+    """The expression's groups are named after fields. It need not mind escaped quotes."""
+    missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
+    pattern = re.compile(missing + expression)
+    match, numbers = pattern.match, tuple(pattern.groupindex[name] for name in FIELDS)
+    needs_building = build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex)
+
+    def parse(line: str) -> Hit | None:
+        if "\\" in line:
+            line = line.replace("\\\\", r"\x5C").replace('\\"', r"\x22")
+        if not (found := match(line)):
+            return None
+        return build(found.groupdict()) if needs_building else found.group(*numbers)
+
+    return parse

@@ -1,0 +1,85 @@
+"""From one file to a hit for each of its lines, with times that can be read."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.batches import batches, length_of
+from maycrawl.gather.readers.logs import format_string, json_arrays, local_dates
+from maycrawl.gather.readers.logs.hit import TIME, Hit
+from maycrawl.gather.readers.logs.recognition import Recogniser, after_header
+from maycrawl.gather.readers.logs.sources import LogOptions
+from maycrawl.gather.readers.streams import Stream, text_lines
+from maycrawl.outcome import Outcome
+
+_LINES_AT_ONCE = 4096
+_SAMPLE = 100
+
+
+class Batch(NamedTuple):
+    numbers: Sequence[int]
+    lines: list[str]
+    hits: list[Hit | None]
+    is_table: bool
+
+    def sample(self) -> list[Hit]:
+        """A program writes all lines alike, but a person may have changed any cell of a table."""
+        step = 1 if self.is_table else len(self.hits) // _SAMPLE + 1
+        return list(filter(None, self.hits[::step]))
+
+    def texts(self, field: int) -> Iterator[tuple[int, str]]:
+        """Each with the number of its line."""
+        return ((n, hit[field]) for n, hit in zip(self.numbers, self.hits, strict=True) if hit)
+
+
+def parsed(stream: Stream, options: LogOptions, needs_times: bool) -> Outcome[Iterator[Batch]]:
+    """A file whose dates may have the day or the month first is read twice."""
+    if stream.peek(4) == b"PK\x03\x04":
+        raise InputError(f"{stream.label} is a zip or a workbook. Unpack it, or save it as CSV.")
+    read = partial(_batches, stream, options)
+    rest = read()
+    if not needs_times or not (first := next(rest, None)):
+        return Outcome(rest)
+    whole = chain([first], rest)
+    sample = [hit[TIME] for hit in first.sample()]
+    if any(map(local_dates.has_an_order, sample)):
+        times = (time for batch in whole for time in batch.texts(TIME))
+        order = local_dates.settled(times, stream.label)
+        return Outcome(map(partial(_with_times, order.result), read()), order.problems)
+    if local_dates.are_serial(sample):
+        return Outcome(map(partial(_with_times, local_dates.from_serial), whole))
+    return Outcome(whole)
+
+
+def _with_times(rewrite: local_dates.Rewrite, batch: Batch) -> Batch:
+    hits = [hit and (*hit[:TIME], rewrite(hit[TIME]), *hit[TIME + 1 :]) for hit in batch.hits]
+    return batch._replace(hits=hits)
+
+
+def _batches(stream: Stream, options: LogOptions) -> Iterator[Batch]:
+    recogniser = Recogniser(format_string.parser_for(options.format)) if options.format else None
+    table = None
+    for numbers, lines in _numbered_lines(stream, options):
+        if recogniser is None:
+            table, lines = after_header(lines)
+            recogniser = Recogniser(table)
+        yield Batch(numbers, lines, recogniser.hits(lines), table is not None)
+
+
+def _numbered_lines(
+    stream: Stream, options: LogOptions
+) -> Iterator[tuple[Sequence[int], list[str]]]:
+    # Servers write ASCII; only a Windows shell's copy is UTF-16. A crash leaves NULs.
+    encoding = options.encoding or json.detect_encoding(stream.peek(4).lstrip(b"\0"))
+    if json_arrays.is_one(stream, encoding):
+        records = json_arrays.records(stream, encoding)
+        for some in batches(records, _LINES_AT_ONCE, lambda few: sum(len(r[1]) for r in few)):
+            yield [number for number, _ in some], [text for _, text in some]
+        return
+    first = 1
+    for lines in batches(text_lines(stream, encoding, "replace"), _LINES_AT_ONCE, length_of):
+        yield range(first, first + len(lines)), lines
+        first += len(lines)

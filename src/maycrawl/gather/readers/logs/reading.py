@@ -1,0 +1,110 @@
+"""The hits of log files, less those of other hosts and other days."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from operator import itemgetter
+
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.files import label_of, open_binary
+from maycrawl.gather.readers.logs import vercel
+from maycrawl.gather.readers.logs.coverage import Coverage, FileCoverage
+from maycrawl.gather.readers.logs.hit import AGENT, HOST, TARGET, TIME, Hit
+from maycrawl.gather.readers.logs.meanings import host_of
+from maycrawl.gather.readers.logs.parsing import parsed
+from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
+from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.gather.readers.streams import Stream, open_stream
+from maycrawl.outcome import Problem
+
+_MOST_HOSTS = 10_000
+_host_of = lru_cache(maxsize=4096)(host_of)
+
+
+class LogReader:
+    def __init__(
+        self,
+        options: LogOptions,
+        on_progress: Callable[[float], None],
+        *,
+        counts_days: bool = False,
+    ) -> None:
+        self.options = options
+        self.coverage = Coverage()
+        self._on_progress = on_progress
+        self._needs_times = counts_days or options.has_period
+
+    def hits(self, files: Sequence[LogFile]) -> Iterator[list[Hit]]:
+        """Trouble with one file is a problem, and the rest are read."""
+        for done, file in enumerate(files):
+            try:
+                with (
+                    open_binary(file.path) as opened,
+                    open_stream(label_of(file.path), opened) as stream,
+                ):
+                    for hits in self._read(stream, file):
+                        yield hits
+                        self._on_progress((done + stream.progress()) / len(files))
+            except InputError as error:
+                self.coverage.problems.append(Problem.of(error))
+
+    def _read(self, stream: Stream, file: LogFile) -> Iterator[list[Hit]]:
+        read = parsed(stream, self.options, self._needs_times)
+        tally = FileCoverage(stream.label, self.options, self._needs_times)
+        requests = vercel.Requests()
+        for hits in requests.each_once(map(tally.sound_ones, read.result)):
+            hits = self._in_period(self._on_site(self._of_others(hits), tally))
+            self.coverage.requests += len(hits)
+            yield hits
+        tally.repeats = requests.repeats
+        self.coverage.problems += [*read.problems, *tally.problems(file)]
+        self.coverage.has_times |= tally.timeless < tally.read
+        self.coverage.first_timeless = self.coverage.first_timeless or tally.first_timeless
+        self.coverage.has_agents |= tally.with_agent > 0
+        if tally.is_blind:
+            self.coverage.blind_files.append(stream.label)
+
+    def _of_others(self, hits: list[Hit]) -> list[Hit]:
+        """Our own crawl asks for every link, and would pass for people who want them all."""
+        ours = {agent for agent in set(map(itemgetter(AGENT), hits)) if agent[:9] == "maycrawl/"}
+        kept = [hit for hit in hits if hit[AGENT] not in ours] if ours else hits
+        self.coverage.our_own += len(hits) - len(kept)
+        return kept
+
+    def _on_site(self, hits: list[Hit], tally: FileCoverage) -> list[Hit]:
+        """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
+        if {hit[TARGET][:1] for hit in hits} != {"/"}:
+            kept = [
+                hit if hit[TARGET][0] == "/" else (*hit[:HOST], _origin(hit), *hit[HOST + 1 :])
+                for hit in hits
+                if hit[TARGET].startswith(("/", "http://", "https://"))
+            ]
+            tally.without_url += len(hits) - len(kept)
+            hits = kept
+        coverage, own, foreign = self.coverage, self.options.hosts, set()
+        for text, requests in Counter(map(itemgetter(HOST), hits)).items():
+            host = _host_of(text)
+            if host in coverage.hosts or len(coverage.hosts) < _MOST_HOSTS:
+                coverage.hosts[host] += requests
+            if own and host and host not in own:
+                foreign.add(text)
+                coverage.other_hosts += requests
+        return [hit for hit in hits if hit[HOST] not in foreign] if foreign else hits
+
+    def _in_period(self, hits: list[Hit]) -> list[Hit]:
+        since, until = self.options.since, self.options.until
+        if not self.options.has_period:
+            return hits
+        kept = []
+        for hit in hits:
+            if not (moment := moment_of(hit[TIME])):
+                continue
+            if since <= moment.local and moment.local[: len(until)] <= until:
+                kept.append(hit)
+            else:
+                self.coverage.other_days += 1
+        return kept
+
+
+def _origin(hit: Hit) -> str:
+    return "/".join(hit[TARGET].split("/", 3)[:3])

@@ -1,0 +1,122 @@
+"""Users' files as streams: unpacked from gzip, bz2 or xz, and decoded."""
+
+import bz2
+import io
+import lzma
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain, islice, repeat
+from typing import IO, NamedTuple, cast
+
+import chardet
+
+from maycrawl.advice import Advice
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.files import MEGABYTE, too_large
+from maycrawl.gather.readers.gunzip import GZIP_MARK, open_gzip
+
+FILE_LIMIT = 16 * 1024 * MEGABYTE
+LINE_LIMIT = MEGABYTE
+
+_DETECTION_WINDOW = 4 * MEGABYTE
+_LINES_A_CHUNK = 64
+_PACKINGS: dict[bytes, Callable[[IO[bytes]], object]] = {
+    GZIP_MARK: open_gzip,
+    rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+}
+_ZSTD = b"\x28\xb5\x2f\xfd"
+
+
+class Stream(NamedTuple):
+    label: str
+    data: IO[bytes]
+    """Unpacked, and seekable."""
+    packed: IO[bytes]
+    packed_size: int
+    limit: int
+
+    def progress(self) -> float:
+        """Also refuses to go on past the size limit."""
+        if self.data.tell() > self.limit:
+            raise too_large(self.label, self.limit)
+        return self.packed.tell() / max(self.packed_size, 1)
+
+    def read(self, size: int) -> bytes:
+        self.progress()
+        return self.data.read(size)
+
+    def peek(self, size: int) -> bytes:
+        self.data.seek(0)
+        start = self.data.read(size)
+        self.data.seek(0)
+        return start
+
+
+@contextmanager
+def open_stream(label: str, file: IO[bytes], limit: int = FILE_LIMIT) -> Iterator[Stream]:
+    with ExitStack() as stack:
+        if not file.seekable():
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(file, copy)
+            file = copy
+        size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        start = file.read(10)
+        file.seek(0)
+        if start.startswith(_ZSTD):
+            raise InputError(f"{label} is packed with zstd. Unpack it first.")
+        opener = next((opener for mark, opener in _PACKINGS.items() if re.match(mark, start)), None)
+        try:
+            yield Stream(
+                label, cast("IO[bytes]", opener(file)) if opener else file, file, size, limit
+            )
+        except (OSError, lzma.LZMAError, zlib.error, EOFError) as error:
+            if not opener or getattr(error, "errno", None):  # bz2 tells of damage by OSError
+                raise
+            raise InputError(f"{label} is damaged and cannot be unpacked: {error}.") from None
+
+
+def encoding_of(stream: Stream) -> str:
+    start = stream.peek(_DETECTION_WINDOW + 1)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(start, encoding_era=era, max_bytes=_DETECTION_WINDOW)["encoding"]
+    if found is None:
+        raise InputError(f"{stream.label} is not text in a known encoding. {Advice.ENCODING}")
+    return "utf-8" if found == "ascii" else found.lower()  # more than ASCII may follow
+
+
+def text_lines(
+    stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False
+) -> Iterator[str]:
+    """From the start, with their line ends. With `cuts`, a line over the limit comes in pieces."""
+    stream.data.seek(0)
+    return chain.from_iterable(_chunks_of_lines(stream, encoding, errors, cuts))
+
+
+def _chunks_of_lines(stream: Stream, encoding: str, errors: str, cuts: bool) -> Iterator[list[str]]:
+    try:
+        text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
+    except LookupError:
+        raise InputError(f'There is no text encoding "{encoding}".') from None
+    lines, done = iter(partial(text.readline, LINE_LIMIT), ""), 0
+    try:
+        while chunk := list(islice(lines, _LINES_A_CHUNK)):
+            stream.progress()
+            if not cuts and len(longest := max(chunk, key=len)) == LINE_LIMIT:
+                number = done + chunk.index(longest) + 1
+                raise too_large(f"{stream.label}, line {number},", LINE_LIMIT)
+            done += len(chunk)
+            yield list(map(str.removeprefix, chunk, repeat("\ufeff")))
+    except UnicodeError:
+        raise InputError(
+            f"{stream.label} stops being valid {encoding} after line {done}. {Advice.ENCODING}"
+        ) from None
+    finally:
+        if not text.closed:
+            text.detach()

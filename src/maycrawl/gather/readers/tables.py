@@ -1,0 +1,176 @@
+"""Rows of cells: where the header is, and which column holds the URLs."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple
+
+from maycrawl.advice import Advice
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.batches import batches, length_of
+from maycrawl.protocol.urls import with_scheme
+from maycrawl.wording import listing, suggestion
+
+Row = tuple[int, Sequence[str]]
+"""A line number and its cells."""
+
+SAMPLE_ROWS = 1000
+_MOST_TITLE_ROWS = 3
+
+_CONVENTIONAL = re.compile(
+    r"(?:(?:top|landing|full) )?(?:address|adresse|dirección|indirizzo|urls?|loc|pages?|seiten?|"
+    r"páginas?|pagina|path)(?: (?:url|path))?",
+    re.IGNORECASE,
+)
+_QUERIES = re.compile(
+    r"(?:(?:top|search|organic|häufigste|principales) )*(?:quer(?:y|ies)|keywords?|search terms?|"
+    r"suchanfragen?|suchbegriffe?|requêtes?|consultas?|zoekopdrachten)(?: [^\W\d]+){0,3}?"
+    r"(?<!url)(?<!page)(?<!string)",
+    re.IGNORECASE,
+)
+_REFERRERS = re.compile(r"(?i)\b(?:source|medium|referr\w+|quelle)\b").search
+_SITES = re.compile(r"(?i)(?:web ?)?sites?|domains?|home ?page").fullmatch
+_MISTYPED_URL = re.compile(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+").fullmatch
+
+
+class Columns(NamedTuple):
+    """The user's choices, each a header or a number from 1."""
+
+    url: str | None = None
+    weight: str | None = None
+    is_weighed: bool = True
+
+
+def is_full_url_or_path(cell: str) -> bool:
+    return re.match(r"\s*(?:https?://|/)", cell, re.IGNORECASE) is not None
+
+
+def is_url_header(cell: str) -> bool:
+    return _CONVENTIONAL.fullmatch(cell) is not None
+
+
+def looks_like_url(cell: str) -> bool:
+    return is_full_url_or_path(cell) or with_scheme(cell) is not None
+
+
+class Table:
+    def __init__(self, label: str, read: Callable[[], Iterator[Row]]) -> None:
+        self.label = label
+        self.rows = read
+        """From the top, without the empty ones."""
+        self.sample = next(batches(self.rows(), SAMPLE_ROWS, size_of_rows), [])
+        # A bare host name counts only where nothing is plainly a URL: titles hold them too.
+        has_plain = any(any(map(is_full_url_or_path, cells)) for _, cells in self.sample)
+        self._is_url = is_full_url_or_path if has_plain else looks_like_url
+        self.url_rows = [row for row in self.sample if any(map(self._is_url, row[1]))]
+        self.header_line, self.header = self._find_header()
+
+    def _find_header(self) -> tuple[int, list[str]]:
+        """The last of the widest rows without a URL, above the first row of data."""
+        widths = Counter(len(cells) for _, cells in self.url_rows)
+        usual = widths.most_common(1)[0][0] if widths else 0
+        above: list[Row] = []
+        for number, cells in self.sample:
+            filled = [cell for cell in cells if cell.strip()]
+            if not any(map(self._is_url, cells)):
+                above.append((number, cells))
+            elif above or len(filled) * 2 > usual or not self._header_follows(number):
+                break
+        columns = self._url_columns()
+        named = [row for row in above if not _is_data(row[1], columns)]
+        # In a plain list, a long run of other rows is not a title, and must be reported.
+        is_junk = usual == 1 and len(named) > _MOST_TITLE_ROWS
+        number, cells = max(named if is_junk else named[::-1], key=_filled_count, default=(0, []))
+        return number, [" ".join(cell.split()) for cell in cells]
+
+    def _header_follows(self, line: int) -> bool:
+        """A title may be the site's own URL."""
+        following = next((row for row in self.sample if row[0] > line), None)
+        if following is None or any(map(self._is_url, following[1])):
+            return False
+        return _filled_count(following) > 1
+
+    @property
+    def data_sample(self) -> list[Row]:
+        return [row for row in self.sample if row[0] > self.header_line and row[1][0][:1] != "#"]
+
+    def _url_columns(self) -> list[int]:
+        counts = Counter(
+            column
+            for _, cells in self.url_rows
+            for column, cell in enumerate(cells)
+            if self._is_url(cell)
+        )
+        most = max(counts.values(), default=0)
+        return sorted(column for column, number in counts.items() if number * 2 > most)
+
+    def url_column(self) -> int:
+        found = self._url_columns()
+        conventional = [c for c in found if is_url_header(self.name(c))]
+        if len(found) > 1 and len(conventional) != 1:
+            names = listing([f'"{self.name(column)}"' for column in found])
+            raise InputError(f"{self.label}: columns {names} hold URLs. {Advice.URL_COLUMN}")
+        column = (conventional or found or [0])[0]
+        if self._holds_other_things(column):
+            raise InputError(
+                f'{self.label} holds no pages: its column "{self.name(column)}" is search queries '
+                f"or other text, not URLs. Export the pages, or insist. {Advice.URL_COLUMN}"
+            )
+        return column
+
+    def _holds_other_things(self, column: int) -> bool:
+        """Now and then a search query looks like a host, or is a URL."""
+        has_only_hosts = self._is_url is not is_full_url_or_path
+        if _QUERIES.fullmatch(self.name(column)) or (
+            has_only_hosts and _REFERRERS(self.name(column))
+        ):
+            return True
+        cells = [cell for cell in cells_at(self.data_sample, column) if cell]
+        urls = sum(map(looks_like_url, cells))
+        is_plain_list = len(self.header) < 2 and self._is_url is is_full_url_or_path
+        is_named = is_url_header(self.name(column)) or _SITES(self.name(column))
+        if not urls or is_plain_list or is_named:
+            return False
+        return urls * 2 < len(cells)
+
+    def name(self, column: int) -> str:
+        return (self.header[column] if column < len(self.header) else "") or str(column + 1)
+
+    def column(self, choice: str, option: str) -> int:
+        names = [name.casefold() for name in self.header]
+        if choice.strip().casefold() in names:
+            return names.index(choice.strip().casefold())
+        width = max((len(cells) for _, cells in self.sample), default=0)
+        if choice.isdecimal() and 1 <= int(choice) <= width:
+            return int(choice) - 1
+        known = listing([f'"{self.name(column)}"' for column in range(width)], 12)
+        raise InputError(
+            f'{self.label} has no column "{choice}" for {option}.'
+            f"{suggestion(choice, self.header)} Its columns are {known}."
+        )
+
+
+def size_of_rows(rows: list[Row]) -> int:
+    """An empty cell takes room too."""
+    cells = list(chain.from_iterable(map(itemgetter(1), rows)))
+    return length_of(cells) + 16 * len(cells)
+
+
+def cells_at(rows: list[Row], column: int) -> list[str]:
+    return [cells[column].strip() if column < len(cells) else "" for _, cells in rows]
+
+
+def _filled_count(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row[1])
+
+
+def _is_data(cells: Sequence[str], url_columns: list[int]) -> bool:
+    """No header holds a number, or a URL with a slip or without a scheme."""
+    if any(re.fullmatch(r"[\d\s.,]*\d\s*%?\s*", cell) for cell in cells):
+        return True
+    return any(
+        _MISTYPED_URL(cell) or (looks_like_url(cell) and not is_url_header(cell.replace(".", " ")))
+        for cell in (cells[column].strip() for column in url_columns if column < len(cells))
+    )

@@ -1,0 +1,227 @@
+"""URL lists as people bring them: text, CSV, workbooks and zipped exports."""
+
+import csv
+import lzma
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import islice
+
+from maycrawl.advice import Advice
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.batches import batches, length_of
+from maycrawl.gather.readers.exports import Export
+from maycrawl.gather.readers.files import MEGABYTE, too_large
+from maycrawl.gather.readers.logs.recognition import is_log
+from maycrawl.gather.readers.periods import is_earlier
+from maycrawl.gather.readers.streams import LINE_LIMIT, Stream, encoding_of, open_stream, text_lines
+from maycrawl.gather.readers.tables import (
+    SAMPLE_ROWS,
+    Columns,
+    Row,
+    Table,
+    is_full_url_or_path,
+    is_url_header,
+)
+from maycrawl.gather.readers.url_rows import Progress, Read
+from maycrawl.gather.readers.weights import parse_weight
+from maycrawl.gather.readers.workbooks import sheets_of
+from maycrawl.outcome import Problem
+from maycrawl.protocol.urls import without_password
+
+WORKBOOK_LIMIT = 2048 * MEGABYTE
+MOST_ARCHIVE_MEMBERS = 1000
+MOST_COLUMNS = 16_384
+
+_DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+_BROKEN_ZIP = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+_Guessed = tuple[Table, list[Problem]]
+"""A table, and what had to be guessed to read it."""
+
+
+def read_url_list(stream: Stream, columns: Columns, encoding: str | None) -> Iterator[Read]:
+    with ExitStack() as stack:
+        if stream.peek(4) in (_ZIP, _OLD_EXCEL):
+            read = _archive_tables(stream, columns, encoding, stack)
+            tables = _pages_tables([table for table, _ in read])
+        else:
+            read = [_text_table(stream, columns, encoding)]
+            tables = [read[0][0]]
+        yield from (guess for table, guesses in read if table in tables for guess in guesses)
+        yield from _passed_over([table for table, _ in read if table not in tables])
+        earlier = [table for table in tables if is_earlier(table.label.removeprefix(stream.label))]
+        for table in tables:
+            is_current = table not in earlier or earlier == tables
+            if not is_current:
+                message = f"{table.label} holds an earlier period, and was not weighed."
+                yield Problem("warning", "input-guessed", message)
+            for item in Export(table, columns, is_current).read():
+                yield item
+                yield Progress(stream.progress())
+
+
+def _pages_tables(tables: list[Table]) -> list[Table]:
+    """Exports hold queries, filters and dates too, where a URL turns up now and then."""
+
+    def share(table: Table) -> float:
+        urls = sum(any(map(is_full_url_or_path, cells)) for _, cells in table.url_rows)
+        return urls / max(len(table.sample) - 1, 1)
+
+    best = sorted(tables, key=lambda table: (share(table), len(table.url_rows)))[-1:]
+    clear = [table for table in tables if share(table) >= 0.8] or best
+    headers = [table.header for table in clear if table.header]
+    return [t for t in tables if t in clear or (t.url_rows and t.header in headers)]
+
+
+def _passed_over(tables: list[Table]) -> Iterator[Problem]:
+    for table in tables:
+        if len(table.url_rows) >= max(2, len(table.sample) / 4):
+            message = f"{table.label} was not read, since too few of its rows hold a URL."
+            yield Problem("warning", "rows-skipped", message)
+
+
+def _archive_tables(
+    stream: Stream, columns: Columns, encoding: str | None, stack: ExitStack
+) -> list[_Guessed]:
+    if stream.peek(4) == _OLD_EXCEL:
+        return [(table, []) for table in sheets_of(stream, stream.packed_size, stack)]
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(stream.data))
+        members = archive.infolist()
+        if len(members) > MOST_ARCHIVE_MEMBERS:
+            raise InputError(f"{stream.label} holds more than {MOST_ARCHIVE_MEMBERS:,} files.")
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            limit = min(WORKBOOK_LIMIT, stream.limit)
+            if (unpacked := sum(member.file_size for member in members)) > limit:
+                raise too_large(f"{stream.label}, unpacked,", limit)
+            return [(table, []) for table in sheets_of(stream, unpacked, stack)]
+        if sum(member.file_size for member in members) > stream.limit:
+            raise too_large(f"{stream.label}, unpacked,", stream.limit)
+        tables = []
+        for member in members:
+            name = member.filename
+            if name.lower().endswith((".csv", ".tsv", ".txt")) and "__MACOSX" not in name:
+                label = f"{stream.label} ({name})"
+                # Unpacked at once: damage shows here, and not in the middle of a table.
+                file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+                with archive.open(member) as packed:
+                    shutil.copyfileobj(packed, file)
+                inner = stack.enter_context(open_stream(label, file, stream.limit))
+                tables.append(_text_table(inner, columns, encoding))
+    except _BROKEN_ZIP as error:
+        raise InputError(
+            f"{stream.label} cannot be unpacked: {str(error) or 'it ends early'}."
+        ) from None
+    return tables
+
+
+def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> _Guessed:
+    guessed = encoding or encoding_of(stream)
+    start = next(batches(text_lines(stream, guessed), SAMPLE_ROWS, length_of), [])
+    if is_log(start[:5]):
+        raise InputError(f"{stream.label} is an access log. {Advice.GIVE_LOG}")
+    delimiter, guesses = _delimiter(stream.label, start, columns)
+    table = Table(stream.label, lambda: _rows(stream.label, text_lines(stream, guessed), delimiter))
+    if not encoding and not guessed.startswith("utf"):
+        guesses += islice(_code_page_guesses(table, guessed), 1)
+    return table, [Problem("warning", "input-guessed", guess) for guess in guesses]
+
+
+def _code_page_guesses(table: Table, encoding: str) -> Iterator[str]:
+    for number, cells in table.rows():
+        for url in (cell for cell in cells if not cell.isascii() and is_full_url_or_path(cell)):
+            yield (
+                f"{table.label} is not Unicode and was read as {encoding}, which makes line "
+                f'{number} "{without_password(url)}". That may be wrong. {Advice.ENCODING}'
+            )
+
+
+def _rows(label: str, lines: Iterable[str], delimiter: str | None) -> Iterator[Row]:
+    if delimiter is None:
+        return _plain_rows(lines)
+    return _delimited_rows(label, lines, delimiter)
+
+
+def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
+    for number, text in enumerate(map(str.strip, lines), 1):
+        if '"' in text and text[0] == text[-1] == '"':
+            text = text[1:-1].strip()
+        if " " in text and is_full_url_or_path(text):  # there may be several URLs on one line
+            yield from ((number, [url]) for url in re.split(r",? +(?=https?://)", text))
+        elif text:
+            yield number, [text]
+
+
+def _delimited_rows(label: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    number = 1
+    try:
+        for cells in reader:
+            if len(cells) > MOST_COLUMNS:
+                raise csv.Error(f"there are more than the limit of {MOST_COLUMNS:,} columns")
+            if reader.line_num > number and any("\nhttp" in c and delimiter in c for c in cells):
+                raise csv.Error("a quote is not closed, and swallows the rows below")
+            if "".join(cells).strip():
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{label}, line {number}: {error}.") from None
+
+
+def _delimiter(label: str, lines: list[str], columns: Columns) -> tuple[str | None, list[str]]:
+    """None for a plain list, and a word on any guess. URLs hold commas and semicolons too."""
+    headerless = []
+    for delimiter in _DELIMITERS:
+        try:
+            table = Table(label, partial(_rows, label, lines, delimiter))
+        except InputError:
+            if _is_one_column(lines, delimiter):  # a URL may hold a quote after a comma
+                continue
+            raise
+        split = [cells for _, cells in table.url_rows if len(cells) > 1]
+        if not split or len(split) * 2 < len(table.url_rows):
+            continue
+        if delimiter == "\t" or (len(table.header) > 1 and _fits(split, len(table.header))):
+            return delimiter, []
+        is_even = len(split) == len(table.url_rows) and _fits(split, len(split[0]))
+        if is_even and not any(map(is_url_header, table.header)):
+            headerless.append((delimiter, split))
+    for delimiter, split in headerless:
+        others = [cell for cells in split for cell in cells if not is_full_url_or_path(cell)]
+        if columns.url:
+            return delimiter, []
+        question = f"{label} has no header, and each row has a {_DELIMITERS[delimiter]}."
+        if all(parse_weight(cell) is not None for cell in others) or any(" " in c for c in others):
+            return delimiter, [f'{question} It was read as columns; if not, add the header "URL".']
+        if len(split) > 2 and not any("=" in cell for cell in others):
+            raise InputError(
+                f'{question} If that is part of the URLs, add the header "URL"; '
+                f"if it ends a column, that is column 1. {Advice.URL_COLUMN}"
+            )
+    return None, []
+
+
+def _is_one_column(lines: list[str], delimiter: str) -> bool:
+    filled = [line for line in lines if line.strip()]
+    with_delimiter = sum(delimiter in line for line in filled)
+    return bool(filled) and (delimiter not in filled[0] or with_delimiter * 2 <= len(filled))
+
+
+def _fits(rows: list[Sequence[str]], width: int) -> bool:
+    return sum(len(cells) <= width for cells in rows) * 2 > len(rows)

@@ -1,0 +1,88 @@
+"""What every reader of URLs yields, and the check that a row holds a URL."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from maycrawl.errors import InvalidURLError
+from maycrawl.outcome import Problem
+from maycrawl.protocol.urls import origin_of, plain_paths, request_path, without_password
+from maycrawl.site.urls import Mark, UrlBatch
+from maycrawl.wording import count, line_list, shorten
+
+_MOST_LINES_KEPT = 1000
+
+
+class Progress(NamedTuple):
+    fraction: float
+    """Of the current source, from 0 to 1."""
+
+
+class ChosenColumn(NamedTuple):
+    """What the measure `chosen` counts in the batches that follow."""
+
+    name: str
+
+
+class Login(NamedTuple):
+    """A URL as written, with the password that its batch leaves out."""
+
+    url: str
+
+
+Read = UrlBatch | Problem | Progress | ChosenColumn | Login
+
+
+class UrlRows:
+    """The rows of one file."""
+
+    def __init__(self, label: str, source: Mark) -> None:
+        self.label = label
+        self.source = source
+        self.skipped = 0
+        self._skipped_lines: list[int] = []
+        self._first_skipped = ""
+        self._line_with_space: int | None = None
+        self._logins: dict[str | None, Login] = {}
+
+    def batch(self, lines: Sequence[int], texts: list[str]) -> tuple[UrlBatch, Sequence[int]]:
+        """The texts that are URLs or paths, and their positions among those given."""
+        if paths := plain_paths(texts):
+            return UrlBatch.of(texts, self.source, paths), range(len(texts))
+        urls = [self.url(line, text) for line, text in zip(lines, texts, strict=True)]
+        kept = [position for position, url in enumerate(urls) if url]
+        return UrlBatch.of(list(filter(None, urls)), self.source), kept
+
+    def url(self, line: int, text: str) -> str | None:
+        """The text if it is a URL or path; else it is counted as skipped."""
+        try:
+            request_path(text)
+        except InvalidURLError:
+            self.skip(line, text)
+            return None
+        if " " in text and self._line_with_space is None:
+            self._line_with_space = line
+        url = without_password(text)
+        if url != text and self.source == Mark.LIST:
+            self._logins.setdefault(origin_of(url), Login(text))
+        return url
+
+    def skip(self, line: int, text: str) -> None:
+        if not self.skipped:
+            self._first_skipped = shorten(without_password(text), 60)
+        self.skipped += 1
+        if len(self._skipped_lines) < _MOST_LINES_KEPT:
+            self._skipped_lines.append(line)
+
+    def ending(self) -> Iterator[Read]:
+        """What there is to say once all rows have been read."""
+        yield from self._logins.values()
+        if self._line_with_space:
+            place = f"{self.label}, line {self._line_with_space}"
+            message = f"{place}: a space was read as part of the URL, as %20."
+            yield Problem("warning", "input-guessed", message)
+        if self.skipped:
+            message = (
+                f"{self.label}: skipped {count(self.skipped, 'row')} with no URL "
+                f'({line_list(self._skipped_lines)}), such as "{self._first_skipped}".'
+            )
+            yield Problem("warning", "rows-skipped", message)

@@ -1,0 +1,113 @@
+"""Hands each source of URLs to its reader."""
+
+import io
+from collections.abc import Iterator, Sequence
+from typing import IO
+
+from maycrawl.catalogue.entries import Catalogue
+from maycrawl.gather.host import Host
+from maycrawl.gather.net.sitemaps import Sitemap, SitemapWalk, declared_sitemaps
+from maycrawl.gather.readers.files import as_url, label_of, open_binary
+from maycrawl.gather.readers.logs.cores import OnProgress
+from maycrawl.gather.readers.logs.sources import LogOptions, log_options
+from maycrawl.gather.readers.sitemap_xml import is_xml
+from maycrawl.gather.readers.streams import FILE_LIMIT, open_stream
+from maycrawl.gather.readers.tables import Columns
+from maycrawl.gather.readers.url_lists import read_url_list
+from maycrawl.gather.readers.url_rows import ChosenColumn, Read, UrlRows
+from maycrawl.gather.readers.weights import measure_named
+from maycrawl.gather.sources import Pasted, Upload, UrlSources
+from maycrawl.gather.traffic.counting import LogJob, count_logs
+from maycrawl.gather.traffic.tally import LogQuestion, LogTally
+from maycrawl.outcome import Problem
+from maycrawl.protocol.urls import resolve_url
+from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.served import Reach
+from maycrawl.site.urls import BATCH_SIZE, Mark
+from maycrawl.wording import listing
+
+Reading = tuple[str, Iterator[Read]]
+"""A source's name, and what it holds. Nothing is read until that is asked for."""
+
+
+class UrlReaders:
+    def __init__(self, sources: UrlSources, host: Host, catalogue: Catalogue) -> None:
+        self.sources = sources
+        self.host = host
+        self.catalogue = catalogue
+        self.walk = SitemapWalk(host.fetcher, host.opens_files, sources.with_extras)
+        self.tally = LogTally()
+
+    def named(
+        self, origins: Sequence[str], question: LogQuestion | None, on_progress: OnProgress
+    ) -> list[Reading]:
+        readings = [self._list(source) for source in self.sources.lists]
+        if logs := self.sources.logs:
+            label = listing([label_of(log) for log in logs])
+            job = LogJob(options_of(self.sources, origins), self.catalogue, question)
+            readings.append((label, self._logs(label, job, on_progress)))
+        if sitemaps := [self._sitemap(source) for source in self.sources.sitemaps]:
+            readings.append((label_of(sitemaps[0].source), self.walk.read_all(sitemaps)))
+        return readings
+
+    def declared(self, files: Sequence[RobotsFile], site: str | None) -> Iterator[Read]:
+        if not any(file.robots.sitemaps for file in files):
+            for file in files:
+                yield Problem("error", "nothing-to-check", f"{file.label} declares no sitemap.")
+        found = [item for file in files for item in declared_sitemaps(file, site)]
+        yield from (item for item in found if isinstance(item, Problem))
+        yield from self.walk.read_all(item for item in found if isinstance(item, Sitemap))
+
+    def _logs(self, label: str, job: LogJob, on_progress: OnProgress) -> Iterator[Read]:
+        yield from count_logs(self.sources.logs, job, self.tally, self.host.workers, on_progress)
+        yield from self.tally.coverage.all_problems(label, job.options, if_blind="warning")
+
+    def _sitemap(self, source: str) -> Sitemap:
+        if url := as_url(source):
+            return Sitemap(
+                resolve_url(self.host.fetcher.credentials.keep_login(url)), False, Reach.ANY
+            )
+        return Sitemap(source, True, Reach.ANY)
+
+    def _list(self, source: str | Upload | Pasted) -> Reading:
+        if isinstance(source, Pasted):
+            return "the list", _pasted(source)
+        if isinstance(source, Upload):
+            file = io.BytesIO(source.content)
+            return source.name, self._list_file(source.name, file, source.unpacked_limit)
+        return label_of(source), self._local_list(source)
+
+    def _local_list(self, source: str) -> Iterator[Read]:
+        with open_binary(source) as file:
+            yield from self._list_file(source, file, FILE_LIMIT)
+
+    def _list_file(self, name: str, file: IO[bytes], limit: int) -> Iterator[Read]:
+        with open_stream(label_of(name), file, limit) as stream:
+            if is_xml(stream):
+                yield from self.walk.read(Sitemap(name, True, Reach.PRIVATE), stream)
+                yield from self.walk.read_all()
+            else:
+                columns = Columns(self.sources.column, self.sources.weight, self.sources.is_weighed)
+                yield from read_url_list(stream, columns, self.sources.encoding)
+
+
+def options_of(sources: UrlSources, origins: Sequence[str]) -> LogOptions:
+    return log_options(sources.log_format, sources.since, sources.until, sources.encoding, origins)
+
+
+def _pasted(pasted: Pasted) -> Iterator[Read]:
+    yield from (Problem("error", "bad-input", message) for message in pasted.errors)
+    columns = {measure_named(unit): weights for unit, weights in pasted.weights.items()}
+    yield from (ChosenColumn(u or "weight") for u in pasted.weights if measure_named(u) == "chosen")
+    rows, matters = UrlRows("URLs", Mark.LIST), set(pasted.matters)
+    filled = [number for number, text in enumerate(pasted.rows, 1) if text.strip()]
+    for start in range(0, len(filled), BATCH_SIZE):
+        lines = filled[start : start + BATCH_SIZE]
+        batch, kept = rows.batch(lines, [pasted.rows[line - 1].strip() for line in lines])
+        places = [lines[position] - 1 for position in kept]
+        for measure, weights in columns.items():
+            batch.numbers[measure] = [weights[place] for place in places]
+        if batch.urls:
+            earning = (p in matters or any(one[p] for one in columns.values()) for p in places)
+            yield batch.marked(Mark.EARNS, earning if columns else [True] * len(places))
+    yield from rows.ending()

@@ -1,0 +1,61 @@
+"""Which robots.txt a crawler may have gone by when it made a request."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from math import inf
+from typing import NamedTuple
+
+from maycrawl.gather.net.kept_files import LONGEST_LIFE
+from maycrawl.robots import Robots
+from maycrawl.site.traffic import Block
+
+
+class LiveVersion(NamedTuple):
+    """A version of the file, and when `watch` saw it first and last."""
+
+    version: int
+    first_seen: str
+    last_seen: str
+    robots: Robots
+
+
+class _Span(NamedTuple):
+    start: float
+    end: float
+    version: int | None
+    robots: Robots
+
+
+class LiveFiles:
+    def __init__(self, today: Robots, history: Sequence[LiveVersion] = ()) -> None:
+        self.today = today
+        self._known_since = _seconds(history[0].first_seen) if history else inf
+        self._spans = list(_spans(history, today))
+
+    def is_in_history(self, seconds: float | None) -> bool:
+        return seconds is not None and seconds >= self._known_since
+
+    def block(self, path: str, agent: str, seconds: float | None) -> Block | None:
+        """Only if each version that the crawler may have held forbids the request."""
+        held: list[tuple[int | None, Robots]] = [(None, self.today)]
+        if seconds is not None and self.is_in_history(seconds):
+            held = [(s.version, s.robots) for s in self._spans if s.start <= seconds <= s.end]
+        if any(robots.allows(path, agent) for _, robots in held):
+            return None
+        version, robots = held[-1]
+        winner = robots.policy(agent).winner(path)
+        return Block(winner.line, str(winner), version)
+
+
+def _spans(history: Sequence[LiveVersion], today: Robots) -> Iterator[_Span]:
+    """A change came at some time between two polls, and a copy is kept for a day after it."""
+    starts = [-inf, *(_seconds(seen.last_seen) for seen in history)]
+    ends = [*(_seconds(seen.first_seen) + LONGEST_LIFE for seen in history[1:]), inf]
+    for seen, start, end in zip(history, starts, ends, strict=False):
+        yield _Span(start, end, seen.version, seen.robots)
+    if history and history[-1].robots.body != today.body:
+        yield _Span(starts[-1], inf, None, today)
+
+
+def _seconds(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp()

@@ -1,0 +1,122 @@
+"""Counts over the hits of logs. Tallies of different files can be merged."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from maycrawl.gather.readers.logs.coverage import Coverage
+from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, STATUS, TARGET, TIME, Hit
+from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, path_of, status_of
+from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.gather.traffic.counts import OTHER, Counts
+from maycrawl.gather.traffic.live_files import LiveFiles
+from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.site.traffic import CrawlerTally, is_failure
+from maycrawl.site.url_parts import parameters_of, section_of
+
+_MOST_CRAWLERS = 2000
+_MOST_PEOPLE = 200_000
+_LONGEST_CACHED = 500
+
+
+class LogQuestion(NamedTuple):
+    """What to count of the crawlers' hits."""
+
+    agents: Collection[str] = ()
+    """In lower case. Empty for all."""
+    files: LiveFiles | None = None
+    wants_addresses: bool = False
+
+
+class LogTally:
+    def __init__(self) -> None:
+        self.coverage = Coverage()
+        self.crawlers: dict[str, CrawlerTally] = {}
+        self.days, self.sections, self.parameters = Counts(), Counts(), Counts()
+        self.senders, self.blocked_senders = Counts(), Counts()
+        """Of all hits, and of forbidden ones. A sender is the forwarded addresses and then the one
+        that connected, with commas between."""
+        self.served_senders, self.unserved_senders = Counts(), Counts()
+        """Of the requests for robots.txt."""
+        self.peoples_senders: set[str] = set()
+
+    @property
+    def _counts(self) -> list[Counts]:
+        return [value for value in vars(self).values() if isinstance(value, Counts)]
+
+    def merge(self, other: "LogTally") -> None:
+        self.coverage.merge(other.coverage)
+        for agent, crawler in other.crawlers.items():
+            self.crawlers.setdefault(agent, CrawlerTally()).merge(crawler)
+        for mine, theirs in zip(self._counts, other._counts, strict=True):
+            mine.merge(theirs)
+        if len(self.peoples_senders) < _MOST_PEOPLE:
+            self.peoples_senders |= other.peoples_senders
+
+    def add(self, hits: Sequence[Hit], claims: Claims, question: LogQuestion) -> None:
+        by_claim: defaultdict[str, list[Hit]] = defaultdict(list)
+        for hit in hits:
+            by_claim[claims[hit[AGENT]]].append(hit)
+        people = by_claim.pop("", [])
+        if question.wants_addresses and len(self.peoples_senders) < _MOST_PEOPLE:
+            self.peoples_senders.update(map(_sender, people))
+        for agent, same in by_claim.items():
+            if not question.agents or agent.lower() in question.agents:
+                is_full = len(self.crawlers) >= _MOST_CRAWLERS and agent not in self.crawlers
+                self._add(
+                    OTHER if is_full and not claims.catalogue.entry(agent) else agent,
+                    same,
+                    question,
+                )
+
+    def _add(self, agent: str, hits: list[Hit], question: LogQuestion) -> None:
+        crawler = self.crawlers.setdefault(agent, CrawlerTally())
+        crawler.hits += len(hits)
+        statuses = [status_of(hit[STATUS]) for hit in hits]
+        crawler.statuses.update(statuses)
+        moments = list(map(moment_of, map(itemgetter(TIME), hits)))
+        self.days.add(agent, Counter(moment.local[:10] for moment in moments if moment))
+        urls = [
+            _parts(t) if len(t := hit[TARGET]) > _LONGEST_CACHED else _cached(t) for hit in hits
+        ]
+        self.sections.add(agent, Counter(section for _, section, _ in urls))
+        self.parameters.add(agent, Counter(name for *_, names in urls for name in names))
+        files, blocked, served, unserved = question.files, [], [], []
+        for hit, (path, _, _), status, moment in zip(hits, urls, statuses, moments, strict=True):
+            seconds = moment and moment.seconds
+            if files:
+                crawler.by_history += files.is_in_history(seconds)
+            if path.partition("?")[0] == ROBOTS_PATH:
+                crawler.robots_txt[status] += 1
+                if is_failure(status):
+                    unserved.append(hit)
+                else:
+                    served.append(hit)
+            elif files and path and agent != OTHER and (block := files.block(path, agent, seconds)):
+                if is_refusal(status):
+                    crawler.turned_away += 1
+                else:
+                    crawler.blocked[block] += 1
+                    crawler.examples.setdefault(block, path[:_LONGEST_CACHED])
+                    blocked.append(hit)
+        if question.wants_addresses:
+            self.senders.add(agent, Counter(map(_sender, hits)))
+            self.blocked_senders.add(agent, Counter(map(_sender, blocked)))
+            self.served_senders.add(agent, Counter(map(_sender, served)))
+            self.unserved_senders.add(agent, Counter(map(_sender, unserved)))
+
+
+def _parts(target: str) -> tuple[str, str, tuple[str, ...]]:
+    if not (path := path_of(target)):
+        return "", OTHER, ()
+    return path, section_of(path), tuple(parameters_of(path))
+
+
+_cached = lru_cache(maxsize=20_000)(_parts)
+
+
+def _sender(hit: Hit) -> str:
+    """The end is kept, since a client can write anything at the start."""
+    return f"{hit[FORWARDED]},{hit[ADDRESS]}"[-200:]

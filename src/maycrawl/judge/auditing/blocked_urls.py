@@ -1,0 +1,69 @@
+"""What the site's real URLs add to an audit, gathered in one pass."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from maycrawl.judge.auditing.blockers import blockers
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.index import RuleIndex
+from maycrawl.protocol.patterns import NO_RULE
+from maycrawl.protocol.policy import Policy
+from maycrawl.robots import Robots
+from maycrawl.site.impact import Impact, hits_by
+from maycrawl.site.tally import Tallies
+from maycrawl.site.typical import role_of
+from maycrawl.site.urls import IN_A_SITEMAP, Mark, Origin, UrlBatch, UrlTable
+from maycrawl.site.word_cuts import cuts_a_word
+
+LARGE_LIST = 500
+_MOST_EXAMPLES = 20_000
+
+
+class BlockedUrls:
+    def __init__(self, robots: Robots, urls: UrlTable, crawlers: Sequence[Crawler]) -> None:
+        self.urls = urls
+        self.in_sitemaps = Tallies(robots, crawlers, urls.scale)
+        self.in_lists = Tallies(robots, crawlers, urls.scale)
+        self.word_cuts: dict[tuple[int | None, Origin], Impact] = {}
+        """By line and host: URLs that a rule blocks only by cutting through a word."""
+        self.examples: dict[tuple[int | None, str], str] = {}
+        """A blocked path for each line and role."""
+        self.listed = 0
+        self.matching_lines: set[int | None] = set()
+        """The Disallows that match a URL of a list or log."""
+        self._counts = hits_by((crawler.token for crawler in crawlers), robots)
+        policies = {tuple(p.rules): p for p in robots.readers(crawlers)}.values()
+        blocks = RuleIndex(rule for policy in policies for rule in policy.rules if not rule.allow)
+        for batch in urls.batches():
+            listed = batch.having(Mark.LIST | Mark.LOG)
+            self.in_sitemaps.add(batch.having(IN_A_SITEMAP))
+            self.in_lists.add(listed)
+            self._note_matches(blocks, listed)
+            for origin, part in batch.by_origin().items():
+                self._add_blocked(policies, origin, part)
+
+    def _note_matches(self, blocks: RuleIndex, batch: UrlBatch) -> None:
+        self.listed += len(batch.paths)
+        for path in batch.paths if len(self.matching_lines) < len(blocks.rules) else ():
+            while (rule := blocks.winner(path, self.matching_lines)) is not NO_RULE:
+                self.matching_lines.add(rule.line)
+
+    def _add_blocked(self, policies: Iterable[Policy], origin: Origin, batch: UrlBatch) -> None:
+        caught: defaultdict[int | None, set[int]] = defaultdict(set)
+        for policy in policies:
+            for position, allowed in enumerate(policy.allows_many(batch.paths)):
+                if allowed:
+                    continue
+                path = policy.path_of(batch.paths[position])
+                rule = policy.index.winner(path)
+                if len(self.examples) < _MOST_EXAMPLES:
+                    self.examples.setdefault((rule.line, role_of(path)), path)
+                if cuts_a_word(rule, path) and all(
+                    cuts_a_word(r, path) for r in blockers(policy, path)
+                ):
+                    caught[rule.line].add(position)
+        for line, positions in caught.items():
+            impact = self.word_cuts.setdefault(
+                (line, origin), Impact(self.urls.scale, self._counts)
+            )
+            impact.add(batch, sorted(positions))

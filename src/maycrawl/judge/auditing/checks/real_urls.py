@@ -1,0 +1,88 @@
+"""What the file does to URLs that the site is known to have."""
+
+from collections.abc import Iterator
+
+from maycrawl.advice import Advice
+from maycrawl.catalogue.naming import name_crawlers
+from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
+from maycrawl.judge.auditing.blocked_urls import LARGE_LIST
+from maycrawl.judge.auditing.blocked_words import SHUT_OUT
+from maycrawl.judge.auditing.blockers import with_other_blockers
+from maycrawl.judge.auditing.checks.references import blocked_targets
+from maycrawl.judge.auditing.findings import Diagnostic, check
+from maycrawl.protocol.urls import request_path
+from maycrawl.site.graph import SITEMAP_ENTRY
+from maycrawl.site.impact import Impact
+from maycrawl.site.tally import Tallies
+from maycrawl.site.urls import Mark
+from maycrawl.wording import count
+
+
+def _blocked_urls(
+    audited: AuditedFile, tallies: Tallies, noun: str
+) -> Iterator[tuple[Diagnostic, Impact]]:
+    for tally in tallies.largest_first():
+        total = count(tally.total.urls, noun) + audited.site.urls.on_site(tally.origin)
+        for rule, agents, impact in tally.by_rule():
+            message = (
+                f"{quoted(rule)} blocks {impact.urls:,} of {total}{impact.in_brackets} "
+                f"for {name_crawlers(audited.catalogue, agents)}, such as {impact.examples[0]}."
+            )
+            example = request_path(impact.examples[0])
+            found = Diagnostic(rule.line, message, example=example, agents=agents)
+            yield with_other_blockers(found, tally.robots.policy(agents[0])), impact
+
+
+@check(
+    "sitemap-urls-blocked",
+    "error",
+    why="The sitemap asks search engines to index URLs that robots.txt forbids them to fetch. "
+    "A live audit reads the start of the sitemaps; --sitemaps reads them whole.",
+    remedy="Allow the URLs, or take them out of the sitemap.",
+    about="pages",
+    gives_way_to=SHUT_OUT,
+)
+def sitemap_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    urls, crawls = audited.site.urls, audited.site.graphs
+    is_sample = Mark.SITEMAP not in urls.sources and all(one.breadth == "look" for one in crawls)
+    noun = "sampled sitemap URL" if is_sample else "sitemap URL"
+    for diagnostic, _ in _blocked_urls(audited, audited.blocked_urls.in_sitemaps, noun):
+        yield diagnostic
+    if audited.robots.exists:  # entries on other hosts, which have their own files
+        yield from (one for one in blocked_targets(audited, SITEMAP_ENTRY) if not one.line)
+
+
+@check(
+    "listed-urls-blocked",
+    "warning",
+    why="URLs from --urls or --log are blocked for search. It is a warning if they bring clicks, "
+    "visits in an analytics export, or whatever --weight names. Otherwise it is info, since lists "
+    "and logs also hold pages that are meant to be blocked.",
+    remedy="Check that each of these blocks is meant.",
+    basis="seen",
+)
+def listed_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    for diagnostic, impact in _blocked_urls(audited, audited.blocked_urls.in_lists, "URL"):
+        has_worth = any(map(impact.weights.of, audited.site.urls.scale.at_stake))
+        yield diagnostic._replace(severity="warning" if has_worth else "info")
+
+
+@check(
+    "rule-matches-nothing-listed",
+    "info",
+    why=f"No URL of a list or log of at least {LARGE_LIST} matches this rule. It may be out of "
+    "date, or miss what it was written for. A list of pages that rank rarely holds blocked ones, "
+    "so a log or a crawl says more.",
+    remedy="",
+    advice=Advice.EXPLAIN,
+    basis="seen",
+)
+def rule_matches_nothing_listed(audited: AuditedFile) -> Iterator[Diagnostic]:
+    if (real := audited.blocked_urls).listed >= LARGE_LIST:
+        rules = {
+            r.line: r for policy in audited.search_policies for r in policy.rules if not r.allow
+        }
+        for line in sorted(filter(None, rules.keys() - real.matching_lines)):
+            yield Diagnostic(
+                line, f"{quoted(rules[line])} matches none of your {real.listed:,} URLs."
+            )

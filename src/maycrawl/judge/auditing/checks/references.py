@@ -1,0 +1,201 @@
+"""Blocked files that pages need, and blocked pages that they name."""
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from maycrawl.edit.carve_out import allow_edit
+from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.blocked_words import SHUT_OUT, and_more, blocked, name_of, referrers
+from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
+from maycrawl.judge.auditing.judged_graph import (
+    IMAGE_SEARCH,
+    PREVIEWERS,
+    VIDEO_SEARCH,
+    Judged,
+    JudgedGraph,
+)
+from maycrawl.protocol.urls import origin_of
+from maycrawl.robots import Verdict
+from maycrawl.site.graph import (
+    CANONICAL,
+    HREFLANG,
+    LINK,
+    PAGE_KINDS,
+    SHAPE_THE_PAGE,
+    kind_noun,
+    union,
+)
+from maycrawl.site.typical import is_ad_or_tracker
+from maycrawl.wording import listing
+
+_LARGE_SHARE, _FEWEST_FOR_A_SHARE = 0.2, 10
+
+
+class _Cause(NamedTuple):
+    """What one line blocks for one crawler."""
+
+    blocked: list[Judged]
+    verdict: Verdict
+    """Of the first."""
+    pages: Sequence[int]
+
+
+def _causes(
+    seen: JudgedGraph, kinds: Collection[str], apart: Callable[[Judged], Hashable] = lambda one: 0
+) -> list[_Cause]:
+    """Those that affect the most pages first."""
+    found: dict[object, tuple[list[Judged], Verdict]] = {}
+    for one, verdict in seen.blocked:
+        if one.reference.kind in kinds:
+            who = "previews" if one.agent in PREVIEWERS else one.agent
+            key = who, origin_of(verdict.url), verdict.line, apart(one)
+            found.setdefault(key, ([], verdict))[0].append(one)
+    causes = [
+        _Cause(same, verdict, union([one.reference.pages for one in same]))
+        for same, verdict in found.values()
+    ]
+    return sorted(causes, key=lambda cause: -len(cause.pages))
+
+
+def _matters(seen: JudgedGraph, cause: _Cause) -> bool:
+    """Not if only pages that are blocked themselves refer to it."""
+    agent, pages = cause.verdict.agent, seen.graph.pages
+    reader = "Googlebot" if agent in (IMAGE_SEARCH, VIDEO_SEARCH) else agent
+    return len(pages) == 1 or any(
+        pages[number].form == "sitemap" or not seen.blocking(pages[number].final_url, reader)
+        for number in cause.pages
+    )
+
+
+@check(
+    "resource-blocked",
+    "error",
+    why="A page needs a file that is blocked, such as a stylesheet, script, font, image, icon, "
+    "preview image, frame, video or data. So search engines index or show a broken page. Another "
+    "site's image, frame, video or data is a warning, and so is an image that only image search "
+    "may not fetch. It is info if only blocked pages need it, or if it is an ad or counts visits.",
+    remedy="Add the Allow to the robots.txt of the resource's own origin. If that is not yours, "
+    "serve the file yourself.",
+    fix="Open those files",
+    fix_may="opened",
+    about="pages",
+    gives_way_to=SHUT_OUT,
+)
+def resource_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    for seen in audited.graphs:
+        yield from _blocked_files(seen)
+
+
+def _blocked_files(seen: JudgedGraph) -> Iterator[Diagnostic]:
+    graph, kinds = seen.graph, {one.reference.kind for one, _ in seen.blocked} - PAGE_KINDS
+    for cause in _causes(seen, kinds, lambda one: _cost_of(seen, one)):
+        first, verdict = cause.blocked[0], cause.verdict
+        url, total = first.reference.url, len({one.reference.url for one in cause.blocked})
+        what = f"The {kind_noun(first.reference.kind)} {and_more(graph, url, total)}"
+        then = f" It redirects to {name_of(graph, verdict.url)}." if verdict.url != url else ""
+        then += referrers(graph, cause.pages, ("loads", "load"), total > 1)
+        agents = [one.agent for one in cause.blocked if one.reference == first.reference]
+        found = blocked(seen, verdict, what, then + _proposal(cause.blocked), agents)
+        fix = [
+            allow_edit(seen.robots.policy(one.agent), one.verdict.url, one.allow.pattern)
+            for one in cause.blocked
+            if found.line and one.verdict and one.allow
+        ]
+        severity = _cost_of(seen, first) if _matters(seen, cause) else "info"
+        yield found._replace(severity=severity, fix=fix)
+
+
+def _cost_of(seen: JudgedGraph, one: Judged) -> Severity:
+    url, kind, _ = one.reference
+    if kind == "image" and one.agent == IMAGE_SEARCH:
+        return "warning"  # the page still shows it
+    if seen.graph.is_own(url):
+        return "error"
+    return "info" if is_ad_or_tracker(url) else "error" if kind in SHAPE_THE_PAGE else "warning"
+
+
+def _proposal(judged: list[Judged]) -> str:
+    allows = [one.allow for one in judged if one.allow]
+    if not (lines := list(dict.fromkeys(f'"Allow: {allow.pattern}"' for allow in allows))):
+        return ""
+    also = list(dict.fromkeys(allow.also_opens for allow in allows if allow.also_opens))
+    effect = f"also opens URLs such as {listing(also[:2])}" if also else "opens nothing else"
+    return f" To unblock, add {listing(lines, 12)} below that line. That {effect}."
+
+
+def blocked_targets(audited: AuditedFile, kind: str) -> Iterator[Diagnostic]:
+    for seen in audited.graphs:
+        for cause in _causes(seen, [kind]):
+            total = len(cause.blocked)
+            what = f"The {kind_noun(kind)} {and_more(seen.graph, cause.verdict.url, total)}"
+            then = referrers(seen.graph, cause.pages, ("names", "name"), total > 1)
+            found = blocked(seen, cause.verdict, what, then)
+            yield found if _matters(seen, cause) else found._replace(severity="info")
+
+
+@check(
+    "canonical-blocked",
+    "error",
+    why="A page names a blocked URL as the one to index in its place.",
+    remedy="Allow the canonical URL, or name another.",
+    about="pages",
+    gives_way_to=SHUT_OUT,
+)
+def canonical_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    return blocked_targets(audited, CANONICAL)
+
+
+@check(
+    "hreflang-blocked",
+    "error",
+    why="A page or sitemap names a blocked URL as its version in another language. Search "
+    "engines cannot confirm the pair, and ignore it.",
+    remedy="Allow that version, or drop it from the hreflang entries.",
+    about="pages",
+    gives_way_to=SHUT_OUT,
+)
+def hreflang_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    return blocked_targets(audited, HREFLANG)
+
+
+@check(
+    "link-blocked",
+    "info",
+    why="The site links to pages that are blocked, which is often meant. It is a warning if a "
+    "draft newly blocks them, or if they are a fifth of the site. It is an error if a draft newly "
+    "blocks that many.",
+    remedy="If these pages should be in search, remove or narrow the rule.",
+    about="pages",
+    gives_way_to=(
+        *SHUT_OUT,
+        "sitemap-urls-blocked",
+        "most-pages-blocked",
+        "every-query-blocked",
+        "section-blocked",
+    ),
+)
+def link_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    for seen in audited.graphs:
+        yield from _blocked_links(seen)
+
+
+def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
+    def is_new(one: Judged) -> bool:
+        before = seen.graph.already_blocked
+        return one.agent == "Googlebot" and before is not None and one.reference.url not in before
+
+    linked = sum(reference.kind == LINK for reference in seen.references)
+    for same, verdict, pages in _causes(seen, [LINK], is_new):
+        plain = sum("?" not in one.reference.url for one in same)
+        is_large = plain >= max(_LARGE_SHARE * linked, _FEWEST_FOR_A_SHARE)
+        why = ""
+        severity: Severity | None = None
+        if is_new(same[0]):
+            why = " That is new: the live file has no such block."
+            severity = "error" if is_large else "warning"
+        elif is_large:
+            why = f" That is {len(same) / linked:.0%} of the pages that the site links to."
+            severity = "warning"
+        what = f"The linked page {and_more(seen.graph, verdict.url, len(same))}"
+        why += referrers(seen.graph, pages, ("links to", "link to"), len(same) > 1)
+        yield blocked(seen, verdict, what, why)._replace(severity=severity)

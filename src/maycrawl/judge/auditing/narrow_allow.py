@@ -1,0 +1,63 @@
+"""The Allow to propose for a real file that is blocked, and what else it would open."""
+
+from typing import NamedTuple
+
+from maycrawl.edit.carve_out import allow_edit, file_allow, type_allow
+from maycrawl.edit.patch import apply
+from maycrawl.errors import UndecidedError
+from maycrawl.judge.auditing.blockers import blockers
+from maycrawl.proofs.diff import diff
+from maycrawl.proofs.overlay import Budget
+from maycrawl.proofs.prover import Prover, Witness
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.patterns import to_glob
+from maycrawl.robots import Robots
+
+_MOST_ALLOWS = 2000
+
+
+class NarrowAllow(NamedTuple):
+    pattern: str
+    also_opens: str | None
+    """Another path that is blocked now and would not be."""
+
+
+def proved_allows(robots: Robots, crawler: Crawler, urls: list[str]) -> dict[str, NarrowAllow]:
+    """Together they open these URLs, and block nothing."""
+    policy = robots.policy(crawler)
+    prover = Prover(policy, Budget())
+    try:
+        allows = {url: _narrow_allow(prover, url) for url in urls[:_MOST_ALLOWS]}
+        edited = apply(robots, (allow_edit(policy, u, a.pattern) for u, a in allows.items()))
+        if diff(robots, edited).agents("blocked"):
+            return {}
+    except UndecidedError:
+        return {}
+    return {url: allow for url, allow in allows.items() if edited.allows(url, crawler)}
+
+
+def _narrow_allow(prover: Prover, url: str) -> NarrowAllow:
+    """Built files change their names, so it covers the type in the file's own folder.
+
+    At the root, or where that would undo another rule, it covers the file alone.
+    """
+    policy, path = prover.policy, prover.policy.path_of(url)
+    folder = path.partition("?")[0].rpartition("/")[0] + "/"
+    own = {rule.line for rule in blockers(policy, url)}
+    if folder != "/":
+        pattern = type_allow(policy, url, folder)
+        opened = _opened(prover, pattern, path)
+        # A rule with a wildcard meets every pattern somewhere; one for a folder is really undone.
+        if all(found.rule.line in own or any(found.rule.glob[1:]) for found in opened):
+            return NarrowAllow(pattern, _example(opened, own))
+    pattern = file_allow(policy, url)
+    return NarrowAllow(pattern, _example(_opened(prover, pattern, path), own))
+
+
+def _opened(prover: Prover, pattern: str, path: str) -> list[Witness]:
+    found = prover.witnesses(to_glob(pattern), False, outside=[(path,)])
+    return [witness for witness in found if witness.rule.length <= len(pattern)]
+
+
+def _example(opened: list[Witness], own: set[int | None]) -> str | None:
+    return min(opened, key=lambda found: found.rule.line not in own).path if opened else None

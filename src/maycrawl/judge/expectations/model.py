@@ -1,0 +1,114 @@
+"""What maycrawl.toml says."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from maycrawl.catalogue.entries import Entry
+from maycrawl.errors import InputError
+from maycrawl.judge.expectations import DEFAULT_NAME
+from maycrawl.proofs.preferences import WHOLE_SITE, Scope
+from maycrawl.proofs.site_block import MeantBlocks
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.patterns import is_catch_all, matches, to_glob
+from maycrawl.protocol.statements import Use
+from maycrawl.protocol.urls import request_path
+from maycrawl.wording import listing, suggestion
+
+
+class UrlList(NamedTuple):
+    """Named here, and read only when it is checked."""
+
+    kind: Literal["urls", "sitemap", "declared-sitemaps", "command-line"]
+    name: str
+
+
+@dataclass(frozen=True)
+class Expectation:
+    crawlers: Sequence[Crawler]
+    allow: Sequence[str] = ()
+    block: Sequence[str] = ()
+    allow_all: Sequence[str] = ()
+    block_all: Sequence[str] = ()
+    allow_lists: Sequence[UrlList] = ()
+    closed: bool = False
+    """Nothing but the home page may be fetched."""
+    refuse: Sequence[Use] = ()
+    permit: Sequence[Use] = ()
+    scope: Scope = WHOLE_SITE
+    """The URLs that `refuse` and `permit` speak of."""
+    newcomers: Sequence[Crawler] = ()
+    """What a later catalogue adds to `crawlers`, or knows better. They can fail no check."""
+    label: str = ""
+
+    @property
+    def means_to_block_site(self) -> bool:
+        return (
+            self.closed
+            or any(is_catch_all(to_glob(pattern)) for pattern in self.block_all)
+            or any(request_path(url) == "/" for url in self.block)
+        )
+
+    @property
+    def means_to_block_home_page(self) -> bool:
+        return any(matches(to_glob(pattern), "/") for pattern in self.block_all)
+
+
+def meant_blocks(expectations: Iterable[Expectation]) -> MeantBlocks:
+    whole_site: list[str] = []
+    home_page: list[str] = []
+    for expectation in expectations:
+        if expectation.means_to_block_site:
+            whole_site += (crawler.token for crawler in expectation.crawlers)
+        elif expectation.means_to_block_home_page:
+            home_page += (crawler.token for crawler in expectation.crawlers)
+    return MeantBlocks(tuple(whole_site), tuple(home_page))
+
+
+@dataclass(frozen=True)
+class Environment:
+    robots: str | None = None
+    site: str | None = None
+    expectations: Sequence[Expectation] = ()
+    has_no_file: bool = False
+    """The site is meant to answer 404 for its robots.txt."""
+
+    @property
+    def is_closed_to_search(self) -> bool:
+        return not {"*", "Googlebot"}.isdisjoint(meant_blocks(self.expectations).whole_site)
+
+
+class Evidence(NamedTuple):
+    """The sources that stand in when a command is given none."""
+
+    urls: Sequence[str] = ()
+    logs: Sequence[str] = ()
+    sitemaps: Sequence[str] = ()
+    crawl: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Config:
+    path: str = DEFAULT_NAME
+    default: Environment = field(default_factory=Environment)
+    environments: dict[str, Environment] = field(default_factory=dict)
+    sites: list[str] = field(default_factory=list)
+    ignore: list[str] = field(default_factory=list)
+    addresses: list[str] = field(default_factory=list, repr=False)
+    """Each URL that it names, as written. Everywhere else it stands without its password."""
+    crawlers: tuple[Entry, ...] = ()
+    edition: int = 1
+    """Of the catalogue. Crawlers that came later fail no check."""
+    evidence: Evidence = field(default_factory=Evidence)
+
+    def environment(self, name: str | None) -> Environment:
+        names = listing(list(self.environments)) or "none"
+        if name is None:
+            others = self.environments.values()
+            if not self.default.expectations and any(env.expectations for env in others):
+                raise InputError(f"{self.path} sets expectations for {names}. Choose with --env.")
+            return self.default
+        if name not in self.environments:
+            hint = suggestion(name, self.environments)
+            raise InputError(f'{self.path} has no environment "{name}".{hint} It has: {names}.')
+        return self.environments[name]

@@ -1,0 +1,135 @@
+"""Picks the few rules that save the most hits."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection
+from itertools import chain
+from typing import NamedTuple
+
+from maycrawl.judge.waste.calendars import calendar_candidates
+from maycrawl.judge.waste.candidate import Candidate, matching
+from maycrawl.judge.waste.folders import folder_candidates
+from maycrawl.judge.waste.knowledge import Knowledge
+from maycrawl.judge.waste.parameters import parameter_candidates
+from maycrawl.judge.waste.safety import SafetyGuard, UnsafeError
+from maycrawl.judge.waste.unexplained import Unexplained, unexplained
+from maycrawl.robots import Robots
+
+_MOST_SUGGESTIONS, _MOST_TRIED = 40, 150
+_FEWEST_HITS, _SMALLEST_SHARE = 5, 0.005
+_SAMPLE, _EXAMPLES = 2000, 3
+
+
+class Suggestion(NamedTuple):
+    kind: str
+    rules: list[str]
+    hits: Counter[str]
+    """By crawler. These and the URLs leave out what an earlier suggestion saves."""
+    urls: int
+    examples: list[str]
+
+
+class LeftOut(NamedTuple):
+    rules: list[str]
+    hits: int
+    """Those that no suggestion saves."""
+    reason: str
+
+
+class Choice(NamedTuple):
+    robots: Robots
+    suggestions: list[Suggestion]
+    left_out: list[LeftOut]
+    unexplained: list[Unexplained]
+    already_forbidden: int
+    """The hits that the file forbade before."""
+
+
+def choose(robots: Robots, known: Knowledge, only: Collection[str] | None = None) -> Choice:
+    return _Chooser(robots, known, only).run()
+
+
+class _Chooser:
+    def __init__(self, robots: Robots, known: Knowledge, only: Collection[str] | None) -> None:
+        self.only = only
+        self.robots = robots
+        self.known = known
+        self.suggestions: list[Suggestion] = []
+        self._guard = SafetyGuard(robots, known)
+        self._refused: dict[tuple[str, ...], UnsafeError] = {}
+        self._least = max(_FEWEST_HITS, _SMALLEST_SHARE * known.hits.total())
+        self._open_hits = [
+            sum(hits for agent, hits in claims if robots.allows(path, agent))
+            for path, claims in zip(known.fetched, known.claims, strict=True)
+        ]
+        """For each fetched URL, the hits that the file does not stop yet."""
+
+    def run(self) -> Choice:
+        already_forbidden = self.known.hits.total() - sum(self._open_hits)
+        finders = parameter_candidates, folder_candidates, calendar_candidates
+        found = chain.from_iterable(find(self.known) for find in finders)
+        candidates = list({one.patterns: one for one in found}.values())
+        waiting, due = list(candidates), list[tuple[int, Candidate]]()
+        for _ in range(_MOST_TRIED):
+            for candidate in list(filter(self._is_due, waiting)):
+                waiting.remove(candidate)
+                heapq.heappush(due, (-self._gain(candidate), candidate))
+            if len(self.suggestions) == _MOST_SUGGESTIONS or not (best := self._best(due)):
+                break
+            try:
+                self._add(best)
+            except UnsafeError as unsafe:
+                self._refused[best.patterns] = unsafe
+        left_out = [
+            LeftOut([f"Disallow: {pattern}" for pattern in one.patterns], gain, str(why))
+            for one in candidates
+            if (why := self._refused.get(one.patterns)) and not one.instead_of
+            if (gain := self._gain(one)) >= self._least
+        ]
+        left_out.sort(key=lambda one: -one.hits)
+        rest = unexplained(self.known, self._open_hits)
+        return Choice(self.robots, self.suggestions, left_out, rest, already_forbidden)
+
+    def _is_due(self, candidate: Candidate) -> bool:
+        return all(
+            unsafe and (unsafe.harms_only_resources or not candidate.only_for_resources)
+            for unsafe in map(self._refused.get, candidate.instead_of)
+        )
+
+    def _gain(self, candidate: Candidate) -> int:
+        return sum(self._open_hits[n] for n in matching(candidate.patterns, self.known.fetched))
+
+    def _best(self, due: list[tuple[int, Candidate]]) -> Candidate | None:
+        """A gain only shrinks, so only the leader's is worked out again."""
+        while due and -due[0][0] >= self._least:
+            _, candidate = heapq.heappop(due)
+            gain = self._gain(candidate)
+            if gain >= self._least and (not due or gain >= -due[0][0]):
+                return candidate
+            heapq.heappush(due, (-gain, candidate))
+        return None
+
+    def _add(self, candidate: Candidate) -> None:
+        """What it saves is counted by the engine, on the edited file."""
+        paths, claims = self.known.fetched, self.known.claims
+        places = [n for n in matching(candidate.patterns, paths) if self._open_hits[n]]
+        targets = [paths[n] for n in places[:: len(places) // _SAMPLE + 1]]
+        edited, lines = self._guard.edit(self.robots, candidate, targets)
+        if self.only is not None and not any(line in self.only for line in lines[:1]):
+            return
+        by_agent, by_place = Counter[str](), Counter[int]()
+        for n in places:
+            for agent, hits in claims[n]:
+                if self.robots.allows(paths[n], agent) and not edited.allows(paths[n], agent):
+                    by_agent[agent] += hits
+                    by_place[n] += hits
+        if by_agent.total() < self._least:
+            raise UnsafeError("Allow lines, for what matters or already there, leave it little.")
+        for n, hits in by_place.items():
+            self._open_hits[n] -= hits
+        busiest = heapq.nsmallest(_EXAMPLES, by_place, lambda n: (-by_place[n], len(paths[n])))
+        examples = [paths[n] for n in busiest]
+        self.suggestions.append(
+            Suggestion(candidate.kind, lines, by_agent, len(by_place), examples)
+        )
+        self.robots = edited

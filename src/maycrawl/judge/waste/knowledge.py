@@ -1,0 +1,91 @@
+"""The site's table of URLs, indexed for `suggest`: what crawlers fetched, and what matters."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from maycrawl.site.matters import LANDING, LATER_PAGE, is_landing, kinds_in, why_it_matters
+from maycrawl.site.typical import role_of
+from maycrawl.site.url_parts import without_parameters
+from maycrawl.site.urls import Mark, UrlBatch, UrlTable
+from maycrawl.site.vocabulary import parameter_kind
+
+Hits = tuple[tuple[str, int], ...]
+"""Those of each crawler on one URL."""
+
+_EXISTS = Mark.SERVED | Mark.REDIRECTED
+_SETTINGS_OF_A_LIST = {"paging", "page-size", "default-sort"}
+
+
+class Knowledge:
+    def __init__(self, urls: UrlTable, counts: Callable[[str], bool]) -> None:
+        """`counts` picks the crawlers whose hits are to be saved."""
+        self.fetched: list[str] = []
+        self.claims: list[Hits] = []
+        """For each that was fetched."""
+        self.hits: Counter[str] = Counter()
+        self.wanted: dict[str, str] = {}
+        """By path, why it matters, in words that follow it."""
+        self.indexable: set[str] = set()
+        """Pages that a crawl found open to search, which a sorted copy may well be too."""
+        self.plain_pages: set[str] = set()
+        """Those that are known to exist without a query."""
+        self.moved: set[str] = set()
+        self.images = 0
+        self.named_and_logged = 0
+        """How many URLs of the other evidence the logs hold too, besides the home page."""
+        self.reach: Counter[str] = Counter()
+        """How many URLs each kind of evidence showed to matter."""
+        self._shared: dict[Hits, Hits] = {}
+        for batch in urls.batches():
+            self._add_what_matters(batch)
+            self._add_logged(batch.having(Mark.LOG), counts)
+            self._count_evidence(batch)
+        if LATER_PAGE not in self.wanted.values():  # then this is how the site pages its lists
+            for path in self.fetched:
+                if "paging" in (kinds := kinds_in(path)) and kinds <= _SETTINGS_OF_A_LIST:
+                    self.wanted.setdefault(path, LATER_PAGE)
+
+    def _add_what_matters(self, batch: UrlBatch) -> None:
+        for path, marks in zip(batch.paths, batch.marks, strict=True):
+            if why := why_it_matters(path, marks):
+                self._want(path, why)
+        self.indexable.update(batch.having(Mark.WANTED).paths)
+        known = batch.having(Mark.WANTED | Mark.SERVED).paths
+        self.plain_pages.update(path for path in known if "?" not in path)
+
+    def _want(self, path: str, why: str) -> None:
+        self.wanted.setdefault(path, why)
+        if "?" not in path:
+            self.plain_pages.add(path)
+
+    def _add_logged(self, batch: UrlBatch, counts: Callable[[str], bool]) -> None:
+        visits = batch.numbers.get("visits", ())
+        for path, people, claims in zip(batch.paths, visits, batch.claims or (), strict=False):
+            if hits := tuple(pair for pair in claims.items() if counts(pair[0])):
+                self.fetched.append(path)
+                self.claims.append(self._shared.setdefault(hits, hits))
+                for agent, number in hits:
+                    self.hits[agent] += number
+            if is_landing(path, people, claims):
+                self._want(path, LANDING)
+                self._want(without_parameters(path, _only_tracks), LANDING)
+        moved = batch.having(Mark.MOVED)
+        self.moved.update(set(moved.paths).difference(moved.having(Mark.SERVED).paths))
+        self.images += sum(role_of(path) == "image" for path in batch.having(_EXISTS).paths)
+        named = batch.having(Mark.EARNS | Mark.SITEMAP | Mark.WANTED | Mark.IN_CRAWLED_SITEMAP)
+        self.named_and_logged += len(set(named.paths) - {"/"})
+
+    def _count_evidence(self, batch: UrlBatch) -> None:
+        earning = batch.having(Mark.EARNS)
+        with_clicks = sum(map(bool, earning.numbers.get("clicks", ())))
+        self.reach += Counter(
+            clicks=with_clicks,
+            list=len(earning.urls) - with_clicks,
+            sitemap=len(batch.having(Mark.SITEMAP).urls),
+            crawl=len(batch.having(Mark.WANTED | Mark.IN_CRAWLED_SITEMAP).urls),
+            search=len(batch.having(Mark.REFERRED).having(_EXISTS).urls),
+        )
+
+
+def _only_tracks(name: str, value: str) -> bool:
+    return parameter_kind(name, value) == "tracking"

@@ -1,0 +1,63 @@
+"""The one answer to whether a URL matters, so that no rule may be suggested that blocks it."""
+
+import re
+from collections.abc import Collection
+
+from maycrawl.site.typical import ASSET_ROLES, role_of
+from maycrawl.site.url_parts import parameters_of
+from maycrawl.site.urls import IN_A_SITEMAP, Mark
+from maycrawl.site.vocabulary import is_ad_click, is_default_sort, parameter_kind
+
+# Each reason follows the URL in a sentence.
+RESOURCE = "is a file that pages load"
+LANDING = "is where an ad or a shopping result leads"
+LATER_PAGE = "is a later page of a list"
+_TRACKED = "has only tracking parameters"
+STANDING_FOR_MANY = RESOURCE, LATER_PAGE, _TRACKED
+"""A site has more like these than any log shows."""
+
+_BY_MARK = [
+    (Mark.EARNS.value, "matters by your list"),
+    (IN_A_SITEMAP.value, "is in a sitemap"),
+    (Mark.REFERRED.value, "has visits from another site"),
+]
+_NEEDED, _LOGGED = Mark.NEEDED.value, Mark.LOG.value
+_EXISTS = (Mark.SERVED | Mark.REDIRECTED).value
+_AD_CHECKS = frozenset({"AdsBot-Google", "AdsBot-Google-Mobile", "AdIdxBot"})
+_IS_DATA = re.compile(
+    r"[^?]*(?:/(?:api|ajax|graphql|wp-json|_next|\.well-known)(?:[/?]|$)|admin-ajax\.php"
+    r"|\.(?:xml|txt|rss|mp4|webm|mp3|wasm|eot|bmp|map|webmanifest)(?:\?|$))",
+    re.IGNORECASE,
+).match
+
+
+def why_it_matters(path: str, marks: int) -> str | None:
+    """One more mark never takes a reason away."""
+    for mark, reason in _BY_MARK:
+        if marks & mark:
+            return reason
+    if marks & (_NEEDED | _EXISTS) and _is_resource(path):
+        return RESOURCE
+    if marks & _NEEDED:
+        return "the site's own pages or sitemaps rely on"
+    if marks & _LOGGED and "?" in path and (kinds := kinds_in(path)) <= {"paging"}:
+        return LATER_PAGE if kinds else _TRACKED
+    return None
+
+
+def is_landing(path: str, visits: float, claims: Collection[str]) -> bool:
+    """Someone came to it from an ad, or an ad network checked it."""
+    if visits and "?" in path and any(is_ad_click(*pair) for pair in parameters_of(path).items()):
+        return True
+    return not _AD_CHECKS.isdisjoint(claims)
+
+
+def kinds_in(path: str) -> set[str]:
+    """Of its parameters, apart from those that only track."""
+    pairs = ((parameter_kind(name, value), value) for name, value in parameters_of(path).items())
+    kinds = {"default-sort" if k == "sort" and is_default_sort(value) else k for k, value in pairs}
+    return kinds - {"tracking"}
+
+
+def _is_resource(path: str) -> bool:
+    return role_of(path.partition(";")[0]) in ASSET_ROLES or _IS_DATA(path) is not None

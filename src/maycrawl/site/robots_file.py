@@ -1,0 +1,116 @@
+"""A robots.txt with where it came from."""
+
+from typing import NamedTuple
+
+from maycrawl.advice import Advice
+from maycrawl.errors import InputError
+from maycrawl.outcome import Problem
+from maycrawl.protocol.dialects import SIZE_LIMIT
+from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
+from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.templates import template_words
+from maycrawl.protocol.urls import origin_of, split_url
+from maycrawl.robots import Robots
+from maycrawl.site.served import MOST_REDIRECTS, Reach, Served
+
+
+class RobotsFile(NamedTuple):
+    label: str
+    robots: Robots
+    path: str | None = None
+    """Set for a local file."""
+    served: Served | None = None
+    """Set for a live one."""
+    is_local: bool = False
+    """From this machine's disk or standard input."""
+    fetched_at: float | None = None
+    """For a live file that was not fetched just now, in seconds since 1970."""
+
+    @property
+    def origin(self) -> str | None:
+        """The origin that was asked, wherever redirects led."""
+        return origin_of(self.served.url) if self.served else None
+
+    @property
+    def origins(self) -> list[str]:
+        """That one, and each whose own robots.txt the redirects led through."""
+        urls = self.served.redirects if self.served else []
+        others = [origin for origin, path in map(split_url, urls) if path == ROBOTS_PATH]
+        return list(dict.fromkeys(filter(None, [self.origin, *others])))
+
+    @property
+    def is_below_root(self) -> bool:
+        return self.served is not None and self.served.is_below_root
+
+    @property
+    def reach(self) -> Reach:
+        """How far the file's Sitemap lines may lead."""
+        return self.served.reach if self.served else Reach.PRIVATE
+
+    @property
+    def is_withheld(self) -> bool:
+        """The server turned us away, so its rules were not seen."""
+        return (self.served or Served("", self.robots.status)).is_turned_away
+
+    def require_rules(self, purpose: str) -> None:
+        """A missing file is a sound start. An outage, or some other file, hides the real rules."""
+        if not self.robots.exists and self.robots.status not in (404, 410):
+            raise InputError(
+                f"{self.label} answered HTTP {self.robots.status}: there is no file to {purpose}."
+            )
+        if other := self.hides_its_rules:
+            raise InputError(f"{self.label} is no robots.txt to {purpose}: it is {other}.")
+
+    def require_editable(self) -> None:
+        self.require_rules("edit")
+        if self.served and self.served.truncated:
+            raise InputError(f"{self.label} is too large to fetch whole. Edit a local copy.")
+
+    @property
+    def hides_its_rules(self) -> str | None:
+        """What it is instead of the file that crawlers will get. It follows "it is"."""
+        return what_else_it_is(self.robots.body) or template_words(self.robots, only_deciding=True)
+
+    def problems(self) -> list[Problem]:
+        """What anyone who reads verdicts from this file should know."""
+        body, found = self.robots.body, []
+        if self.served and self.is_withheld:
+            found.append(
+                f"{self.label} {self.served.words}, which allows every URL, but crawlers may be "
+                f"served something else. {Advice.PASSWORD}"
+            )
+        elif not self.robots.exists:
+            found.append(f"{self.label} {status_meaning(self.robots.status)}.")
+        elif other := what_else_it_is(body) or template_words(self.robots):
+            found.append(f"{self.label} is {other}; crawlers use only lines that parse.")
+        elif utf16_encoding(body):
+            found.append(f"{self.label} is saved as UTF-16, so crawlers find no rules in it.")
+        elif not body and not self.served:
+            found.append(f"{self.label} is empty, which allows everything.")
+        if len(body) > SIZE_LIMIT:
+            found.append(f"{self.label} is over {SIZE_LIMIT:,} bytes; crawlers ignore the rest.")
+        if self.is_below_root:
+            found.append(f"Crawlers do not read {self.label}, only {self.origin}{ROBOTS_PATH}.")
+        if self.is_below_root and (not self.robots.exists or self.hides_its_rules):
+            message = f"{self.label} answered HTTP {self.robots.status}, with no rules. {found[-1]}"
+            return [Problem("error", "fetch-failed", message)]  # a mistyped address
+        if self.is_local and (template := template_words(self.robots, only_deciding=True)):
+            message = f"{self.label} is {template}. Give the robots.txt that the build writes."
+            return [Problem("error", "bad-input", message)]
+        return [Problem("warning", "robots-file", message) for message in found]
+
+
+def status_meaning(status: int) -> str:
+    """Follows the file's name in a sentence."""
+    if status >= 500:
+        return f"answered HTTP {status}, a server error: crawlers treat every URL as blocked"
+    if status == 429:
+        return (
+            "answered HTTP 429: Google's crawlers treat every URL as blocked, and others as allowed"
+        )
+    if status < 400:
+        return (
+            f"led to no file within {MOST_REDIRECTS} redirects (HTTP {status}), "
+            "which counts as not found: every URL is allowed"
+        )
+    return f"answered HTTP {status}: with no file, every URL is allowed"

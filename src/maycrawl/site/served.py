@@ -1,0 +1,106 @@
+"""One answer from a server, and the one classification of answers."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.urls import split_url
+
+MOST_REDIRECTS = 5
+
+Kind = Literal["file", "absent", "refused", "challenged", "failing", "silent"]
+
+_REFUSALS = (401, 402, 403, 405, 406, 418, 451)
+_NO_ANSWER = (0, 444)  # nginx logs 444 when it closes the connection
+
+
+def kind_of(status: int) -> Kind:
+    """A redirect that leads nowhere is as absent as a 404."""
+    if status in _NO_ANSWER:
+        return "silent"
+    if status >= 500 or status == 429:
+        return "failing"
+    if status in _REFUSALS:
+        return "refused"
+    return "file" if 200 <= status < 300 else "absent"
+
+
+class Reach(IntEnum):
+    """Which addresses a fetch may connect to. Each includes those before it."""
+
+    PUBLIC = 0
+    PRIVATE = 1
+    """Loopback and private networks, but not link-local, where cloud metadata lives."""
+    ANY = 2
+    """For a host that the user named."""
+
+
+class Served(NamedTuple):
+    url: str
+    """As asked for, without a password."""
+    status: int
+    """Still a 3xx when the redirects led nowhere, and 0 if there was no answer."""
+    headers: Sequence[tuple[str, str]] = ()
+    """With lower-case names."""
+    body: bytes = b""
+    """Empty unless the status is 2xx."""
+    redirects: Sequence[str] = ()
+    """Each URL that was redirected to."""
+    truncated: bool = False
+    reach: Reach = Reach.PUBLIC
+    """How far links in this answer may lead."""
+    location: str | None = None
+    """Where a redirect that was not followed leads."""
+    error: str = ""
+    """Why there was no answer, or no file."""
+
+    @property
+    def kind(self) -> Kind:
+        if self.header("cf-mitigated") or self.header("x-amzn-waf-action"):
+            return "challenged"
+        return kind_of(self.status)
+
+    @property
+    def ok(self) -> bool:
+        return self.kind == "file"
+
+    @property
+    def is_turned_away(self) -> bool:
+        return self.kind in ("refused", "challenged")
+
+    @property
+    def words(self) -> str:
+        """What the server did. It follows the URL in a sentence."""
+        if self.kind == "challenged":
+            return f"answered HTTP {self.status} with a firewall's challenge"
+        return self.error or f"answered HTTP {self.status}" if self.status else "gave no answer"
+
+    @property
+    def is_below_root(self) -> bool:
+        """For a robots.txt, which crawlers then do not read."""
+        return split_url(self.url)[1].partition("?")[0] != ROBOTS_PATH
+
+    @property
+    def final_url(self) -> str:
+        return self.redirects[-1] if self.redirects else self.url
+
+    def header(self, name: str) -> str:
+        return ", ".join(value for key, value in self.headers if key == name)
+
+    @property
+    def charset(self) -> str | None:
+        found = re.search(
+            r"""charset\s*=\s*["']?([\w.:-]+)""", self.header("content-type"), re.IGNORECASE
+        )
+        return found[1] if found else None
+
+    @property
+    def max_age(self) -> int | None:
+        return max_age_in(self.header("cache-control"))
+
+
+def max_age_in(cache_control: str) -> int | None:
+    found = re.search(r'(?<![\w-])max-age="?(\d{1,15})', cache_control.lower())
+    return int(found[1]) if found else None
