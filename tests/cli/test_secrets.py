@@ -173,3 +173,17 @@ def test_a_header_that_is_a_setting_garbles_no_address(cli, new_site):
 def test_a_mask_ends_with_its_command(cli):
     cli("audit", cli.write("r.txt", star()))
     assert shorten(f"/a?token={TOKEN}&" + "x" * 200).startswith(f"/a?token={TOKEN}")
+
+
+@pytest.mark.parametrize(
+    ("query", "is_secret"),
+    [
+        *((q, False) for q in ("key=running-shoes", "code=SUMMER2026", "session=morning")),
+        ("signature=collection", False),
+        *((q, True) for q in ("key=aB3dE9fQ2z", "code=4f9c2e71a0", "session=xkcdqwrtz")),
+        *((q, True) for q in ("signature=9f86d081884c", "pass=correct-horse", "token[]=abcdef")),
+        *((q, True) for q in ("x-vercel-protection-bypass=abcdef", "preview_key=abcdef")),
+    ],
+)
+def test_words_are_no_secret_under_a_name_that_may_choose_a_page(query, is_secret):
+    assert (Mask()(f"/a?{query}") != f"/a?{query}") == is_secret

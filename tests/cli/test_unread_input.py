@@ -127,3 +127,42 @@ def test_a_misspelt_crawler_is_refused(cli, use):
 def test_page_refuses_a_file_that_is_no_page(cli, name, content):
     run = cli("page", cli.write(name, content), "--robots", cli.write("robots.txt", star()))
     assert (run.code, run.out, "check --urls" in run.words) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'Disallow: {{ "/" if staging }}',
+        "$ROBOTS_RULES",
+        "%{ if staging }",
+        "#{if Staging}",
+        "[% IF staging %]",
+        "Disallow: @robots.disallow@",
+    ],
+)
+def test_a_tag_that_decides_a_rule_passes_no_command(cli, line):
+    old, new = cli.write("old.txt", star()), cli.write("new.txt", star(line))
+    commands = [["diff", old], ["check", "/", "--robots"], ["audit"], ["test"]]
+    assert [cli(*command, new).code for command in commands] == [2, 2, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["Googlebot-Smartphone", "Googlebot Desktop", "Googelbot/2.1"])
+def test_a_name_that_is_nearly_googlebot_is_not_judged_as_a_stranger(cli, name):
+    robots = cli.write("robots.txt", "User-agent: Googlebot\nDisallow: /")
+    run = cli("check", "/", "--robots", robots, "--agent", name)
+    assert (run.code, 'Did you mean "Googlebot"' in run.words) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "answer"),
+    [
+        ("/typo/robots.txt", (200, {"Content-Type": "text/html"}, "<html><p>Home")),
+        ("/robots.txt", (400, {}, "")),
+        ("/robots.txt", (302, {"Location": "/robots.txt"}, "")),
+        ("/robot.txt", (404, {}, "")),
+    ],
+)
+def test_a_new_file_that_was_not_served_is_no_harmless_change(cli, new_site, path, answer):
+    site = new_site(star())
+    site.routes[path] = answer
+    assert cli("diff", cli.write("old.txt", star()), site.url + path).code == 2

@@ -130,3 +130,21 @@ def test_a_damaged_one_is_refused_with_its_cause(cli, change, cause):
     name = cli.write("a.crawl", "\n".join(map(json.dumps, rows)))
     run = cli("test", "--robots", cli.write("robots.txt", LIVE), "--crawl", name)
     assert (run.code, cause in run.words, "a.crawl" in run.err) == (2, True, True)
+
+
+def test_version_2_opens_whole(cli):
+    draft = cli.write("draft.txt", star("Disallow: /mugs/", "Disallow: /*token=Zq"))
+    run = cli("audit", draft, "--crawl", V1.with_name("crawl-v2.jsonl"), "--format", "json")
+    assert run.findings["resource-blocked"]["example"] == "https://cdn.example/fonts/a.woff2"
+    assert run.findings["sitemap-urls-blocked"]["example"] == "/mugs/"
+    gaps = {gap["code"]: gap["examples"] for gap in run.json["not_checked"]}
+    assert (run.code, gaps) == (
+        2,
+        {
+            "scripts": [],
+            "firewall": [],
+            "refused": [f"{SITE}/members/"],
+            "blocked": [f"{SITE}/cart/"],
+            "masked": [f"{SITE}/share?token=***"],
+        },
+    )

@@ -122,3 +122,9 @@ def test_a_stray_number_is_no_spreadsheets_day(cli):
 def test_a_zone_does_not_make_a_limit_certain(cli):
     run = logs(cli, ["2026-12-01"], "--since", "01/02/2026 09:00 UTC")
     assert run.code == 2 and "no date that is certain" in run.words
+
+
+@pytest.mark.parametrize("header", ["Date/Time", "Time (UTC)", "Datum", "@timestamp"])
+def test_other_names_for_the_time_and_kibanas_spelling(cli, header):
+    log = cli.write("a.csv", table(['"Dec 30, 2026 @ 09:12:01.000"'], header))
+    assert days(cli("logs", log, "--format", "json")) == {"2026-12-30": 1}

@@ -1,5 +1,6 @@
 """Rules that save hits, and block nothing that matters."""
 
+import random
 import subprocess
 
 import pytest
@@ -324,3 +325,54 @@ def test_what_is_left_is_named_and_foreign_evidence_is_doubted(cli):
 def test_a_file_never_grows_past_what_crawlers_read(cli):
     run = suggest(cli, SORTED, robots=OPEN + "#\n" * ((512_000 - len(OPEN)) // 2))
     assert not rules(run) and "512,000" in run.json["left_out"][0]["reason"]
+
+
+def urlset(entry):
+    spaces = 'xmlns:x="http://www.w3.org/1999/xhtml" xmlns:i="http://g.test/image"'
+    return f"<urlset {spaces}><url><loc>/</loc>{entry}</url></urlset>"
+
+
+MATTERS = "/shop/3?sort=price"
+SHOWN_TO_MATTER = {
+    "another weight": (
+        ["--weight", "Revenue", "--urls"],
+        f"Page,Clicks,Revenue\n{MATTERS},500,0\n/,1,9",
+    ),
+    "thousands": (["--urls"], f"Page,Clicks\n{MATTERS},1.2K\n/,3"),
+    "hreflang": (
+        ["--sitemap"],
+        urlset(f'<x:link rel="alternate" hreflang="de" href="{MATTERS}"/>'),
+    ),
+    "image": (["--sitemap"], urlset(f"<i:image><i:loc>{MATTERS}</i:loc></i:image>")),
+    **{
+        name: (["--log"], line(f"{MATTERS}&{name}", BROWSER))
+        for name in ("utm_medium=cpc", "dclid=1", "ttclid=1", "yclid=1")
+    },
+    **{
+        host: (["--log"], line(MATTERS, BROWSER, referrer=f"https://{host}/"))
+        for host in ("lens.google.com", "suche.web.de", "a-forum.example")
+    },
+}
+
+
+@pytest.mark.parametrize("kind", SHOWN_TO_MATTER)
+def test_any_sign_that_a_url_matters_protects_it(cli, kind):
+    assert blocked(suggest(cli, SORTED), [MATTERS])
+    options, content = SHOWN_TO_MATTER[kind]
+    clicks = () if "--urls" in options else ("/",)
+    run = suggest(cli, SORTED, *options, cli.write("more", content), clicks=clicks)
+    assert (run.code, blocked(run, [MATTERS])) == (0, [])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_more_evidence_never_protects_less(cli, seed):
+    dice, kinds = (
+        random.Random(seed),
+        [kind for kind in SHOWN_TO_MATTER if kind != "another weight"],
+    )
+    options = []
+    for number, kind in enumerate(dice.sample(kinds, 4)):
+        option, content = SHOWN_TO_MATTER[kind]
+        options += [*option, cli.write(f"more{number}", content)]
+        worthless = cli.write("zero.csv", f"Page,Clicks\n{MATTERS},0\n")
+        assert blocked(suggest(cli, SORTED, *options, "--urls", worthless), [MATTERS]) == []

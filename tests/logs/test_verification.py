@@ -276,3 +276,9 @@ def test_a_list_is_never_fetched_from_a_private_address(world, site, monkeypatch
         IDENTITIES, "Googlebot", IDENTITIES["Googlebot"]._replace(list_url=site.url)
     )
     assert "private address" in world.run([line("/")]).warnings[0] and not site.requests
+
+
+def test_a_forwarded_list_in_the_place_of_the_address_is_read_from_its_end(cli):
+    chains = [REAL, f"{REAL}, {CLOUDFLARE}", f"{REAL}, {STRANGER}", f"{REAL},{STRANGER}"]
+    run = offline(cli, [line("/", address=chain) for chain in chains])
+    assert numbers(run)["Googlebot"][0] == 2

@@ -283,3 +283,27 @@ def test_a_links_secret_is_masked_and_the_users_own_url_is_not(serve, site):
     crawled = post(url, "crawl", {"url": site.url, "robots": DRAFT})
     assert "/a?token=***" in crawled.text and "Zq8" not in crawled.text
     assert post(url, "check", {"robots": DRAFT, "urls": [link]}).json()["results"][0]["url"] == link
+
+
+def test_what_an_upload_shows_to_matter_comes_back_with_it(serve):
+    def upload(text, **how):
+        body = {"base64": base64.b64encode(text.encode()).decode(), **how}
+        return post(url, "upload", body).json()
+
+    url = serve()
+    table = upload("Page,Clicks,Revenue\n/a,500,0\n/b,0,0\n/c,1,9", weight="Revenue")
+    assert (table["weights"], table["more_weights"], table["matters"]) == ([0, 0, 9], {}, [0])
+    image = '<i:image xmlns:i="http://g.test/i"><i:loc>/a.png?size=2</i:loc></i:image>'
+    sitemap = upload(f"<urlset><url><loc>/a</loc>{image}</url></urlset>")
+    assert (sitemap["urls"], sitemap["needed"]) == (["/a"], ["/a.png?size=2"])
+
+
+def test_the_look_at_a_loaded_site_keeps_no_secret_and_an_earlier_one_still_counts(serve, new_site):
+    site, url = new_site(star()), serve()
+    site.page("/", "<script src=/x/app.js></script>", "/a?token=Zq81kQx0Lm", "/echo/s3cr%40t")
+    reply = post(url, "load", {"url": site.ask_for_password()})
+    assert "Zq81" not in reply.text and "s3cr" not in reply.text
+    live, earlier = reply.json()["live"], [[["/x/app.js", "script"]], ["/a"], [], [], [], []]
+    for seen in (live["seen"], earlier):
+        body = {"robots": {"text": star("Disallow: /x/")}, "live": live | {"seen": seen}}
+        assert post(url, "audit", body).json()["findings"][0]["id"] == "resource-blocked"

@@ -241,3 +241,25 @@ def test_the_matrix_of_many_sites(tab, new_site):
     tab.click(shy.url)
     expect(tab.editor).to_be_visible()
     tab.holds("User-agent: GPTBot\nDisallow: /\n")
+
+
+def test_typed_urls_and_an_upload_both_count_everywhere(tab):
+    tab.open(star("Disallow: /checkout/"))
+    tab.pick("#urls-file", "Pages.csv", "Page,Clicks,Sessions\n/,300,5\n/compare/3-4,0,90\n")
+    tab.urls.fill("/typed?sort=price")
+    rows, config = tab.download("Results (CSV)"), tab.download("maycrawl.toml, for a CI check")
+    assert b"clicks,visits" in rows
+    assert all(url in file for url in (b"/typed?", b"/compare/3-4") for file in (rows, config))
+    tab.view("Crawler logs")
+    tab.pick("#logs-file", "week.log", (SHOP / "week.log").read_bytes())
+    tab.click("Suggest rules")
+    tab.click("Preview the ticked rules")
+    tab.apply()
+    robots = parse(tab.editor.input_value())
+    assert robots.allows("/typed?sort=price", "Googlebot") and robots.allows("/compare/3-4", "*")
+
+
+def test_the_audit_says_what_it_did_not_check(tab):
+    tab.open(star("Disallow: /assets/"))
+    tab.shows("#audit", "Not checked: the site's pages, and the files that they load. Load the")
+    tab.shows("#audit", "A guess from the URLs that sites usually have.")

@@ -11,6 +11,7 @@ from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of
 from maycrawl.robots import Robots
+from maycrawl.site.graph import UNKNOWN_ORIGIN
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.site import Site
 from maycrawl.wording import count
@@ -36,7 +37,9 @@ def gather(
     collector.read_named(question)
     collector.read_declared(files)
     read = collector.finish(files[-1].label if files else None)
+    crawled = {graph.origin for graph in read.result.graphs} - {UNKNOWN_ORIGIN}
     site = read.result._replace(
+        origins=own or sorted(crawled),
         served=files[-1].served if files else None,
         drafts={origin: draft.robots for origin, draft in project.drafts.items()},
     )
