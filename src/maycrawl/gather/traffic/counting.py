@@ -31,7 +31,6 @@ from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 _MOST_IN_MEMORY = 16 * MEGABYTE
 _OVERHEAD = 500
 """Bytes for each row, besides its path."""
-_REFERRED = Mark.REFERRED.value
 
 
 class LogJob(NamedTuple):
@@ -91,7 +90,8 @@ class _UrlCounter:
         for (target, agent, method, status, referrer), times in alike.items():
             claim = claims[agent]
             key = target, claim, method, status, not claim and referrer in foreign
-            self._size += 0 if key in self._counts else len(target) + _OVERHEAD
+            if key not in self._counts:
+                self._size += len(target) + _OVERHEAD
             self._counts[key] += times
         if self._size > _MOST_IN_MEMORY:
             self._write()
@@ -138,6 +138,8 @@ def _marks(method: str, logged_status: str, is_referred: bool) -> int:
         return marks.value
     if is_success(status):
         marks |= Mark.SERVED
-    elif 300 <= (status or 0) < 400:
-        marks |= Mark.REDIRECTED | Mark.MOVED if status in (301, 308) else Mark.REDIRECTED
-    return marks.value | (_REFERRED if is_referred else 0)
+    elif status in (301, 308):
+        marks |= Mark.REDIRECTED | Mark.MOVED
+    elif status in range(300, 400):
+        marks |= Mark.REDIRECTED
+    return (marks | Mark.REFERRED if is_referred else marks).value

@@ -65,11 +65,8 @@ class LogTally:
         for agent, same in by_claim.items():
             if not question.agents or agent.lower() in question.agents:
                 is_full = len(self.crawlers) >= _MOST_CRAWLERS and agent not in self.crawlers
-                self._add(
-                    OTHER if is_full and not claims.catalogue.entry(agent) else agent,
-                    same,
-                    question,
-                )
+                name = OTHER if is_full and not claims.catalogue.entry(agent) else agent
+                self._add(name, same, question)
 
     def _add(self, agent: str, hits: list[Hit], question: LogQuestion) -> None:
         crawler = self.crawlers.setdefault(agent, CrawlerTally())
@@ -78,9 +75,8 @@ class LogTally:
         crawler.statuses.update(statuses)
         moments = list(map(moment_of, map(itemgetter(TIME), hits)))
         self.days.add(agent, Counter(moment.local[:10] for moment in moments if moment))
-        urls = [
-            _parts(t) if len(t := hit[TARGET]) > _LONGEST_CACHED else _cached(t) for hit in hits
-        ]
+        targets = map(itemgetter(TARGET), hits)
+        urls = [_parts(t) if len(t) > _LONGEST_CACHED else _cached_parts(t) for t in targets]
         self.sections.add(agent, Counter(section for _, section, _ in urls))
         self.parameters.add(agent, Counter(name for *_, names in urls for name in names))
         files, blocked, served, unserved = question.files, [], [], []
@@ -114,7 +110,7 @@ def _parts(target: str) -> tuple[str, str, tuple[str, ...]]:
     return path, section_of(path), tuple(parameters_of(path))
 
 
-_cached = lru_cache(maxsize=20_000)(_parts)
+_cached_parts = lru_cache(maxsize=20_000)(_parts)
 
 
 def _sender(hit: Hit) -> str:
