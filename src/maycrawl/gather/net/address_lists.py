@@ -24,7 +24,7 @@ def address_lists(urls: Collection[str], fetcher: Fetcher) -> Outcome[dict[str, 
     lists = {url: ranges for url in urls if (ranges := _kept(url, _LIFE))}
     requests = {url: Request(url, LIST_LIMIT, Reach.PUBLIC) for url in urls if url not in lists}
     problems = []
-    for url, answer in fetcher.get_each(requests):
+    for url, answer in fetcher.get_each(requests).items():
         try:
             lists[url] = _read_and_keep(url, answer)
         except MaycrawlError as error:

@@ -1,7 +1,7 @@
 """The one way to fetch. Importing this loads no HTTP library."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 from maycrawl.abandonment import stop_if_abandoned
@@ -88,11 +88,15 @@ class Fetcher:
 
     def get_each(
         self, requests: Mapping[Key, Request], at_once: int = 6
-    ) -> Iterator[tuple[Key, Served | FetchError]]:
-        """In the order in which they finish. One failure does not stop the rest."""
+    ) -> dict[Key, Served | FetchError]:
+        """In the order given. One failure does not stop the rest."""
+        if not requests:
+            return {}  # without loading asyncio
         from maycrawl.gather.net.background import as_finished
 
         started = ((key, self.submit(request)) for key, request in requests.items())
+        answers: dict[Key, Served | FetchError] = {}
         for key, future in as_finished(started, at_once):
             error = future.exception()
-            yield key, error if isinstance(error, FetchError) else future.result()
+            answers[key] = error if isinstance(error, FetchError) else future.result()
+        return {key: answers[key] for key in requests}

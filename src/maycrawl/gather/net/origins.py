@@ -31,9 +31,8 @@ class OriginFiles:
         }
         if len(self.files) + len(self.failures) + len(requests) > MOST_ORIGINS:
             raise InputError(f"The URLs span more than the limit of {MOST_ORIGINS:,} origins.")
-        answers = dict(self.fetcher.get_each(requests)) if requests else {}
-        for origin in requests:
-            if isinstance(answer := answers[origin], FetchError):
+        for origin, answer in self.fetcher.get_each(requests).items():
+            if isinstance(answer, FetchError):
                 self.failures[origin] = answer
             else:
                 self.files[origin] = from_served(answer, self.catalogue)

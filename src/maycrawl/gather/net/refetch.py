@@ -43,13 +43,14 @@ def ask_otherwise(
 
 def sibling_origins(origin: str) -> list[str]:
     scheme, _, authority = origin.partition("://")
-    host, port = re.sub(r":\d+$", "", authority), re.search(r":\d+$|$", authority)
+    host = re.sub(r":\d+$", "", authority)
+    port = authority.removeprefix(host)
     hosts = [host]
     if "." in host and not re.fullmatch(r"[\d.]+|\[.*\]", host):
         hosts.append(host.removeprefix("www.") if host.startswith("www.") else f"www.{host}")
-    suffix = port[0] if port else ""
-    schemes = [scheme] if suffix else ["https", "http"]  # one port speaks one scheme
-    return [other for s in schemes for h in hosts if (other := f"{s}://{h}{suffix}") != origin]
+    schemes = [scheme] if port else ["https", "http"]  # one port speaks one scheme
+    origins = [f"{scheme}://{host}{port}" for scheme in schemes for host in hosts]
+    return [other for other in origins if other != origin]
 
 
 def _sending(request: Request, user_agent: str) -> Request:
@@ -57,10 +58,9 @@ def _sending(request: Request, user_agent: str) -> Request:
 
 
 def _answers(requests: Mapping[str, Request], fetcher: Fetcher) -> dict[str, Served]:
-    found = {
-        label: Served(requests[label].url, 0, error=str(got))
-        if isinstance(got, FetchError)
-        else got
-        for label, got in fetcher.get_each(requests, at_once=2)
+    return {
+        label: Served(requests[label].url, 0, error=str(answer))
+        if isinstance(answer, FetchError)
+        else answer
+        for label, answer in fetcher.get_each(requests, at_once=2).items()
     }
-    return {label: found[label] for label in requests}
