@@ -157,12 +157,11 @@ async def _read(
     raw: httpcore2.Response, content_encoding: str, limit: int, sink: IO[bytes]
 ) -> bool:
     """True if the body went on past the limit."""
-    decoder, room = BodyDecoder(compressions_in(content_encoding), limit), limit + 1
+    decoder = BodyDecoder(compressions_in(content_encoding), limit, sink)
     async for chunk in raw.aiter_stream():
-        for piece in decoder.decode(chunk):
-            room -= sink.write(piece[:room])
-            if not room:
-                return True
+        decoder.feed(chunk)
+        if decoder.is_past_limit:
+            return True
     decoder.finish()
     return False
 
@@ -187,16 +186,12 @@ def _shortage_behind(error: Exception) -> str | None:
     )
 
 
-def _tls_error(error: BaseException) -> ssl.SSLError | None:
-    wanting = (ssl.SSLWantReadError, ssl.SSLWantWriteError)
-    failures = (c for c in _causes(error) if isinstance(c, ssl.SSLError))
-    return next((failure for failure in failures if not isinstance(failure, wanting)), None)
-
-
 def _describe(error: Exception) -> str:
-    if tls := _tls_error(error):
-        return f"TLS failed ({getattr(tls, 'verify_message', None) or tls.reason or tls})"
+    causes, wanting = _causes(error), (ssl.SSLWantReadError, ssl.SSLWantWriteError)
+    for cause in causes:
+        if isinstance(cause, ssl.SSLError) and not isinstance(cause, wanting):
+            return f"TLS failed ({getattr(cause, 'verify_message', None) or cause.reason or cause})"
     if isinstance(error, httpcore2.ConnectError):
-        refused = any(isinstance(cause, ConnectionRefusedError) for cause in _causes(error))
+        refused = any(isinstance(cause, ConnectionRefusedError) for cause in causes)
         return f"no connection ({'refused' if refused else error})"
     return f"the connection broke ({str(error) or type(error).__name__})"

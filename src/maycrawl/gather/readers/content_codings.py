@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from gzip import BadGzipFile
-from typing import Any
+from typing import IO, Any
 
 from maycrawl.gather.readers.files import MEGABYTE
 from maycrawl.gather.readers.gunzip import Gunzipper
@@ -26,9 +26,9 @@ def compressions_in(header: str) -> list[str]:
 
 
 class BodyDecoder:
-    """Gives pieces of a bounded size. The caller stops reading once it has more than `limit`."""
+    """Writes at most `limit` bytes and one more to `sink`, in pieces of a bounded size."""
 
-    def __init__(self, compressions: Sequence[str], limit: int) -> None:
+    def __init__(self, compressions: Sequence[str], limit: int, sink: IO[bytes]) -> None:
         if unread := _NOT_READ.intersection(compressions):
             raise DecodingError(f"{min(unread)} is a compression that is not read")
         if len(compressions) > _MOST_LAYERS:
@@ -36,14 +36,22 @@ class BodyDecoder:
         self._layers = [
             Gunzipper() if name == "gzip" else _HttpxDecoder(name) for name in compressions[::-1]
         ]
+        self._sink, self._room_in_sink = sink, limit + 1
         self._is_empty = True
         # An outer layer could unpack to gigabytes that an inner one turns into nothing.
         self._room = len(compressions) * limit + _MOST_PADDING
 
-    def decode(self, data: bytes) -> Iterator[bytes]:
+    @property
+    def is_past_limit(self) -> bool:
+        return not self._room_in_sink
+
+    def feed(self, data: bytes) -> None:
         self._is_empty &= not data
         try:
-            yield from self._from_layer(0, data)
+            for piece in self._from_layer(0, data):
+                self._room_in_sink -= self._sink.write(piece[: self._room_in_sink])
+                if self.is_past_limit:
+                    break
         except (BadGzipFile, zlib.error) as error:
             raise DecodingError(str(error)) from None
 

@@ -1,16 +1,21 @@
 """The HTTP responses in a WARC file."""
 
+import io
 import logging
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from functools import partial
 from gzip import BadGzipFile
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import IO, Any, NamedTuple
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.captured_bodies import CutShortError, captured_body
-from maycrawl.gather.readers.content_codings import DecodingError
+from maycrawl.gather.readers.content_codings import BodyDecoder, DecodingError, compressions_in
+from maycrawl.gather.readers.gunzip import GZIP_MARK
 from maycrawl.gather.readers.streams import Stream
 
-_CUT_SHORT = "The capture was cut short."
+_PIECE, _LONGEST_CHUNK_LINE = 1 << 16, 1024
+_CHUNK_LINE = re.compile(rb"([0-9A-Fa-f]{1,16})[ \t]*(?:;.*)?\r?\n?").fullmatch
 
 
 class Capture(NamedTuple):
@@ -34,14 +39,15 @@ def captures(stream: Stream, limit: int) -> Iterator[Capture]:
         raise InputError(
             f"{stream.label} is no WARC file, nor a listing whose name ends in .paths."
         )
-    records, number, last, end = WARCIterator(_Strict(stream)), 1, list[Capture](), 0
+    records, number, end = WARCIterator(_Strict(stream)), 1, 0
+    last: list[Capture] = []  # one at most, held back until it is known to be sound
     records.INC_RECORD = ""  # what it would print of damage
     try:
         for record in records:
             yield from last  # only now has gzip checked its sum
             last = []
             found = _capture(record, limit)
-            while record.raw_stream.read(1 << 16):
+            while record.raw_stream.read(_PIECE):
                 pass
             if record.length is None or record.raw_stream.limit:
                 raise _CutOffError
@@ -61,6 +67,10 @@ def captures(stream: Stream, limit: int) -> Iterator[Capture]:
 
 class _CutOffError(Exception):
     """warcio would take the EOFError of a file that is cut off for its proper end."""
+
+
+class _CutShortError(Exception):
+    """The archive holds less of a body than the server announced."""
 
 
 class _Strict:
@@ -87,19 +97,65 @@ def _capture(record: Any, limit: int) -> Capture | None:
     if not (status.isascii() and status.isdigit() and 200 <= int(status) < 1000):
         return Capture(url, time, fault="The capture holds no HTTP answer.")
     headers = tuple((name.lower(), value) for name, value in http.headers)
-    body, fault = _body(record, int(status), headers, limit) if status[0] == "2" else (b"", "")
-    return Capture(url, time, int(status), headers, body, fault)
-
-
-def _body(
-    record: Any, status: int, headers: Sequence[tuple[str, str]], limit: int
-) -> tuple[bytes, str]:
-    """Or else why it is not known."""
+    capture = Capture(url, time, int(status), headers)
     try:
-        body = captured_body(record.raw_stream, record.payload_length, headers, limit)
-    except CutShortError:
-        return b"", _CUT_SHORT
+        return capture._replace(body=_body(record, capture, limit)) if status[0] == "2" else capture
+    except _CutShortError:
+        return capture._replace(fault="The capture was cut short.")
     except DecodingError as error:
-        return b"", f"The capture would not decode ({error})."
-    is_part = status == 206 or record.rec_headers.get_header("WARC-Truncated")
-    return (b"", _CUT_SHORT) if is_part and len(body) <= limit else (body, "")
+        return capture._replace(fault=f"The capture would not decode ({error}).")
+
+
+def _body(record: Any, capture: Capture, limit: int) -> bytes:
+    """Without its chunks and its compression.
+
+    Some archives store a body without its chunks or its gzip, and leave the headers as they were.
+    So a header counts only if the body starts as it says.
+    """
+
+    def header(name: str) -> str:
+        return ",".join(value for key, value in capture.headers if key == name).lower()
+
+    stored, transfer, body = record.raw_stream, header("transfer-encoding"), io.BytesIO()
+    compressions = compressions_in(f"{header('content-encoding')},{transfer}")
+    pieces = _without_chunks(stored) if "chunked" in transfer else _as_stored(stored)
+    start = next(pieces, b"")
+    is_stored_unpacked = compressions == ["gzip"] and not GZIP_MARK.startswith(start[:2])
+    decoder = BodyDecoder([] if is_stored_unpacked else compressions, limit, body)
+    for piece in chain([start], pieces):
+        decoder.feed(piece)
+        if decoder.is_past_limit:
+            return body.getvalue()
+    lengths = map(int, re.findall("[0-9]{1,18}", header("content-length")))
+    if not (transfer or is_stored_unpacked) and any(record.payload_length < n for n in lengths):
+        raise _CutShortError
+    decoder.finish()
+    if capture.status == 206 or record.rec_headers.get_header("WARC-Truncated"):
+        raise _CutShortError
+    return body.getvalue()
+
+
+def _as_stored(stored: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(stored.read, _PIECE), b"")
+
+
+def _without_chunks(stored: IO[bytes]) -> Iterator[bytes]:
+    line = stored.readline(_LONGEST_CHUNK_LINE)
+    if line and not _CHUNK_LINE(line):
+        yield line
+        yield from _as_stored(stored)
+        return
+    while left := _chunk_size(line):
+        while left:
+            if not (piece := stored.read(min(left, _PIECE))):
+                raise _CutShortError
+            left -= len(piece)
+            yield piece
+        stored.readline(2)
+        line = stored.readline(_LONGEST_CHUNK_LINE)
+
+
+def _chunk_size(line: bytes) -> int:
+    if not (found := _CHUNK_LINE(line)) or not line.endswith(b"\n"):
+        raise _CutShortError
+    return int(found[1], 16)
