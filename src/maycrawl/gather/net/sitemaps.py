@@ -14,9 +14,9 @@ from maycrawl.errors import FetchError, InputError, MaycrawlError
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.messages import Request
 from maycrawl.gather.readers.batches import MOST_CHARACTERS
-from maycrawl.gather.readers.files import MEGABYTE, STDIN, label_of, open_binary, too_large
+from maycrawl.gather.readers.files import MEGABYTE, STDIN, label_of, too_large
 from maycrawl.gather.readers.sitemap_xml import SitemapEntry, entries, is_xml
-from maycrawl.gather.readers.streams import FILE_LIMIT, Stream, open_stream
+from maycrawl.gather.readers.streams import Stream, open_file, open_stream
 from maycrawl.gather.readers.url_rows import Progress, Read, UrlRows
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import is_path, request_path, resolve_url, without_password
@@ -65,12 +65,13 @@ class SitemapWalk:
                     for sitemap, file in files.items()
                     if not sitemap.is_local
                 }
-                answers = dict(self.fetcher.get_each(requests)) if requests else {}
+                answers = self.fetcher.get_each(requests)
                 for sitemap, file in files.items():
                     try:
-                        if sitemap in answers:
-                            sitemap = _downloaded(sitemap, answers[sitemap])
-                        yield from self._open_and_read(sitemap, file)
+                        if sitemap.is_local:
+                            yield from self._read_file(sitemap)
+                        else:
+                            yield from self._read_download(sitemap, answers[sitemap], file)
                     except MaycrawlError as error:
                         yield Problem.of(error)
 
@@ -86,13 +87,21 @@ class SitemapWalk:
         self._seen.add(key)
         self._waiting.append(sitemap)
 
-    def _open_and_read(self, sitemap: Sitemap, download: IO[bytes]) -> Iterator[Read]:
-        with ExitStack() as stack:
-            file = (
-                stack.enter_context(open_binary(sitemap.source)) if sitemap.is_local else download
-            )
-            limit = FILE_LIMIT if sitemap.is_local else FETCHED_LIMIT
-            stream = stack.enter_context(open_stream(label_of(sitemap.source), file, limit))
+    def _read_file(self, sitemap: Sitemap) -> Iterator[Read]:
+        with open_file(sitemap.source) as stream:
+            yield from self.read(sitemap, stream)
+
+    def _read_download(
+        self, sitemap: Sitemap, answer: Served | FetchError, body: IO[bytes]
+    ) -> Iterator[Read]:
+        if isinstance(answer, FetchError):
+            raise answer
+        if not answer.ok:
+            raise FetchError(f"The sitemap {answer.url} answered HTTP {answer.status}.")
+        if answer.truncated:
+            raise too_large(answer.url, FETCHED_LIMIT)
+        sitemap = sitemap._replace(source=answer.final_url, reach=answer.reach)
+        with open_stream(label_of(sitemap.source), body, FETCHED_LIMIT) as stream:
             yield from self.read(sitemap, stream)
 
     def read(self, sitemap: Sitemap, stream: Stream) -> Iterator[Read]:
@@ -116,7 +125,7 @@ class SitemapWalk:
                     done = len(self._seen) - len(self._waiting) - 1 + stream.progress()
                     yield Progress(max(done, 0) / max(len(self._seen), 1))
             yield from self._batch(sitemap, rows, pages)
-            if rows.skipped == found and (found or not is_xml(stream)):
+            if rows.skipped.number == found and (found or not is_xml(stream)):
                 raise InputError(f"{stream.label} is not a sitemap: it holds no URL.")
         except InputError as error:
             yield from self._batch(sitemap, rows, pages)
@@ -156,16 +165,6 @@ class SitemapWalk:
             if is_aligned and ".." not in names and os.path.isfile(file):  # noqa: PTH113 (never raises)
                 return str(file) if self._urls_by_file.setdefault(file, url) == url else None
         return None
-
-
-def _downloaded(sitemap: Sitemap, answer: Served | FetchError) -> Sitemap:
-    if isinstance(answer, FetchError):
-        raise answer
-    if not answer.ok:
-        raise FetchError(f"The sitemap {answer.url} answered HTTP {answer.status}.")
-    if answer.truncated:
-        raise too_large(answer.url, FETCHED_LIMIT)
-    return sitemap._replace(source=answer.final_url, reach=answer.reach)
 
 
 def declared_sitemaps(file: RobotsFile, site: str | None) -> Iterator[Sitemap | Problem]:

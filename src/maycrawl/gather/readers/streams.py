@@ -17,7 +17,7 @@ import chardet
 
 from maycrawl.advice import Advice
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.files import MEGABYTE, too_large
+from maycrawl.gather.readers.files import MEGABYTE, label_of, open_binary, too_large
 from maycrawl.gather.readers.gunzip import GZIP_MARK, open_gzip
 
 FILE_LIMIT = 16 * 1024 * MEGABYTE
@@ -73,13 +73,18 @@ def open_stream(label: str, file: IO[bytes], limit: int = FILE_LIMIT) -> Iterato
             raise InputError(f"{label} is packed with zstd. Unpack it first.")
         opener = next((opener for mark, opener in _PACKINGS.items() if re.match(mark, start)), None)
         try:
-            yield Stream(
-                label, cast("IO[bytes]", opener(file)) if opener else file, file, size, limit
-            )
+            data = cast("IO[bytes]", opener(file)) if opener else file
+            yield Stream(label, data, file, size, limit)
         except (OSError, lzma.LZMAError, zlib.error, EOFError) as error:
             if not opener or getattr(error, "errno", None):  # bz2 tells of damage by OSError
                 raise
             raise InputError(f"{label} is damaged and cannot be unpacked: {error}.") from None
+
+
+@contextmanager
+def open_file(source: str) -> Iterator[Stream]:
+    with open_binary(source) as file, open_stream(label_of(source), file) as stream:
+        yield stream
 
 
 def encoding_of(stream: Stream) -> str:

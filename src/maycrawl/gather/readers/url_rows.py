@@ -32,15 +32,35 @@ class Login(NamedTuple):
 Read = UrlBatch | Problem | Progress | ChosenColumn | Login
 
 
+class SkippedRows:
+    def __init__(self) -> None:
+        self.number = 0
+        self.lines: list[int] = []
+        self.first = ""
+        """As written, with any password."""
+
+    def add(self, line: int, text: str) -> None:
+        if not self.number:
+            self.first = text
+        self.number += 1
+        if len(self.lines) < _MOST_LINES_KEPT:
+            self.lines.append(line)
+
+    def warning(self, label: str, lacking: str, example: str) -> Problem:
+        message = (
+            f"{label}: skipped {count(self.number, 'row')} with no {lacking} "
+            f'({line_list(self.lines)}), such as "{example}".'
+        )
+        return Problem("warning", "rows-skipped", message)
+
+
 class UrlRows:
     """The rows of one file."""
 
     def __init__(self, label: str, source: Mark) -> None:
         self.label = label
         self.source = source
-        self.skipped = 0
-        self._skipped_lines: list[int] = []
-        self._first_skipped = ""
+        self.skipped = SkippedRows()
         self._line_with_space: int | None = None
         self._logins: dict[str | None, Login] = {}
 
@@ -57,7 +77,7 @@ class UrlRows:
         try:
             request_path(text)
         except InvalidURLError:
-            self.skip(line, text)
+            self.skipped.add(line, text)
             return None
         if " " in text and self._line_with_space is None:
             self._line_with_space = line
@@ -66,13 +86,6 @@ class UrlRows:
             self._logins.setdefault(origin_of(url), Login(text))
         return url
 
-    def skip(self, line: int, text: str) -> None:
-        if not self.skipped:
-            self._first_skipped = shorten(without_password(text), 60)
-        self.skipped += 1
-        if len(self._skipped_lines) < _MOST_LINES_KEPT:
-            self._skipped_lines.append(line)
-
     def ending(self) -> Iterator[Read]:
         """What there is to say once all rows have been read."""
         yield from self._logins.values()
@@ -80,9 +93,6 @@ class UrlRows:
             place = f"{self.label}, line {self._line_with_space}"
             message = f"{place}: a space was read as part of the URL, as %20."
             yield Problem("warning", "input-guessed", message)
-        if self.skipped:
-            message = (
-                f"{self.label}: skipped {count(self.skipped, 'row')} with no URL "
-                f'({line_list(self._skipped_lines)}), such as "{self._first_skipped}".'
-            )
-            yield Problem("warning", "rows-skipped", message)
+        if self.skipped.number:
+            example = shorten(without_password(self.skipped.first), 60)
+            yield self.skipped.warning(self.label, "URL", example)

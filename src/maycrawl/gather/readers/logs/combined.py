@@ -62,7 +62,7 @@ def _head(rows: list[list[str]]) -> str:
     columns = list(zip(*rows, strict=False))
     if not columns:
         return ""
-    addresses = (n for n, c in enumerate(columns) if _most(lambda v: is_address(v.strip('",')), c))
+    addresses = (n for n, column in enumerate(columns) if _most(_is_hop, column))
     at = next(addresses, max(len(columns) - 3, 0))
     if columns[at + 1 :] and _most(is_address, columns[at + 1]) and _most(_has_port, columns[at]):
         at += 1  # the first was the server's own
@@ -72,6 +72,11 @@ def _head(rows: list[list[str]]) -> str:
     elif len(columns) > at + 1 and _most(is_host, columns[at + 1]):
         fields.append(r"(?P<host>\S++)")
     return " ++".join(fields) + r"[^\[]*+"
+
+
+def _is_hop(value: str) -> object:
+    """An address, alone or in a quoted list."""
+    return is_address(value.strip('",'))
 
 
 def _has_port(value: str) -> object:

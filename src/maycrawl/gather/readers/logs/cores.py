@@ -1,5 +1,6 @@
 """Shares log files among workers."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -25,10 +26,7 @@ def ignore_progress(fraction: float) -> None:
 
 
 def on_all_cores(
-    work: Work[Result],
-    files: Sequence[LogFile],
-    on_progress: OnProgress,
-    workers: Workers,
+    work: Work[Result], files: Sequence[LogFile], on_progress: OnProgress, workers: Workers
 ) -> Iterator[Result]:
     """A result for each share of the files, in their order. `work` and its result are pickled."""
     if workers.scheduler:
@@ -38,9 +36,8 @@ def on_all_cores(
     elif min(cores(), len(files)) < 2 or not _are_worth_sharing(files):
         yield work(files, on_progress)
         return
-    size = -(
-        -len(files) // (_SHARES_ON_A_CLUSTER if workers.scheduler else cores() * _SHARES_A_CORE)
-    )
+    most_shares = _SHARES_ON_A_CLUSTER if workers.scheduler else cores() * _SHARES_A_CORE
+    size = math.ceil(len(files) / most_shares)
     shares = [files[start : start + size] for start in range(0, len(files), size)]
     early: dict[int, Result] = {}
     done = 0

@@ -12,11 +12,11 @@ from maycrawl.gather.readers.logs.meanings import status_of
 from maycrawl.gather.readers.logs.parsing import Batch
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
 from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.gather.readers.url_rows import SkippedRows
 from maycrawl.outcome import Gap, Level, Problem
 from maycrawl.protocol.urls import without_passwords_in
-from maycrawl.wording import count, line_list, listing, shorten
+from maycrawl.wording import count, listing, shorten
 
-_MOST_LINES_NAMED = 1000
 _USUAL_SHARE_WITHOUT_AGENT = 0.2
 _FEWEST_TO_JUDGE = 20
 _FILLERS = " \t\r\n[],;"
@@ -25,7 +25,7 @@ _FILLERS = " \t\r\n[],;"
 
 @dataclass
 class Coverage:
-    """What was read, and what was left out."""
+    """Of all the files together."""
 
     requests: int = 0
     hosts: Counter[str] = field(default_factory=Counter)
@@ -67,11 +67,8 @@ class Coverage:
                 "can be told from people there, and its requests count as visits. Have the server "
                 f"log that header, if it does not. {Advice.LOG_FORMAT}"
             )
-            found.append(
-                Problem(
-                    if_blind, "input-guessed", message, Gap("user-agents", "who made the requests")
-                )
-            )
+            gap = Gap("user-agents", "who made the requests")
+            found.append(Problem(if_blind, "input-guessed", message, gap))
         if not self.requests and not any(problem.level == "error" for problem in found):
             cause = "no request."
             if self.other_days:
@@ -114,10 +111,9 @@ class FileCoverage:
         self.timeless = self.repeats = self.without_url = 0
         self.first_timeless = ""
         self._needs_times = needs_times
-        self._skipped = self._odd_statuses = 0
+        self._skipped = SkippedRows()
+        self._odd_statuses = 0
         self._first_odd_status = ""
-        self._skipped_lines: list[int] = []
-        self._first_skipped = ""
 
     def sound_ones(self, batch: Batch) -> list[Hit]:
         hits = list(filter(None, batch.hits))
@@ -125,13 +121,14 @@ class FileCoverage:
             self._count_skipped(batch)
         sample = batch.sample()
         # Where times select the hits, none may go missing unsaid.
-        timed = hits if self._options.has_period else sample if self._needs_times else []
-        if not all(moment_of(hit[TIME]) for hit in timed):
+        timed = hits if self._options.has_period else sample
+        if self._needs_times and not all(moment_of(hit[TIME]) for hit in timed):
             self._count_timeless(batch)
         if any(_is_odd_status(hit[STATUS]) for hit in sample):
             self._count_odd_statuses(batch)
         agents = list(map(itemgetter(AGENT), hits))
-        self.without_field += (missing := agents.count(""))
+        missing = agents.count("")
+        self.without_field += missing
         self.with_agent += len(hits) - missing - agents.count("-")
         self.read += len(hits)
         return hits
@@ -139,10 +136,7 @@ class FileCoverage:
     def _count_skipped(self, batch: Batch) -> None:
         for number, line, hit in zip(batch.numbers, batch.lines, batch.hits, strict=True):
             if not hit and (text := line.strip(_FILLERS)) and text[0] != "#":
-                self._skipped += 1
-                self._first_skipped = self._first_skipped or shorten(line.strip(), 1000)
-                if len(self._skipped_lines) < _MOST_LINES_NAMED:
-                    self._skipped_lines.append(number)
+                self._skipped.add(number, line.strip())
 
     def _count_odd_statuses(self, batch: Batch) -> None:
         found = [(number, text) for number, text in batch.texts(STATUS) if _is_odd_status(text)]
@@ -168,20 +162,16 @@ class FileCoverage:
         return self.read > 0 and not self.with_agent and is_sure
 
     def problems(self, file: LogFile) -> Iterator[Problem]:
-        example = shorten(without_passwords_in(self._first_skipped), 100)
-        if self._skipped and not self.read:
+        example = shorten(without_passwords_in(shorten(self._skipped.first, 1000)), 100)
+        if self._skipped.number and not self.read:
             sort = "that the format given fits" if self._options.format else "in a known format"
             message = (
-                f"{self.label} holds no request {sort}. Line {self._skipped_lines[0]} is "
+                f"{self.label} holds no request {sort}. Line {self._skipped.lines[0]} is "
                 f'"{example}". {Advice.LOG_FORMAT}'
             )
             yield Problem("warning" if file.is_in_folder else "error", "bad-input", message)
-        elif self._skipped:
-            message = (
-                f"{self.label}: skipped {count(self._skipped, 'row')} with no request "
-                f'({line_list(self._skipped_lines)}), such as "{example}".'
-            )
-            yield Problem("warning", "rows-skipped", message)
+        elif self._skipped.number:
+            yield self._skipped.warning(self.label, "request", example)
         if self.with_agent and self.without_field > _USUAL_SHARE_WITHOUT_AGENT * self.read:
             message = (
                 f"{self.label}: {self.without_field:,} of {count(self.read, 'request')} have no "

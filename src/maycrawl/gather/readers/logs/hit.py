@@ -59,6 +59,10 @@ is_user_agent = re.compile(
 ).match
 
 
+def with_field(hit: Hit, field: int, text: str) -> Hit:
+    return (*hit[:field], text, *hit[field + 1 :])
+
+
 def letters_of(name: str) -> str:
     return re.sub(r"[^a-z]", "", name.lower())
 

@@ -9,15 +9,15 @@ from maycrawl.gather.readers.batches import batches, length_of
 from maycrawl.gather.readers.streams import LINE_LIMIT, Stream, text_lines
 
 _WRAPPER = r'\{\s*"records"\s*:\s*\['
-_STARTS_SO = re.compile(rf"\s*(?:\[\s*[{{\]]|{_WRAPPER}|\{{ *[\r\n])").match
+_STARTS_AN_ARRAY = re.compile(rf"\s*(?:\[\s*[{{\]]|{_WRAPPER}|\{{ *[\r\n])").match
 _BETWEEN_RECORDS = re.compile(rf"(?:[\s,\[\]}}]++|{_WRAPPER})*+")
 _LINE_BREAK = re.compile(r"[\r\n]\s*")
 _DECODE = json.JSONDecoder().raw_decode
 
 
-def is_one(stream: Stream, encoding: str) -> bool:
+def is_array(stream: Stream, encoding: str) -> bool:
     start = next(batches(text_lines(stream, encoding, "replace", cuts=True), 10, length_of), [])
-    return _STARTS_SO("".join(start)) is not None
+    return _STARTS_AN_ARRAY("".join(start)) is not None
 
 
 def records(stream: Stream, encoding: str) -> Iterator[tuple[int, str]]:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from maycrawl.gather.readers.logs import vercel
-from maycrawl.gather.readers.logs.hit import Builder, Hit, field_named
+from maycrawl.gather.readers.logs.hit import Hit, field_named
 from maycrawl.gather.readers.logs.vendors import builder_for
 
 _HOLDS_FIELDS = "request req headers http httprequest response res client properties".split()
@@ -14,6 +14,7 @@ _ELASTICS_OBJECTS = ("url", "user_agent", "source")
 _MOST_DEPTH = 3
 DOCKER = '{"log":'
 _DECODE = msgspec.json.Decoder(dict[str, Any]).decode
+_builder = lru_cache(maxsize=1024)(builder_for)
 
 
 def parse(line: str) -> Hit | None:
@@ -45,11 +46,6 @@ def _hit_in(record: dict[str, Any]) -> Hit | None:
     return _builder(tuple(record))(fields) if "status" in fields or "agent" in fields else None
 
 
-@lru_cache(maxsize=1024)
-def _builder(keys: tuple[str, ...]) -> Builder:
-    return builder_for(keys)
-
-
 def _gather(
     record: dict[str, Any], fields: dict[str, str], ranks: dict[str, int], depth: int
 ) -> None:
@@ -64,10 +60,12 @@ def _gather(
             and rank < ranks.get(field, 99)
         ):
             fields[field], ranks[field] = str(value), rank
-    for key in holders if depth else ():
+    if not depth:
+        return
+    for key in holders:
         if type(inner := record[key]) is dict:
             _gather(inner, fields, ranks, depth - 1)
-    for key in _ELASTICS_OBJECTS if depth and "@timestamp" in record else ():
+    for key in _ELASTICS_OBJECTS if "@timestamp" in record else ():
         if type(inner := record.get(key)) is dict:
             _gather({f"{key}.{name}": value for name, value in inner.items()}, fields, ranks, 0)
 

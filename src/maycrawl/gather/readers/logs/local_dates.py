@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, timedelta
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import NamedTuple
 
 from maycrawl.errors import InputError
 from maycrawl.outcome import Outcome, Problem
@@ -28,14 +27,6 @@ _SHORTEST_MONTH = timedelta(28)
 _REMEDY = "Save the dates with the year first, as 2026-12-31."
 
 
-class _Sighting(NamedTuple):
-    line: int
-    text: str
-
-    def __str__(self) -> str:
-        return f'line {self.line} has "{shorten(self.text)}"'
-
-
 def are_serial(times: Sequence[str]) -> bool:
     return 2 * sum(map(bool, map(_SERIAL, times))) > len(times)
 
@@ -54,14 +45,14 @@ def has_an_order(text: str) -> bool:
 
 def settled(times: Iterable[tuple[int, str]], label: str) -> Outcome[Rewrite]:
     """From each time of a file, with its line. Raises InputError unless one order fits best."""
-    dates: dict[str, _Sighting] = {}
+    dates: dict[str, str] = {}  # for each, the words that say where it stands
     orders, deciding = list(_ORDERS), None
     for line, text in times:
         if not (found := _LOCAL(text)) or found["date"] in dates:
             continue
         if not (possible := [order for order in _ORDERS if _day(found["date"], order)]):
             continue
-        sighting = dates[found["date"]] = _Sighting(line, text)
+        sighting = dates[found["date"]] = f'line {line} has "{shorten(text)}"'
         if not (left := [order for order in orders if order in possible]):
             raise InputError(
                 f"{label}: {deciding}, with the {orders[0]}, but {sighting}, with the "
@@ -72,7 +63,7 @@ def settled(times: Iterable[tuple[int, str]], label: str) -> Outcome[Rewrite]:
     return _chosen(orders, dates, label)
 
 
-def _chosen(orders: list[str], dates: dict[str, _Sighting], label: str) -> Outcome[Rewrite]:
+def _chosen(orders: list[str], dates: dict[str, str], label: str) -> Outcome[Rewrite]:
     doubtful = next((text for text in dates if len({_day(text, o) for o in orders}) > 1), None)
     if doubtful is None:
         return Outcome(partial(_rewritten, orders[0]))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.batches import batches, length_of
 from maycrawl.gather.readers.logs import format_string, json_arrays, local_dates
-from maycrawl.gather.readers.logs.hit import TIME, Hit
+from maycrawl.gather.readers.logs.hit import TIME, Hit, with_field
 from maycrawl.gather.readers.logs.recognition import Recogniser, after_header
 from maycrawl.gather.readers.logs.sources import LogOptions
 from maycrawl.gather.readers.streams import Stream, text_lines
@@ -55,7 +55,7 @@ def parsed(stream: Stream, options: LogOptions, needs_times: bool) -> Outcome[It
 
 
 def _with_times(rewrite: local_dates.Rewrite, batch: Batch) -> Batch:
-    hits = [hit and (*hit[:TIME], rewrite(hit[TIME]), *hit[TIME + 1 :]) for hit in batch.hits]
+    hits = [hit and with_field(hit, TIME, rewrite(hit[TIME])) for hit in batch.hits]
     return batch._replace(hits=hits)
 
 
@@ -74,7 +74,7 @@ def _numbered_lines(
 ) -> Iterator[tuple[Sequence[int], list[str]]]:
     # Servers write ASCII; only a Windows shell's copy is UTF-16. A crash leaves NULs.
     encoding = options.encoding or json.detect_encoding(stream.peek(4).lstrip(b"\0"))
-    if json_arrays.is_one(stream, encoding):
+    if json_arrays.is_array(stream, encoding):
         records = json_arrays.records(stream, encoding)
         for some in batches(records, _LINES_AT_ONCE, lambda few: sum(len(r[1]) for r in few)):
             yield [number for number, _ in some], [text for _, text in some]

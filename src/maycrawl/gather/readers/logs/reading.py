@@ -1,20 +1,20 @@
 """The hits of log files, less those of other hosts and other days."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.files import label_of, open_binary
 from maycrawl.gather.readers.logs import vercel
+from maycrawl.gather.readers.logs.cores import OnProgress
 from maycrawl.gather.readers.logs.coverage import Coverage, FileCoverage
-from maycrawl.gather.readers.logs.hit import AGENT, HOST, TARGET, TIME, Hit
+from maycrawl.gather.readers.logs.hit import AGENT, HOST, TARGET, TIME, Hit, with_field
 from maycrawl.gather.readers.logs.meanings import host_of
 from maycrawl.gather.readers.logs.parsing import parsed
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
 from maycrawl.gather.readers.logs.times import moment_of
-from maycrawl.gather.readers.streams import Stream, open_stream
+from maycrawl.gather.readers.streams import Stream, open_file
 from maycrawl.outcome import Problem
 
 _MOST_HOSTS = 10_000
@@ -22,13 +22,7 @@ _host_of = lru_cache(maxsize=4096)(host_of)
 
 
 class LogReader:
-    def __init__(
-        self,
-        options: LogOptions,
-        on_progress: Callable[[float], None],
-        *,
-        counts_days: bool = False,
-    ) -> None:
+    def __init__(self, options: LogOptions, on_progress: OnProgress, *, counts_days: bool) -> None:
         self.options = options
         self.coverage = Coverage()
         self._on_progress = on_progress
@@ -38,10 +32,7 @@ class LogReader:
         """Trouble with one file is a problem, and the rest are read."""
         for done, file in enumerate(files):
             try:
-                with (
-                    open_binary(file.path) as opened,
-                    open_stream(label_of(file.path), opened) as stream,
-                ):
+                with open_file(file.path) as stream:
                     for hits in self._read(stream, file):
                         yield hits
                         self._on_progress((done + stream.progress()) / len(files))
@@ -75,7 +66,7 @@ class LogReader:
         """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
         if {hit[TARGET][:1] for hit in hits} != {"/"}:
             kept = [
-                hit if hit[TARGET][0] == "/" else (*hit[:HOST], _origin(hit), *hit[HOST + 1 :])
+                hit if hit[TARGET][0] == "/" else with_field(hit, HOST, _origin(hit))
                 for hit in hits
                 if hit[TARGET].startswith(("/", "http://", "https://"))
             ]

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import repeat
 
-from maycrawl.gather.readers.logs import aws, combined, delimited, haproxy, json_lines, w3c
+from maycrawl.gather.readers.logs import aws, combined, haproxy, json_lines
+from maycrawl.gather.readers.logs.delimited import W3C_HEADER, table_parser, w3c_parser
 from maycrawl.gather.readers.logs.hit import Hit, Parser
 
 _FIXED = (aws.load_balancer, aws.s3, haproxy.parse, json_lines.parse)
@@ -21,21 +22,23 @@ class Recogniser:
         """One for each line."""
         if lines and lines[0].startswith(json_lines.DOCKER):
             lines = list(map(json_lines.unwrapped, lines))
-        if self._is_given or not any(map(str.startswith, lines, repeat(w3c.HEADER))):
+        if self._is_given or not any(map(str.startswith, lines, repeat(W3C_HEADER))):
             return self._parsed(lines)
         hits: list[Hit | None] = []
         for number, line in enumerate(lines):
-            if line.startswith(w3c.HEADER):
+            if line.startswith(W3C_HEADER):
                 hits += self._parsed(lines[len(hits) : number])
-                self._parsers = [w3c.parser_for(line)]
+                self._parsers = [w3c_parser(line)]
         return hits + self._parsed(lines[len(hits) :])
 
     def _parsed(self, lines: list[str]) -> list[Hit | None]:
-        first, *others = self._parsers or [lambda line: None]
-        hits = list(map(first, lines))
+        hits: list[Hit | None] = [None] * len(lines)
+        if self._parsers:
+            hits = list(map(self._parsers[0], lines))
         if all(hits):
             return hits
         missed = [number for number, hit in enumerate(hits) if hit is None]
+        others = self._parsers[1:]
         while missed and (parser := others.pop() if others else self._learn(lines, missed)):
             for number in missed:
                 hits[number] = parser(lines[number])
@@ -45,20 +48,21 @@ class Recogniser:
     def _learn(self, lines: list[str], missed: list[int]) -> Parser | None:
         if self._is_given or len(self._parsers) >= _MOST_FORMATS:
             return None
-        parser = recognise([lines[number] for number in missed[:: len(missed) // _SAMPLE + 1]])
-        self._parsers += [parser] if parser else []
+        parser = _recognise([lines[number] for number in missed[:: len(missed) // _SAMPLE + 1]])
+        if parser:
+            self._parsers.append(parser)
         return parser
 
 
 def after_header(lines: list[str]) -> tuple[Parser | None, list[str]]:
     """Of a file's first lines. A table's header, and any title above it, become blank."""
     for number, line in enumerate(lines[:_MOST_TITLE_ROWS]):
-        if not line.startswith(("{", "#")) and (parser := delimited.parser_for(line)):
+        if not line.startswith(("{", "#")) and (parser := table_parser(line)):
             return parser, [""] * (number + 1) + lines[number + 1 :]
     return None, lines
 
 
-def recognise(lines: Sequence[str]) -> Parser | None:
+def _recognise(lines: Sequence[str]) -> Parser | None:
     for parser in _FIXED:
         if any(map(parser, lines)):
             return parser
@@ -67,5 +71,5 @@ def recognise(lines: Sequence[str]) -> Parser | None:
 
 
 def is_log(first_lines: list[str]) -> bool:
-    has_header = any(line.startswith(w3c.HEADER) for line in first_lines)
+    has_header = any(line.startswith(W3C_HEADER) for line in first_lines)
     return has_header or (bool(first_lines) and all(Recogniser().hits(first_lines[:3])))
