@@ -38,9 +38,11 @@ def _number(address: Address) -> int:
 
 def address_in(text: str) -> Address | None:
     """As a log writes one, perhaps with a port."""
-    found = re.fullmatch(r"\[(.*)\](?::\d+)?|([\d.]+):\d+", text := text.strip())
+    text = text.strip()
+    if found := re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", text):
+        text = found[1] or found[2]
     try:
-        address = ip_address(found[1] or found[2] or "" if found else text)
+        address = ip_address(text)
     except ValueError:
         return None
     return (address.ipv4_mapped if isinstance(address, IPv6Address) else None) or address

@@ -32,8 +32,10 @@ def read_css(css: bytes, url: str, label: str, charset: str | None = None) -> li
 
 
 def links_in_css(css: str, label: str) -> Iterator[Link]:
+    if not _MAY_LINK(css):
+        return
     kind = "image"
-    for piece in _PIECE.finditer(css) if _MAY_LINK(css) else ():
+    for piece in _PIECE.finditer(css):
         text, end = piece.groups()
         if _MAY_LINK(text):
             try:
@@ -61,8 +63,7 @@ def _lightened(text: str) -> str:
 def _tokens(text: str, label: str) -> list[Any]:
     if len(text := _lightened(text)) > DECLARATION_LIMIT:
         raise too_large(f"A declaration in {label}", DECLARATION_LIMIT)
-    tokens: list[Any] = tinycss2.parse_component_value_list(text)
-    return tokens
+    return list(tinycss2.parse_component_value_list(text))
 
 
 def _links_in(tokens: list[Any], kind: str) -> Iterator[Link]:

@@ -11,6 +11,7 @@ from maycrawl.gather.readers.tables import (
     Columns,
     Row,
     Table,
+    cell_at,
     cells_at,
     is_full_url_or_path,
     looks_like_url,
@@ -36,11 +37,12 @@ _MOST_TITLE_ROWS = 12
 
 
 class Export:
-    def __init__(self, table: Table, columns: Columns, is_current: bool = True) -> None:
+    def __init__(self, table: Table, columns: Columns, is_current: bool) -> None:
         self.table = table
         self.columns = columns
         self.url_at = table.column(columns.url, "--column") if columns.url else table.url_column()
         self._notes: dict[str, Problem] = {}
+        """The first on each topic."""
         self._weight_at = self._weight_columns()
         self._weighs: Callable[[Row], bool] | None = None
         if not is_current:
@@ -109,25 +111,25 @@ class Export:
             found[measure] = choices[0]
             if len(names) > 1 and any(map(periods.names_a_period, names)):
                 found[measure] = choices[names.index(self._current(names))]
-        if told := self._which_weights(found):
-            self._notes["weights"] = Problem("note", "input-guessed", told)
+        self._tell_which_weights(found)
         return found
 
-    def _which_weights(self, found: dict[Measure, int]) -> str | None:
+    def _tell_which_weights(self, found: dict[Measure, int]) -> None:
         """Where the user could not tell from the report which column was taken, if any."""
         label, choose = self.table.label, Advice.WEIGHT_COLUMN
+        cells = (cell for _, cells in self.table.data_sample for cell in cells)
         if "visits" in found:
-            return f'{label}: "{self.table.name(found["visits"])}" counts as visits. {choose}'
-        has_numbers = any(cell.isdigit() for _, cells in self.table.data_sample for cell in cells)
-        if has_numbers and not found:
-            return f"{label} has no column that is known as clicks or visits. {choose}"
-        return None
+            message = f'{label}: "{self.table.name(found["visits"])}" counts as visits. {choose}'
+        elif not found and any(map(str.isdigit, cells)):
+            message = f"{label} has no column that is known as clicks or visits. {choose}"
+        else:
+            return
+        self._notes["weights"] = Problem("note", "input-guessed", message)
 
     def _by_period_column(self) -> Callable[[Row], bool] | None:
         """Each URL has a row for each period, which one column names."""
-        sample = [
-            r for r in self.table.data_sample if looks_like_url(cells_at([r], self.url_at)[0])
-        ]
+        sample = [row for row in self.table.data_sample if self._has_url(row)]
+        has_repeats = len(set(cells_at(sample, self.url_at))) < len(sample)
         for column, header in enumerate(self.table.header):
             seen = list(dict.fromkeys(cells_at(sample, column)))
             is_named = _PERIOD_HEADER.fullmatch(header) is not None
@@ -138,20 +140,20 @@ class Export:
                 continue
             found = self._values_of(column)
             labels = [label for label in found if not periods.is_change(label)]
-            if len(found) > 1 and 0 < len(labels) <= 2 and (is_named or self._repeats(sample)):
+            if len(found) > 1 and 0 < len(labels) <= 2 and (is_named or has_repeats):
                 current = self._current(labels)
-                return lambda row: cells_at([row], column) == [current]
+                return lambda row: cell_at(row, column) == current
         return None
 
-    def _repeats(self, sample: list[Row]) -> bool:
-        return len(set(cells_at(sample, self.url_at))) < len(sample)
+    def _has_url(self, row: Row) -> bool:
+        return looks_like_url(cell_at(row, self.url_at))
 
     def _values_of(self, column: int) -> list[str]:
         """The first few, which is enough to tell a comparison from a series."""
         values: dict[str, None] = {}
         for row in self._data_rows():
-            [url], [value] = cells_at([row], self.url_at), cells_at([row], column)
-            if value and value not in values and looks_like_url(url):
+            value = cell_at(row, column)
+            if value and value not in values and self._has_url(row):
                 values[value] = None
                 if len(values) > 3:
                     break
@@ -165,7 +167,7 @@ class Export:
         titles: dict[int, str] = {}
         between: list[Row] = []
         for row in self.table.rows():
-            cell = cells_at([row], self.url_at)[0]
+            cell = cell_at(row, self.url_at)
             if " ".join(cell.split()) == self.table.name(self.url_at):
                 titles[row[0]] = _title_of(between)
             elif looks_like_url(cell):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -56,7 +57,8 @@ _ACTING_TEXT = re.compile(
 ).fullmatch
 _MOST_LINKS_OF_A_SHELL, _MOST_WORDS_OF_A_SHELL = 2, 8
 
-_Attributes = Mapping[str, str | None]
+_Attributes = defaultdict[str, str]
+"""One that is missing reads as empty."""
 
 
 class Markup(NamedTuple):
@@ -81,9 +83,9 @@ def read_html(html: bytes, url: str, label: str, charset: str | None = None) -> 
     references: list[Link] = []
     rules: list[PageRule] = []
     for node in tree.css(_TELLING):
-        attributes = _Lenient((name, value or "") for name, value in node.attributes.items())
+        attributes = defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
         references += _links_of(node, attributes, label)
-        if node.tag == "meta" and "name" in attributes:
+        if node.tag == "meta" and "name" in node.attributes:
             rules += from_meta(attributes["name"], attributes["content"])
     links, unfollowed = resolved(dict.fromkeys(references), base), set()
     anchors = tree.css("a[href], area[href]")
@@ -102,12 +104,7 @@ def read_html(html: bytes, url: str, label: str, charset: str | None = None) -> 
     return Markup(links, rules, unfollowed, is_shell, hash((title and title.text(), words)))
 
 
-class _Lenient(dict[str, str]):
-    def __missing__(self, name: str) -> str:
-        return ""
-
-
-def _is_unfollowed(anchor: LexborNode, attributes: _Attributes) -> bool:
+def _is_unfollowed(anchor: LexborNode, attributes: Mapping[str, str | None]) -> bool:
     if "nofollow" in (attributes.get("rel") or "").lower():
         return True
     return not _ACTING_ATTRIBUTES.isdisjoint(attributes) or bool(_ACTING_TEXT(anchor.text()))
@@ -118,7 +115,7 @@ def _is_bare(tree: LexborHTMLParser, words: str) -> bool:
     return is_short and tree.css_first("h1, p, article, body img, body video, body iframe") is None
 
 
-def _links_of(node: LexborNode, has: _Lenient, label: str) -> Iterator[Link]:
+def _links_of(node: LexborNode, has: _Attributes, label: str) -> Iterator[Link]:
     tag = node.tag or ""
     if tag in ("img", "iframe") and {has["width"], has["height"]} <= {"0", "1"}:
         return  # it counts visits, and shows nothing
@@ -149,7 +146,7 @@ def _links_of(node: LexborNode, has: _Lenient, label: str) -> Iterator[Link]:
     yield from links_in_css(has["style"], label)
 
 
-def _link_kinds(has: _Lenient) -> Iterator[str]:
+def _link_kinds(has: _Attributes) -> Iterator[str]:
     relations = has["rel"].lower().split()
     if "stylesheet" in relations:
         yield STYLESHEET
@@ -165,7 +162,7 @@ def _link_kinds(has: _Lenient) -> Iterator[str]:
         yield HREFLANG
 
 
-def _meta_links(has: _Lenient) -> Iterator[Link]:
+def _meta_links(has: _Attributes) -> Iterator[Link]:
     if not _PREVIEWS.isdisjoint([has["property"].lower(), has["name"].lower()]):
         yield has["content"], "preview-image"
     if has["http-equiv"].lower() == "refresh" and (target := _REFRESH_URL.match(has["content"])):

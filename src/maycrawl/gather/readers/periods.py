@@ -4,35 +4,23 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-_EARLIER = re.compile(
+is_earlier = re.compile(
     r"(?<![a-z])(?:prev(?:ious)?|preceding|prior|same period|year ago|compared?|vorherig\w*|"
     r"vorjahr\w*|précédent\w*|anterior\w*|precedent[ei]|vorige|date_range_1)(?![a-z])",
     re.IGNORECASE,
-)
-_CHANGE = re.compile(
+).search
+is_change = re.compile(
     r"%|\b(?:change|difference|delta|änderung|veränderung|variation|cambio)\b", re.IGNORECASE
-)
-_DATE = re.compile(
+).search
+"""Of a row that holds the difference between the periods."""
+dates_in = re.compile(
     r"(?<!\d)(?:20\d\d-?[01]\d-?[0-3]\d|20\d\d[./]\d\d?[./]\d\d?|\d\d?[./]\d\d?[./](?:20)?\d\d"
     r"|(?:\d\d?\.? )?[^\W\d]{3,9}\.? (?:\d\d?, )?20\d\d)(?!\d)"
-)
-
-
-def is_earlier(label: str) -> bool:
-    return _EARLIER.search(label) is not None
-
-
-def is_change(label: str) -> bool:
-    """Of a row that holds the difference between the periods."""
-    return _CHANGE.search(label) is not None
-
-
-def dates_in(label: str) -> list[str]:
-    return _DATE.findall(label)
+).findall
 
 
 def names_a_period(label: str) -> bool:
-    return is_earlier(label) or bool(dates_in(label))
+    return bool(is_earlier(label) or dates_in(label))
 
 
 def current_period(labels: Sequence[str]) -> str:

@@ -58,12 +58,14 @@ def looks_like_url(cell: str) -> bool:
 class Table:
     def __init__(self, label: str, read: Callable[[], Iterator[Row]]) -> None:
         self.label = label
+        self.guesses: list[str] = []
+        """What had to be guessed to read it."""
         self.rows = read
         """From the top, without the empty ones."""
         self.sample = next(batches(self.rows(), SAMPLE_ROWS, size_of_rows), [])
         # A bare host name counts only where nothing is plainly a URL: titles hold them too.
-        has_plain = any(any(map(is_full_url_or_path, cells)) for _, cells in self.sample)
-        self._is_url = is_full_url_or_path if has_plain else looks_like_url
+        self._has_plain = any(any(map(is_full_url_or_path, cells)) for _, cells in self.sample)
+        self._is_url = is_full_url_or_path if self._has_plain else looks_like_url
         self.url_rows = [row for row in self.sample if any(map(self._is_url, row[1]))]
         self.header_line, self.header = self._find_header()
 
@@ -72,11 +74,10 @@ class Table:
         widths = Counter(len(cells) for _, cells in self.url_rows)
         usual = widths.most_common(1)[0][0] if widths else 0
         above: list[Row] = []
-        for number, cells in self.sample:
-            filled = [cell for cell in cells if cell.strip()]
-            if not any(map(self._is_url, cells)):
-                above.append((number, cells))
-            elif above or len(filled) * 2 > usual or not self._header_follows(number):
+        for row in self.sample:
+            if not any(map(self._is_url, row[1])):
+                above.append(row)
+            elif above or _filled_count(row) * 2 > usual or not self._header_follows(row[0]):
                 break
         columns = self._url_columns()
         named = [row for row in above if not _is_data(row[1], columns)]
@@ -122,18 +123,14 @@ class Table:
 
     def _holds_other_things(self, column: int) -> bool:
         """Now and then a search query looks like a host, or is a URL."""
-        has_only_hosts = self._is_url is not is_full_url_or_path
-        if _QUERIES.fullmatch(self.name(column)) or (
-            has_only_hosts and _REFERRERS(self.name(column))
-        ):
+        name = self.name(column)
+        if _QUERIES.fullmatch(name) or (not self._has_plain and _REFERRERS(name)):
             return True
-        cells = [cell for cell in cells_at(self.data_sample, column) if cell]
-        urls = sum(map(looks_like_url, cells))
-        is_plain_list = len(self.header) < 2 and self._is_url is is_full_url_or_path
-        is_named = is_url_header(self.name(column)) or _SITES(self.name(column))
-        if not urls or is_plain_list or is_named:
+        is_plain_list = len(self.header) < 2 and self._has_plain
+        if is_plain_list or is_url_header(name) or _SITES(name):
             return False
-        return urls * 2 < len(cells)
+        cells = [cell for cell in cells_at(self.data_sample, column) if cell]
+        return 0 < 2 * sum(map(looks_like_url, cells)) < len(cells)
 
     def name(self, column: int) -> str:
         return (self.header[column] if column < len(self.header) else "") or str(column + 1)
@@ -160,6 +157,10 @@ def size_of_rows(rows: list[Row]) -> int:
 
 def cells_at(rows: list[Row], column: int) -> list[str]:
     return [cells[column].strip() if column < len(cells) else "" for _, cells in rows]
+
+
+def cell_at(row: Row, column: int) -> str:
+    return cells_at([row], column)[0]
 
 
 def _filled_count(row: Row) -> int:

@@ -50,20 +50,21 @@ _BROKEN_ZIP = (
     RuntimeError,
     ValueError,
 )
-_Guessed = tuple[Table, list[Problem]]
-"""A table, and what had to be guessed to read it."""
 
 
 def read_url_list(stream: Stream, columns: Columns, encoding: str | None) -> Iterator[Read]:
     with ExitStack() as stack:
         if stream.peek(4) in (_ZIP, _OLD_EXCEL):
-            read = _archive_tables(stream, columns, encoding, stack)
-            tables = _pages_tables([table for table, _ in read])
+            found = _archive_tables(stream, columns, encoding, stack)
         else:
-            read = [_text_table(stream, columns, encoding)]
-            tables = [read[0][0]]
-        yield from (guess for table, guesses in read if table in tables for guess in guesses)
-        yield from _passed_over([table for table, _ in read if table not in tables])
+            found = [_text_table(stream, columns, encoding)]
+        tables = _pages_tables(found)
+        for table in tables:
+            yield from (Problem("warning", "input-guessed", guess) for guess in table.guesses)
+        for table in found:
+            if table not in tables and len(table.url_rows) >= max(2, len(table.sample) / 4):
+                message = f"{table.label} was not read, since too few of its rows hold a URL."
+                yield Problem("warning", "rows-skipped", message)
         earlier = [table for table in tables if is_earlier(table.label.removeprefix(stream.label))]
         for table in tables:
             is_current = table not in earlier or earlier == tables
@@ -77,41 +78,35 @@ def read_url_list(stream: Stream, columns: Columns, encoding: str | None) -> Ite
 
 def _pages_tables(tables: list[Table]) -> list[Table]:
     """Exports hold queries, filters and dates too, where a URL turns up now and then."""
+    if len(tables) < 2:
+        return tables
 
     def share(table: Table) -> float:
         urls = sum(any(map(is_full_url_or_path, cells)) for _, cells in table.url_rows)
         return urls / max(len(table.sample) - 1, 1)
 
-    best = sorted(tables, key=lambda table: (share(table), len(table.url_rows)))[-1:]
-    clear = [table for table in tables if share(table) >= 0.8] or best
+    best = max(reversed(tables), key=lambda table: (share(table), len(table.url_rows)))
+    clear = [table for table in tables if share(table) >= 0.8] or [best]
     headers = [table.header for table in clear if table.header]
     return [t for t in tables if t in clear or (t.url_rows and t.header in headers)]
 
 
-def _passed_over(tables: list[Table]) -> Iterator[Problem]:
-    for table in tables:
-        if len(table.url_rows) >= max(2, len(table.sample) / 4):
-            message = f"{table.label} was not read, since too few of its rows hold a URL."
-            yield Problem("warning", "rows-skipped", message)
-
-
 def _archive_tables(
     stream: Stream, columns: Columns, encoding: str | None, stack: ExitStack
-) -> list[_Guessed]:
+) -> list[Table]:
     if stream.peek(4) == _OLD_EXCEL:
-        return [(table, []) for table in sheets_of(stream, stream.packed_size, stack)]
+        return sheets_of(stream, stream.packed_size, stack)
     try:
         archive = stack.enter_context(zipfile.ZipFile(stream.data))
         members = archive.infolist()
         if len(members) > MOST_ARCHIVE_MEMBERS:
             raise InputError(f"{stream.label} holds more than {MOST_ARCHIVE_MEMBERS:,} files.")
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            limit = min(WORKBOOK_LIMIT, stream.limit)
-            if (unpacked := sum(member.file_size for member in members)) > limit:
-                raise too_large(f"{stream.label}, unpacked,", limit)
-            return [(table, []) for table in sheets_of(stream, unpacked, stack)]
-        if sum(member.file_size for member in members) > stream.limit:
-            raise too_large(f"{stream.label}, unpacked,", stream.limit)
+        is_workbook = bool({"[Content_Types].xml", "mimetype"} & set(archive.namelist()))
+        limit = min(WORKBOOK_LIMIT, stream.limit) if is_workbook else stream.limit
+        if (unpacked := sum(member.file_size for member in members)) > limit:
+            raise too_large(f"{stream.label}, unpacked,", limit)
+        if is_workbook:
+            return sheets_of(stream, unpacked, stack)
         tables = []
         for member in members:
             name = member.filename
@@ -130,16 +125,22 @@ def _archive_tables(
     return tables
 
 
-def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> _Guessed:
+def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Table:
     guessed = encoding or encoding_of(stream)
     start = next(batches(text_lines(stream, guessed), SAMPLE_ROWS, length_of), [])
     if is_log(start[:5]):
         raise InputError(f"{stream.label} is an access log. {Advice.GIVE_LOG}")
     delimiter, guesses = _delimiter(stream.label, start, columns)
-    table = Table(stream.label, lambda: _rows(stream.label, text_lines(stream, guessed), delimiter))
+
+    def rows() -> Iterator[Row]:
+        lines = text_lines(stream, guessed)
+        return _delimited_rows(stream.label, lines, delimiter) if delimiter else _plain_rows(lines)
+
+    table = Table(stream.label, rows)
+    table.guesses = guesses
     if not encoding and not guessed.startswith("utf"):
-        guesses += islice(_code_page_guesses(table, guessed), 1)
-    return table, [Problem("warning", "input-guessed", guess) for guess in guesses]
+        table.guesses += islice(_code_page_guesses(table, guessed), 1)
+    return table
 
 
 def _code_page_guesses(table: Table, encoding: str) -> Iterator[str]:
@@ -149,12 +150,6 @@ def _code_page_guesses(table: Table, encoding: str) -> Iterator[str]:
                 f"{table.label} is not Unicode and was read as {encoding}, which makes line "
                 f'{number} "{without_password(url)}". That may be wrong. {Advice.ENCODING}'
             )
-
-
-def _rows(label: str, lines: Iterable[str], delimiter: str | None) -> Iterator[Row]:
-    if delimiter is None:
-        return _plain_rows(lines)
-    return _delimited_rows(label, lines, delimiter)
 
 
 def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
@@ -189,7 +184,7 @@ def _delimiter(label: str, lines: list[str], columns: Columns) -> tuple[str | No
     headerless = []
     for delimiter in _DELIMITERS:
         try:
-            table = Table(label, partial(_rows, label, lines, delimiter))
+            table = Table(label, partial(_delimited_rows, label, lines, delimiter))
         except InputError:
             if _is_one_column(lines, delimiter):  # a URL may hold a quote after a comma
                 continue
