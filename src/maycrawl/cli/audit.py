@@ -1,23 +1,22 @@
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import click
 
-from maycrawl.app.audit import Audit, AuditOptions, Fixes, audit
+from maycrawl.app.audit import AuditOptions, Fixes, audit
 from maycrawl.app.project import Project
 from maycrawl.cli import options
-from maycrawl.cli.output import finish, write_bytes
+from maycrawl.cli.output import finish, finish_as, write_bytes
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import STDIN, as_url
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.findings import Severity
 from maycrawl.judge.auditing.registry import CHECKS
-from maycrawl.outcome import Outcome
-from maycrawl.reports.audit import audit_json, audit_text, fix_text
+from maycrawl.reports.audit import audit_html, audit_json, audit_text, fix_text
 from maycrawl.reports.audit_markdown import audit_markdown
-from maycrawl.reports.code_scanning import audit_annotations, sarif
-from maycrawl.reports.data import to_json
+from maycrawl.reports.code_scanning import audit_annotations, audit_sarif
 
 _SAFE_FIXES = "safe"
 
@@ -93,7 +92,16 @@ def command(
         if dry_run:
             write_bytes(fixed.patch)
             finish(outcome)
-    finish(outcome, _render(outcome, output, verbose), is_text=output == "text")
+    finish_as(
+        output,
+        outcome,
+        text=partial(audit_text, verbose=verbose),
+        json=audit_json,
+        markdown=audit_markdown,
+        html=audit_html,
+        sarif=audit_sarif,
+        github=partial(audit_annotations, verbose=verbose),
+    )
 
 
 def _names_a_source(value: str) -> bool:
@@ -101,19 +109,3 @@ def _names_a_source(value: str) -> bool:
     return not is_id and bool(
         value == STDIN or "." in value or os.path.lexists(value) or as_url(value)
     )
-
-
-def _render(outcome: Outcome[Audit], output: str, verbose: bool) -> str:
-    if output == "json":
-        return to_json(audit_json(outcome))
-    if output == "markdown":
-        return audit_markdown(outcome)
-    if output == "sarif":
-        return sarif(outcome.result.file, outcome.result.findings, outcome.problems)
-    if output == "github":
-        return audit_annotations(outcome, verbose)
-    if output == "html":
-        from maycrawl.reports.html import audit_html
-
-        return audit_html(outcome)
-    return audit_text(outcome, verbose)

@@ -1,11 +1,12 @@
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from maycrawl.app.check import check
 from maycrawl.app.project import Project
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
+from maycrawl.cli.output import finish_as
 from maycrawl.gather.sources import UrlSources
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.reports.check import check_text
@@ -50,8 +51,5 @@ def command(
     with options.showing_progress(sources) as sources:
         outcome = check(project, urls, sources, source, agents=agents, dialect=dialect)
     options.show_listed_urls_whole(outcome.result.urls.sources)
-    if output == "json":
-        finish(outcome, check_json(outcome, explain))
-    if output == "csv":
-        finish(outcome, check_csv(outcome))
-    finish(outcome, check_text(outcome, explain), is_text=True)
+    text, json = partial(check_text, explain=explain), partial(check_json, explain=explain)
+    finish_as(output, outcome, text=text, json=json, csv=check_csv)

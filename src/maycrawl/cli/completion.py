@@ -13,6 +13,5 @@ def command(ctx: click.Context, shell: str) -> None:
       eval "$(maycrawl completion bash)"
     """
     if completer := get_completion_class(shell):
-        click.echo(
-            completer(ctx.find_root().command, {}, "maycrawl", "_MAYCRAWL_COMPLETE").source()
-        )
+        root = ctx.find_root().command
+        click.echo(completer(root, {}, "maycrawl", "_MAYCRAWL_COMPLETE").source())

@@ -1,6 +1,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Literal
 
 import click
@@ -9,11 +10,10 @@ from maycrawl.app.crawl import DEFAULT_PAGES, CrawlOptions, crawl
 from maycrawl.app.project import Project
 from maycrawl.app.walking import Look
 from maycrawl.cli import options
-from maycrawl.cli.output import finish, note
+from maycrawl.cli.output import finish_as, note
 from maycrawl.gather.crawling.pace import DEFAULT_RATE
 from maycrawl.judge.auditing.findings import Severity
-from maycrawl.reports.crawl import crawl_csv, crawl_json, crawl_text
-from maycrawl.reports.data import to_json
+from maycrawl.reports.crawl import crawl_csv, crawl_html, crawl_json, crawl_text
 
 
 @click.command("crawl", short_help="What does this file do to the whole real site?")
@@ -79,15 +79,8 @@ def command(
     with _progress_bar() as on_progress:
         settings = CrawlOptions(max_pages, rate, fetch_blocked, save, site, on_progress, note)
         outcome = crawl(project, target, source, Look(agents, render, fail_on=fail_on), settings)
-    if output == "json":
-        finish(outcome, to_json(crawl_json(outcome)))
-    if output == "csv":
-        finish(outcome, crawl_csv(outcome))
-    if output == "html":
-        from maycrawl.reports.html import crawl_html
-
-        finish(outcome, crawl_html(outcome))
-    finish(outcome, crawl_text(outcome, verbose), is_text=True)
+    text = partial(crawl_text, verbose=verbose)
+    finish_as(output, outcome, text=text, json=crawl_json, csv=crawl_csv, html=crawl_html)
 
 
 @contextmanager

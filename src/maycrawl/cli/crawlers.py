@@ -1,15 +1,15 @@
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from maycrawl.app.crawlers import catalogue_entries
 from maycrawl.app.project import Project
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
+from maycrawl.cli.output import finish_as
 from maycrawl.gather.host import Host
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.reports.catalogue import catalogue_csv, catalogue_json, catalogue_text
-from maycrawl.reports.data import to_json
 
 
 @click.command("crawlers", short_help="List the known crawlers and what blocking each costs.")
@@ -24,8 +24,5 @@ def command(names: Sequence[str], output: str, config_path: str | None) -> None:
       maycrawl crawlers @ai-search Google-Extended
     """
     outcome = catalogue_entries(Project(Host(Fetcher()), config_path).catalogue, names)
-    if output == "json":
-        finish(outcome, to_json(catalogue_json(outcome)))
-    if output == "csv":
-        finish(outcome, catalogue_csv(outcome.result))
-    finish(outcome, catalogue_text(outcome.result, with_notes=bool(names)))
+    text = partial(catalogue_text, with_notes=bool(names))
+    finish_as(output, outcome, text=text, json=catalogue_json, csv=catalogue_csv)

@@ -1,15 +1,14 @@
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
-from maycrawl.app.diff import Comparison, FailOn, compare
+from maycrawl.app.diff import FailOn, compare
 from maycrawl.app.project import Project
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
+from maycrawl.cli.output import finish_as
 from maycrawl.gather.sources import UrlSources
-from maycrawl.outcome import Outcome
-from maycrawl.reports.data import to_json
-from maycrawl.reports.diff import diff_markdown, diff_text
+from maycrawl.reports.diff import diff_html, diff_markdown, diff_text
 from maycrawl.reports.diff_data import diff_csv, diff_json
 from maycrawl.site.urls import Mark
 
@@ -64,18 +63,12 @@ def command(
         )
     urls = outcome.result.diff.real_urls
     options.show_listed_urls_whole(urls.sources if urls else Mark(0))
-    if output == "csv":
-        finish(outcome, diff_csv(outcome))
-    finish(outcome, render(outcome, output, verbose), is_text=output == "text")
-
-
-def render(outcome: Outcome[Comparison], output: str, verbose: bool) -> str:
-    if output == "json":
-        return to_json(diff_json(outcome))
-    if output == "markdown":
-        return diff_markdown(outcome)
-    if output == "html":
-        from maycrawl.reports.html import diff_html
-
-        return diff_html(outcome)
-    return diff_text(outcome, everything=verbose)
+    finish_as(
+        output,
+        outcome,
+        text=partial(diff_text, everything=verbose),
+        json=diff_json,
+        markdown=diff_markdown,
+        html=diff_html,
+        csv=diff_csv,
+    )

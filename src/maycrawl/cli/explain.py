@@ -1,12 +1,12 @@
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from maycrawl.app.explain import described_checks
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
+from maycrawl.cli.output import finish_as
 from maycrawl.reports.checks import checks_json, checks_markdown, checks_text
-from maycrawl.reports.data import to_json
 
 
 @click.command("explain", short_help="Describe an audit check, or list them all.")
@@ -19,9 +19,5 @@ def command(ids: Sequence[str], output: str) -> None:
     Example:
       maycrawl explain group-drops-shared-rules
     """
-    outcome = described_checks(ids)
-    if output == "json":
-        finish(outcome, to_json(checks_json(outcome)))
-    if output == "markdown":
-        finish(outcome, checks_markdown(outcome.result))
-    finish(outcome, checks_text(outcome.result, in_full=bool(ids)))
+    text = partial(checks_text, in_full=bool(ids))
+    finish_as(output, described_checks(ids), text=text, json=checks_json, markdown=checks_markdown)

@@ -7,7 +7,6 @@ from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note, write_bytes
 from maycrawl.edit.fresh import PRESETS
-from maycrawl.reports.data import to_json
 from maycrawl.reports.generate import generate_json
 
 
@@ -79,7 +78,7 @@ def command(
     if path := outcome.result.written_to:
         note(f"Wrote {path}.")
     if output == "json":
-        finish(outcome, to_json(generate_json(outcome)))
+        finish(outcome, generate_json(outcome))
     if not write:
         write_bytes(outcome.result.robots.body)
     finish(outcome)

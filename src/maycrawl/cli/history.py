@@ -5,10 +5,10 @@ import click
 from maycrawl.app.history import compare_versions, site_overviews, stored_version, timeline
 from maycrawl.app.watch.store import default_path
 from maycrawl.cli import options
-from maycrawl.cli.diff import render
-from maycrawl.cli.output import finish, write_bytes
+from maycrawl.cli.output import finish, finish_as, write_bytes
 from maycrawl.errors import InputError
-from maycrawl.reports.data import to_json
+from maycrawl.reports.diff import diff_text
+from maycrawl.reports.diff_data import diff_json
 from maycrawl.reports.history import (
     overview_json,
     overview_text,
@@ -51,16 +51,14 @@ def command(
         raise InputError("Give a SITE, with either --show or --diff.")
     path, is_json = Path(database) if database else default_path(), output == "json"
     if site is None:
-        sites = site_overviews(path)
-        finish(sites, to_json(overview_json(sites)) if is_json else overview_text(sites.result))
+        finish_as(output, site_overviews(path), text=overview_text, json=overview_json)
     if pair:
-        comparison = compare_versions(path, site, *pair)
-        finish(comparison, render(comparison, output, verbose=True))
+        compared = compare_versions(path, site, *pair)
+        finish(compared, diff_json(compared) if is_json else diff_text(compared, everything=True))
     if version:
         stored = stored_version(path, site, version, must_be_file=not is_json)
         if is_json:
-            finish(stored, to_json(stored_version_json(stored)))
+            finish(stored, stored_version_json(stored))
         write_bytes(stored.result.body)
         finish(stored)
-    past = timeline(path, site)
-    finish(past, to_json(timeline_json(past)) if is_json else timeline_text(past.result))
+    finish_as(output, timeline(path, site), text=timeline_text, json=timeline_json)

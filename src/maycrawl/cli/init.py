@@ -6,7 +6,6 @@ from maycrawl.cli import options
 from maycrawl.cli.output import finish
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.expectations import DEFAULT_NAME
-from maycrawl.reports.data import to_json
 from maycrawl.reports.gate import init_json, init_text
 
 
@@ -28,4 +27,4 @@ def command(source: str, path: str, output: str, sources: UrlSources, project: P
     """
     with options.showing_progress(sources) as sources:
         outcome = write_first_config(project, source, path, sources)
-    finish(outcome, to_json(init_json(outcome)) if output == "json" else init_text(outcome.result))
+    finish(outcome, init_json(outcome) if output == "json" else init_text(outcome.result))

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import click
@@ -6,11 +7,10 @@ import click
 from maycrawl.app.logs import LogsOptions, logs
 from maycrawl.app.project import Project
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
+from maycrawl.cli.output import finish_as
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.findings import Severity
-from maycrawl.reports.data import to_json
-from maycrawl.reports.logs import logs_json, logs_text
+from maycrawl.reports.logs import logs_html, logs_json, logs_text
 
 
 @click.command("logs", short_help="Where do crawlers spend their visits, and do they obey?")
@@ -57,10 +57,5 @@ def command(
     settings = LogsOptions(source, agents, database, verify, ranges, fail_on)
     with options.showing_progress(sources._replace(logs=files)) as sources:
         outcome = logs(project, sources, settings)
-    if output == "json":
-        finish(outcome, to_json(logs_json(outcome)))
-    if output == "html":
-        from maycrawl.reports.html import logs_html
-
-        finish(outcome, logs_html(outcome))
-    finish(outcome, logs_text(outcome, verbose), is_text=True)
+    text = partial(logs_text, verbose=verbose)
+    finish_as(output, outcome, text=text, json=logs_json, html=logs_html)

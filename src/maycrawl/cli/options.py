@@ -125,7 +125,8 @@ def _sites_named() -> Iterator[str]:
     context = click.get_current_context()
     for parameter in context.command.params:
         given = context.params.get(parameter.name or "")
-        for value in given if isinstance(given, tuple) else filter(None, [given]):
+        values = given if isinstance(given, tuple) else filter(None, [given])
+        for value in values:
             if parameter.name in _MAY_BE_A_FILE_OR_A_SITE:
                 yield from filter(None, [as_url(value)])
             elif parameter.name in _IS_A_SITE:
@@ -241,9 +242,11 @@ def showing_progress(sources: UrlSources) -> Iterator[UrlSources]:
     """On a terminal, from when there is something to read."""
     with ExitStack() as stack:
         bar = functools.cache(lambda: stack.enter_context(progress_bar("Reading URLs")))
-        yield sources._replace(
-            on_progress=(lambda done: bar()(done)) if sys.stderr.isatty() else None
-        )
+
+        def advance(done: float) -> None:
+            bar()(done)  # the first call opens the bar
+
+        yield sources._replace(on_progress=advance if sys.stderr.isatty() else None)
 
 
 @contextmanager

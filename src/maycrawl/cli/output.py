@@ -1,22 +1,27 @@
 """Results go to stdout; warnings and errors to stderr."""
 
 import sys
-from collections.abc import Iterable
-from typing import NoReturn
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NoReturn, TypeVar
 
 import click
 
 from maycrawl.outcome import Outcome, messages
+from maycrawl.reports.escaping import visible
 from maycrawl.reports.terminal import Text
 from maycrawl.wording import first_few
 
 FORMAT_KEY = "maycrawl.format"
 """Where click's context holds the --format, for a run that ends in an error."""
 
+Report = str | Iterator[str] | Mapping[str, object]
+"""Whole, in pieces, or as the fields of a JSON document."""
+Answer = TypeVar("Answer")
+
 _MOST_MESSAGES = 20
 
 
-def tell(label: str, style: str, texts: Iterable[str]) -> None:
+def _tell(label: str, style: str, texts: Iterable[str]) -> None:
     for message in first_few(list(dict.fromkeys(texts)), _MOST_MESSAGES):
         text = Text()
         if not sys.stderr.isatty():
@@ -26,44 +31,51 @@ def tell(label: str, style: str, texts: Iterable[str]) -> None:
 
 
 def note(*texts: str) -> None:
-    tell("note", "note", texts)
+    _tell("note", "note", texts)
 
 
 def warn(*texts: str) -> None:
-    tell("warning", "warn", texts)
+    _tell("warning", "warn", texts)
 
 
 def complain(*texts: str) -> None:
-    tell("error", "bad", texts)
+    _tell("error", "bad", texts)
 
 
 def write_bytes(data: bytes) -> None:
     """Byte for byte, except on a terminal, which a site's text must not drive."""
     if sys.stdout.isatty():
-        from maycrawl.reports.escaping import visible
-
         for line in data.splitlines():
             click.echo(visible(line.decode("utf-8-sig", "replace")))
     else:
         click.echo(data, nl=False)
 
 
-def show(outcome: Outcome[object], report: str | Iterable[str] = "", is_text: bool = False) -> None:
-    """The report, whole or in pieces, with the run's problems around it."""
+def show(outcome: Outcome[object], report: Report = "", tells_errors: bool = False) -> None:
+    """The report, with the run's problems around it."""
     note(*messages(outcome.problems, "note"))
     warn(*outcome.warnings)
-    if not isinstance(report, str):
+    if isinstance(report, Mapping):
+        from maycrawl.reports.data import to_json  # `--version` starts sooner without it
+
+        click.echo(to_json(report))
+    elif not isinstance(report, str):
         for piece in report:
             click.echo(piece, nl=False)
     elif report:
         click.echo(report)
-    # A text report ends with the errors, and a terminal need not show them twice.
-    if not (is_text and report and sys.stdout.isatty() and sys.stderr.isatty()):
+    # A terminal need not show the errors twice.
+    if not (tells_errors and report and sys.stdout.isatty() and sys.stderr.isatty()):
         complain(*outcome.errors)
 
 
-def finish(
-    outcome: Outcome[object], report: str | Iterable[str] = "", is_text: bool = False
-) -> NoReturn:
-    show(outcome, report, is_text)
+def finish(outcome: Outcome[object], report: Report = "", tells_errors: bool = False) -> NoReturn:
+    show(outcome, report, tells_errors)
     raise click.exceptions.Exit(outcome.exit_status)
+
+
+def finish_as(
+    output: str, outcome: Outcome[Answer], **formats: Callable[[Outcome[Answer]], Report]
+) -> NoReturn:
+    """Makes only the report that --format names. A text must end with any errors."""
+    finish(outcome, formats[output](outcome), tells_errors=output == "text")

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import click
@@ -7,9 +8,8 @@ from maycrawl.app.page import check_target
 from maycrawl.app.project import Project
 from maycrawl.app.walking import Look
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
+from maycrawl.cli.output import finish_as
 from maycrawl.judge.auditing.findings import Severity
-from maycrawl.reports.data import to_json
 from maycrawl.reports.page import page_json, page_text
 
 
@@ -53,9 +53,6 @@ def command(
       maycrawl page https://www.example.com --robots draft.txt --screenshots shots/
       maycrawl page dist/ --robots public/robots.txt
     """
-    outcome = check_target(
-        project, target, source, Look(agents, render, screenshots, fail_on), site
-    )
-    if output == "json":
-        finish(outcome, to_json(page_json(outcome)))
-    finish(outcome, page_text(outcome, verbose), is_text=True)
+    look = Look(agents, render, screenshots, fail_on)
+    outcome = check_target(project, target, source, look, site)
+    finish_as(output, outcome, text=partial(page_text, verbose=verbose), json=page_json)

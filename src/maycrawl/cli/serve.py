@@ -77,10 +77,10 @@ def command(
     if is_shared and not _is_typed("database"):  # MAYCRAWL_DB is set for other commands
         database = None
     with Fetcher(FetchSettings(timeout)) as fetcher:
-        project, url = Project(Host(fetcher), config_path), source and as_url(source)
-        start = (
-            fetch_whole(project, url) if url else project.read_robots(source) if source else None
-        )
+        project, start = Project(Host(fetcher), config_path), None
+        if source:
+            url = as_url(source)
+            start = fetch_whole(project, url) if url else project.read_robots(source)
     if start:
         warn(*(problem.message for problem in start.problems()))
     settings = Settings(

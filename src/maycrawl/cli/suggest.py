@@ -7,7 +7,6 @@ from maycrawl.app.suggest import suggest
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note, show, write_bytes
 from maycrawl.gather.sources import UrlSources
-from maycrawl.reports.data import to_json
 from maycrawl.reports.suggest import suggest_json, suggest_text
 
 
@@ -45,7 +44,7 @@ def command(
     if path := outcome.result.written_to:
         note(f"Wrote {path}.")
     if output == "json":
-        finish(outcome, to_json(suggest_json(outcome)))
-    show(outcome, suggest_text(outcome), is_text=True)
+        finish(outcome, suggest_json(outcome))
+    show(outcome, suggest_text(outcome), tells_errors=True)
     if outcome.result.patch and not write:
         write_bytes(b"\n" + outcome.result.patch)

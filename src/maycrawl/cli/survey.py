@@ -1,12 +1,13 @@
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from maycrawl.app.project import Project
 from maycrawl.app.survey.run import SurveyOptions, SurveySources, survey
 from maycrawl.cli import options
-from maycrawl.cli.output import finish
-from maycrawl.reports.survey import survey_json, survey_text
+from maycrawl.cli.output import finish_as
+from maycrawl.reports.survey import survey_html, survey_json, survey_text
 from maycrawl.reports.survey_tables import survey_csv, writer_for
 
 _MOST_ROWS = {"text": 60, "html": 5000, "json": 100_000, "csv": 100_000}
@@ -73,14 +74,5 @@ def command(
             on_progress=on_progress,
         )
         outcome = survey(project, SurveySources(sites, site_lists, folders, warcs), settings)
-    if output == "json":
-        finish(outcome, survey_json(outcome))
-    if output == "csv":
-        finish(
-            outcome, survey_csv(outcome.result.totals.tokens, outcome.result.rows, outcome.errors)
-        )
-    if output == "html":
-        from maycrawl.reports.html import survey_html
-
-        finish(outcome, survey_html(outcome))
-    finish(outcome, survey_text(outcome, verbose), is_text=True)
+    text = partial(survey_text, verbose=verbose)
+    finish_as(output, outcome, text=text, json=survey_json, csv=survey_csv, html=survey_html)

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import click
@@ -6,9 +7,8 @@ import click
 from maycrawl.app.project import Project
 from maycrawl.app.test import run_gate
 from maycrawl.cli import options
-from maycrawl.cli.output import finish, note
+from maycrawl.cli.output import finish_as, note
 from maycrawl.gather.sources import UrlSources
-from maycrawl.reports.data import to_json
 from maycrawl.reports.gate import gate_annotations, gate_json, gate_text
 from maycrawl.reports.junit import junit
 
@@ -75,10 +75,11 @@ def command(
             agents=agents,
             on_retry=lambda left: note(f"Not there yet; trying for {left:.0f} more seconds."),
         )
-    if output == "json":
-        finish(outcome, to_json(gate_json(outcome)))
-    if output == "junit":
-        finish(outcome, junit(outcome.result.file.label, outcome.result.checks, outcome.problems))
-    if output == "github":
-        finish(outcome, gate_annotations(outcome))
-    finish(outcome, gate_text(outcome, verbose), is_text=True)
+    finish_as(
+        output,
+        outcome,
+        text=partial(gate_text, verbose=verbose),
+        json=gate_json,
+        junit=lambda one: junit(one.result.file.label, one.result.checks, one.problems),
+        github=gate_annotations,
+    )

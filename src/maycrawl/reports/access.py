@@ -27,26 +27,22 @@ class AccessRow(NamedTuple):
 
 
 def access_rows(report: Audit) -> Iterator[AccessRow]:
+    catalogue = report.robots.catalogue
     for purpose in SHOWN_PURPOSES:
-        yield from _standing_rows(
-            report.robots.catalogue, [row for row in report.access if row.purpose == purpose]
-        )
+        yield from _standing_rows(catalogue, [r for r in report.access if r.purpose == purpose])
         for one in report.uses:
             if one.purpose == purpose:
-                yield AccessRow(
-                    PURPOSES[purpose],
-                    one.stance,
-                    name_each(report.robots.catalogue, one.agents, 3),
-                    _about(one),
-                    [],
-                )
+                who = name_each(catalogue, one.agents, 3)
+                yield AccessRow(PURPOSES[purpose], one.stance, who, _about(one), [])
 
 
 def _about(standing: UseStanding) -> str:
     parts: list[str] = [standing.use]
     if standing.example not in (None, "/"):
         parts.append(f"as at {shorten(standing.example or '', 40)}")
-    return ", ".join([*parts, line_list(standing.lines)] if standing.lines else parts)
+    if standing.lines:
+        parts.append(line_list(standing.lines))
+    return ", ".join(parts)
 
 
 def _standing_rows(catalogue: Catalogue, access: Sequence[Access]) -> Iterator[AccessRow]:
@@ -73,10 +69,9 @@ def access_caveats(report: Audit) -> list[str]:
         for row in report.access
         if row.may_ignore and row.purpose in SHOWN_PURPOSES and row.access != "open"
     ]
-    ignorers = (
-        [f"{name_each(report.robots.catalogue, tokens, 4)} may ignore the file."] if tokens else []
-    )
-    return [*ignorers, WHO_HONOURS] if report.robots.states_preferences else ignorers
+    who = name_each(report.robots.catalogue, tokens, 4)
+    caveats = [f"{who} may ignore the file."] if tokens else []
+    return [*caveats, WHO_HONOURS] if report.robots.states_preferences else caveats
 
 
 def access_json(row: Access) -> json_types.AccessJson:

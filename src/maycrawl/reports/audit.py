@@ -1,35 +1,23 @@
-"""An audit as text, Markdown and data."""
-
-from collections import Counter
-from collections.abc import Sequence
+"""An audit as text, HTML and data."""
 
 from maycrawl.app.audit import Audit, Fixed
 from maycrawl.catalogue.entries import KINDS
 from maycrawl.catalogue.operators import WHO_HONOURS
-from maycrawl.judge.auditing.findings import SEVERITIES, Finding
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.access import access_caveats, access_json, access_rows, use_json
-from maycrawl.reports.audit_summary import kind_words
+from maycrawl.reports.audit_summary import kind_words, without_folder
 from maycrawl.reports.data import document
 from maycrawl.reports.diff import add_diff
 from maycrawl.reports.diff_data import effect_json
-from maycrawl.reports.findings import (
-    add_finding,
-    finding_json,
-)
+from maycrawl.reports.findings import add_finding, finding_json, tally_words
+from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
-from maycrawl.wording import count, listing, shorten
+from maycrawl.wording import listing, shorten
 
 _LEVEL_STYLES = {"open": "good", "blocked": "bad"}
-
-
-def tally_words(findings: Sequence[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
-    errors, warnings, infos = (counts[severity] for severity in SEVERITIES)
-    return f"{count(errors, 'error')}, {count(warnings, 'warning')}, {infos} info"
 
 
 def audit_json(outcome: Outcome[Audit]) -> json_types.AuditJson:
@@ -73,28 +61,25 @@ def audit_text(outcome: Outcome[Audit], verbose: bool) -> str:
     report = outcome.result
     text = Text()
     text.add("Who gets in", style="title")
-    for kind in () if verbose else KINDS:
-        text.labelled((kind, "note"), kind_words(report, kind), 2, pad=15)
     if verbose:
         _add_each_group(text, report)
+    else:
+        for kind in KINDS:
+            text.fact(kind, kind_words(report, kind), pad=15)
     for caveat in access_caveats(report):
         text.add(caveat, 2)
     if report.preferences:
-        text.gap()
-        text.add("Declared usage preferences", style="title")
+        text.heading("Declared usage preferences")
     for preference in report.preferences[:10]:
         text.add(f"line {preference.line}: {shorten(preference.text)}", 2)
-    folded = [] if verbose else [f.id for f in report.findings if f.severity == "info"]
+    folded = []
     for finding in report.findings:
-        if verbose or finding.severity != "info":
-            add_finding(
-                report.robots.catalogue,
-                text,
-                report.robots,
-                finding,
-                verbose,
-                can_fix=bool(report.file.path),
-            )
+        if finding.severity == "info" and not verbose:
+            folded.append(finding.id)
+            continue
+        add_finding(text, report.robots.catalogue, report.robots, finding, verbose)
+        if finding.fix and report.file.path:
+            text.fact("fix", f"--fix {finding.id}")
     text.gap()
     if folded:
         text.labelled(("info", "note"), f"{listing(folded, 5)} (--verbose shows them)")
@@ -107,8 +92,23 @@ def _add_each_group(text: Text, report: Audit) -> None:
     purpose = None
     for row in access_rows(report):
         if row.purpose != purpose:
-            text.add(purpose := row.purpose, 2)
+            purpose = row.purpose
+            text.add(purpose, 2)
         label = row.level, _LEVEL_STYLES.get(row.level)
         text.labelled(label, f"{row.who} ({row.group})", 4, pad=16)
         for cost in row.costs:
             text.add(cost, 20, "note")
+
+
+def audit_html(outcome: Outcome[Audit]) -> str:
+    report = outcome.result
+    return html_page(
+        "audit.html",
+        without_folder(outcome.problems, report),
+        report=report,
+        kinds=KINDS,
+        caveats=access_caveats(report),
+        all_findings=report.findings,
+        robots=report.robots,
+        catalogue=report.robots.catalogue,
+    )

@@ -32,6 +32,12 @@ _STANCES = {
     "told nothing": "is not stated for",
     "undecided": "is undecided for",
 }
+_SEARCH_TROUBLE = {  # the worst first
+    "blocked": "The site is closed to {}, and can drop out of search there.",
+    "little": "{} may fetch only some parts of the site.",
+    "undecided": "It could not be proved that the site is open to {}.",
+}
+_AI_WORK = {"AI training": "gather pages for AI training", "AI search": "serve AI search"}
 _USE_NAMES = {"search": "Search", "ai-input": "Use in AI answers", "ai-train": "AI training"}
 _PROVED_BY_REAL_URLS = ("listed-urls-blocked", "sitemap-urls-blocked")
 _UNREAD = ("html-page", "not-robots-txt", "utf-16", "access-denied", "not-at-root")
@@ -50,11 +56,8 @@ def _extent_of(row: Access) -> str:
 
 
 def by_standing(report: Audit, kind: str) -> dict[str, list[Access]]:
-    rows = [
-        r
-        for r in report.access
-        if r.purpose in KINDS[kind] and r.token not in report.robots.catalogue.preference_tokens
-    ]
+    switches = report.robots.catalogue.preference_tokens
+    rows = [r for r in report.access if r.purpose in KINDS[kind] and r.token not in switches]
     found = {key: [row for row in rows if _extent_of(row) == key] for key in _PREDICATES}
     return {key: same for key, same in found.items() if same}
 
@@ -63,18 +66,18 @@ def kind_words(report: Audit, kind: str) -> str:
     """`Applebot is blocked. The other 24 may fetch all but some paths.`"""
     groups = by_standing(report, kind)
     usual = max(groups, key=lambda key: len(groups[key]))
-    sentences = [
-        f"{name_each(report.robots.catalogue, [row.token for row in same], 4)} "
-        f"{_PREDICATES[key][len(same) > 1]}."
-        for key, same in groups.items()
-        if key != usual
-    ]
+    catalogue = report.robots.catalogue
+    sentences = []
+    for key, same in groups.items():
+        if key != usual:
+            singular, plural = _PREDICATES[key]
+            who = name_each(catalogue, [row.token for row in same], 4)
+            sentences.append(f"{who} {plural if len(same) > 1 else singular}.")
     rest = f"{'The other' if sentences else 'All'} {len(groups[usual]):,}"
-    known = _main(report.robots.catalogue, groups[usual])[:2]
+    known = _main(catalogue, groups[usual])[:2]
     among = f", such as {listing(known)}," if known and kind in ("Search", "AI training") else ""
-    return " ".join(
-        [*sentences, f"{rest}{among} {_PREDICATES[usual][1]}.", *_stances(report, kind)]
-    )
+    sentences.append(f"{rest}{among} {_PREDICATES[usual][1]}.")
+    return " ".join([*sentences, *_stances(report, kind)])
 
 
 def _stances(report: Audit, kind: str) -> Iterator[str]:
@@ -127,28 +130,19 @@ def _search_words(report: Audit) -> str:
     rows = {row.token: row for row in report.access}
     engines = {"Google": _extent_of(rows["Googlebot"]), "Bing": _extent_of(rows["Bingbot"])}
     serious = {finding.id for finding in report.findings if finding.severity != "info"}
-    if unread := next((id for id in _UNREAD if id in serious), None):
+    is_all_open = set(engines.values()) == {"open"}
+    if is_all_open and (unread := next((id for id in _UNREAD if id in serious), None)):
         title = heading_of(unread).title
-        if set(engines.values()) == {"open"}:
-            return f"{title}, so no rules were found, and every crawler may fetch every page."
-    if worst := next(
-        (k for k in ("blocked", "little", "undecided") if k in engines.values()), None
-    ):
-        names = listing([name for name, key in engines.items() if key == worst])
-        others = [name for name, key in engines.items() if key in ("most", "open")]
-        words = {
-            "blocked": f"The site is closed to {names}, and can drop out of search there.",
-            "little": f"{names} may fetch only some parts of the site.",
-            "undecided": f"It could not be proved that the site is open to {names}.",
-        }[worst]
-        return words + "".join(f" It is open to {name}." for name in others)
+        return f"{title}, so no rules were found, and every crawler may fetch every page."
+    for extent, words in _SEARCH_TROUBLE.items():
+        if names := [name for name, its in engines.items() if its == extent]:
+            others = [name for name, its in engines.items() if its in ("most", "open")]
+            return words.format(listing(names)) + "".join(f" It is open to {n}." for n in others)
     if "most-pages-blocked" in serious:
         return f"Google and Bing are let in, but a rule blocks many pages.{_real_loss(report)}"
     if "home-page-blocked" in serious:
         return "The home page is blocked for search, though other pages are open."
-    apart = (
-        "" if set(engines.values()) == {"open"} else ", apart from the paths that the file names"
-    )
+    apart = "" if is_all_open else ", apart from the paths that the file names"
     return f"The site is open to Google and Bing{apart}.{_real_loss(report)}"
 
 
@@ -172,33 +166,26 @@ def _real_loss(report: Audit) -> str:
 
 def _ai_words(report: Audit) -> str:
     sentences = []
-    for kind, noun in (
-        ("AI training", "gather pages for AI training"),
-        ("AI search", "serve AI search"),
-    ):
+    for kind, noun in _AI_WORK.items():
         groups = by_standing(report, kind)
         main = {key: _main(report.robots.catalogue, same) for key, same in groups.items()}
         done = {
-            "keeps out": main.get("blocked"),
-            "opens only some parts of the site to": main.get("little"),
+            "keeps out": main.get("blocked", []),
+            "opens only some parts of the site to": main.get("little", []),
             "lets in": main.get("most", []) + main.get("open", []),
         }
         done = {verb: tokens for verb, tokens in done.items() if tokens}
         if len(done) == 1:
             sentences.append(f"The file {next(iter(done))} all of the main crawlers that {noun}.")
         elif done:
-            parts = "; it ".join(
-                f"{verb} {listing(tokens or [], 3)}" for verb, tokens in done.items()
-            )
+            parts = "; it ".join(f"{verb} {listing(tokens, 3)}" for verb, tokens in done.items())
             sentences.append(f"Of the main crawlers that {noun}, the file {parts}.")
     stances = {
         one.stance for one in report.uses if one.use == "ai-train" and one.purpose != "search"
     }
     if stances & {"refused", "partly refused"}:
-        whom = (
-            "those that it lets in" if stances == {"refused"} else "some of those that it lets in"
-        )
-        sentences.append(f"The file asks {whom} not to train on its pages.")
+        whom = "those" if stances == {"refused"} else "some of those"
+        sentences.append(f"The file asks {whom} that it lets in not to train on its pages.")
     return " ".join(sentences)
 
 
@@ -259,6 +246,7 @@ def _told(finding: Finding) -> ToldFinding:
 def first_to_fix(told: Sequence[ToldFinding]) -> list[ToldFinding]:
     """Two findings about the same lines are one thing to fix."""
     first: dict[object, ToldFinding] = {}
-    for one in (one for one in told if one.finding.severity != "info"):
-        first.setdefault(tuple(one.finding.lines) or one.title, one)
+    for one in told:
+        if one.finding.severity != "info":
+            first.setdefault(tuple(one.finding.lines) or one.title, one)
     return list(first.values())[:3]

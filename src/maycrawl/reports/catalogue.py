@@ -1,7 +1,5 @@
 """The output of `crawlers`."""
 
-from collections.abc import Sequence
-
 from maycrawl.catalogue.entries import CONTROL, PURPOSES, SETS, Entry
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
@@ -35,21 +33,20 @@ def catalogue_json(outcome: Outcome[list[Entry]]) -> json_types.CrawlersJson:
     return {**document(outcome.problems), "crawlers": list(map(_entry_json, outcome.result))}
 
 
-def catalogue_csv(entries: Sequence[Entry]) -> str:
-    rows = list(map(_entry_json, entries))
+def catalogue_csv(outcome: Outcome[list[Entry]]) -> str:
+    rows = list(map(_entry_json, outcome.result))
     return to_csv([rows[0].keys(), *(row.values() for row in rows)]).removesuffix("\n")
 
 
-def catalogue_text(entries: Sequence[Entry], with_notes: bool) -> str:
+def catalogue_text(outcome: Outcome[list[Entry]], with_notes: bool) -> str:
     text = Text()
     for purpose, title in PURPOSES.items():
-        listed = [entry for entry in entries if entry.purpose == purpose]
+        listed = [entry for entry in outcome.result if entry.purpose == purpose]
         if not listed:
             continue
         sets = [name for name, purposes in SETS.items() if purpose in purposes and name != "@all"]
         remark = ": switches that send no requests" if purpose == CONTROL else ""
-        text.gap()
-        text.add(f"{title}{remark} ({', '.join(sets or ['@all'])})", style="title")
+        text.heading(f"{title}{remark} ({', '.join(sets or ['@all'])})")
         minor = [] if with_notes else [entry.token for entry in listed if entry.is_minor]
         for entry in listed:
             if entry.token not in minor:
@@ -72,8 +69,8 @@ def _add_entry(text: Text, entry: Entry, with_notes: bool) -> None:
     if entry.may_ignore and entry.caveat:
         facts.append(entry.caveat)
     text.labelled((entry.token, "title"), f"({'; '.join(facts)})", 2)
-    text.labelled(("if blocked", "note"), entry.cost, 4, pad=12)
+    text.fact("if blocked", entry.cost, indent=4, pad=12)
     source = f"{entry.source_url} ({_SURENESS[entry.source_kind]})"
-    text.labelled(("source", "note"), source, 4, pad=12)
+    text.fact("source", source, indent=4, pad=12)
     if with_notes and entry.note:
-        text.labelled(("note", "note"), entry.note, 4, pad=12)
+        text.fact("note", entry.note, indent=4, pad=12)

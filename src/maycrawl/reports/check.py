@@ -23,8 +23,9 @@ def check_text(outcome: Outcome[Verdicts], explain: bool) -> str:
     urls, crawlers, catalogue = verdicts.urls, verdicts.crawlers, verdicts.catalogue
     total = sum(host.tally.total.urls for host in verdicts.totals)
     rows: defaultdict[Robots, list[list[Verdict]]] = defaultdict(list)
-    for file, batch in verdicts.runs() if total <= MOST_TABLE_ROWS else ():
-        rows[file.robots] += [file.robots.explain_each(url, crawlers) for url in batch.urls]
+    if total <= MOST_TABLE_ROWS:
+        for file, batch in verdicts.runs():
+            rows[file.robots] += [file.robots.explain_each(url, crawlers) for url in batch.urls]
     by_file: defaultdict[tuple[str, Robots], list[Tally]] = defaultdict(list)
     for file, tally in verdicts.totals:
         by_file[file.label, file.robots].append(tally)
@@ -32,20 +33,19 @@ def check_text(outcome: Outcome[Verdicts], explain: bool) -> str:
         text.gap()
         if rows and (total == 1 or explain):
             for row in rows[robots]:
-                text.gap()
-                text.add(row[0].url, style="title")
+                text.heading(row[0].url)
                 text.add(f"judged by {label}")
                 add_details(text, robots, crawlers, row, explain)
         else:
             text.add(f"Judged by {label}", style="title")
             if rows:
-                add_table(catalogue, text, rows[robots])
+                add_table(text, catalogue, rows[robots])
             if rows and robots.states_preferences:
                 add_told(text, robots, crawlers, [row[0].url for row in rows[robots]])
         if not rows or urls.scale.measures or urls.sources == Mark.SITEMAP:
-            summary.add_summaries(catalogue, text, tallies, urls)
+            summary.add_summaries(text, tallies, urls)
         if Mark.LOG in urls.sources:
             summary.add_blocked_fetches(text, tallies)
-    add_caveats(catalogue, text, crawlers, [robots for _, robots in by_file])
+    add_caveats(text, catalogue, crawlers, [robots for _, robots in by_file])
     add_trouble(text, outcome.problems)
     return str(text)

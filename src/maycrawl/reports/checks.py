@@ -1,7 +1,5 @@
 """The checks' own text, for `explain` and for the docs."""
 
-from collections.abc import Sequence
-
 from maycrawl.judge.auditing.findings import AuditCheck
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
@@ -29,9 +27,9 @@ def checks_json(outcome: Outcome[list[AuditCheck]]) -> json_types.ExplainJson:
     }
 
 
-def checks_text(checks: Sequence[AuditCheck], in_full: bool) -> str:
+def checks_text(outcome: Outcome[list[AuditCheck]], in_full: bool) -> str:
     text = Text()
-    for check in checks:
+    for check in outcome.result:
         text.labelled((check.severity, SEVERITY_STYLES[check.severity]), check.id, pad=9)
         if in_full:
             text.labelled(("why", "note"), check.why, pad=9)
@@ -42,20 +40,15 @@ def checks_text(checks: Sequence[AuditCheck], in_full: bool) -> str:
     return str(text)
 
 
-def checks_markdown(checks: Sequence[AuditCheck]) -> str:
+def checks_markdown(outcome: Outcome[list[AuditCheck]]) -> str:
     def escaped(words: str) -> str:
         return words.replace("*", r"\*").replace("<", r"\<").replace("$", r"\$")
 
-    lines = ["# Checks", "", _INTRODUCTION]
-    for check in checks:
-        lines += [
-            "",
-            f"## {check.id}",
-            "",
-            f"**{check.severity.capitalize()}: {heading_of(check.id).title}.** "
-            f"{escaped(check.why)}",
-        ]
-        lines += ["", f"Remedy: {escaped(check.whole_remedy)}"]
+    paragraphs = ["# Checks", _INTRODUCTION]
+    for check in outcome.result:
+        title = f"{check.severity.capitalize()}: {heading_of(check.id).title}."
+        paragraphs += [f"## {check.id}", f"**{title}** {escaped(check.why)}"]
+        paragraphs.append(f"Remedy: {escaped(check.whole_remedy)}")
         if check.fix:
-            lines += ["", f"`--fix {check.id}`: {escaped(check.fix)}."]
-    return "\n".join(lines)
+            paragraphs.append(f"`--fix {check.id}`: {escaped(check.fix)}.")
+    return "\n\n".join(paragraphs)

@@ -13,9 +13,8 @@ from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.reports.audit import audit_text
 from maycrawl.reports.audit_summary import told_findings
 from maycrawl.reports.data import to_json
-from maycrawl.reports.escaping import annotation, within_githubs_limit
-from maycrawl.reports.repository import repository_path
-from maycrawl.reports.trouble import trouble_annotations
+from maycrawl.reports.escaping import annotation
+from maycrawl.reports.github import repository_path, step_log
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.version import __version__
 from maycrawl.wording import line_list
@@ -29,8 +28,9 @@ def _words(finding: Finding) -> str:
 
 
 def audit_annotations(outcome: Outcome[Audit], verbose: bool) -> str:
-    path = outcome.result.file.path and repository_path(outcome.result.file.path)
-    lines = trouble_annotations(outcome.problems) + [
+    report = outcome.result
+    path = report.file.path and repository_path(report.file.path)
+    annotations = [
         annotation(
             "notice" if finding.severity == "info" else finding.severity,
             _words(finding),
@@ -38,12 +38,10 @@ def audit_annotations(outcome: Outcome[Audit], verbose: bool) -> str:
             line=path and next(iter(finding.lines), None),
             title=f"{title} ({finding.id})",
         )
-        for finding, title, *_ in told_findings(
-            outcome.result.robots.catalogue, outcome.result.findings
-        )
+        for finding, title, *_ in told_findings(report.robots.catalogue, report.findings)
         if verbose or finding.severity != "info"
     ]
-    return "\n".join([*within_githubs_limit(lines), audit_text(outcome, verbose)])
+    return step_log(outcome.problems, annotations, audit_text(outcome, verbose))
 
 
 def _uri(file: RobotsFile) -> str:
@@ -54,23 +52,25 @@ def _uri(file: RobotsFile) -> str:
     return quote(repository_path(path) or Path(path).name, errors="replace")
 
 
-def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequence[Problem]) -> str:
-    uri = _uri(file) if file else ""
+def audit_sarif(outcome: Outcome[Audit]) -> str:
+    return sarif(outcome.problems, outcome.result.findings, _uri(outcome.result.file))
 
+
+def sarif(problems: Sequence[Problem], findings: Sequence[Finding] = (), uri: str = "") -> str:
     def level(severity: str) -> str:
         return "note" if severity in ("info", "gap") else severity
 
     def location(finding: Finding, line: int) -> dict[str, object]:
         columns = next((one.columns for one in finding.diagnostics if one.line == line), None)
-        region = {
-            "startLine": line,
-            **dict(zip(("startColumn", "endColumn"), columns or (), strict=False)),
-        }
+        region = {"startLine": line}
+        if columns:
+            region["startColumn"], region["endColumn"] = columns
         return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
     def message(text: str) -> dict[str, str]:
         """In SARIF, brackets make a link and braces a placeholder."""
-        return {"text": masked(text).translate({91: r"\[", 93: r"\]", 123: "{{", 125: "}}"})}
+        escapes = str.maketrans({"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"})
+        return {"text": masked(text).translate(escapes)}
 
     ids = list(dict.fromkeys(finding.id for finding in findings))
     rules = [
@@ -106,16 +106,11 @@ def sarif(file: RobotsFile | None, findings: Sequence[Finding], problems: Sequen
             for p in problems
         ],
     }
-    document = {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [
-            {
-                "tool": {"driver": driver},
-                "invocations": [invocation],
-                "columnKind": "unicodeCodePoints",
-                "results": results,
-            }
-        ],
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
     }
-    return to_json(document)
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return to_json({"$schema": schema, "version": "2.1.0", "runs": [run]})

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TypedDict
 
 from maycrawl.app.walking import SiteReport
 from maycrawl.catalogue.naming import name_crawlers
@@ -10,9 +10,9 @@ from maycrawl.judge.auditing.judged_graph import Judged, JudgedGraph
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.urls import origin_of
 from maycrawl.reports import json_types
-from maycrawl.reports.audit import tally_words
 from maycrawl.reports.data import csv_lines
-from maycrawl.reports.findings import add_finding
+from maycrawl.reports.findings import add_finding, tally_words
+from maycrawl.reports.html import html_page
 from maycrawl.reports.page import page_json, resource_rows
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
@@ -33,9 +33,7 @@ _MOST_RULES, _MOST_EXAMPLES = 15, 3
 _CSV_COLUMNS = "url kind agent line rule inlinks found_on redirects_to allow".split()
 
 
-class RuleRow(NamedTuple):
-    """What one rule blocks."""
-
+class CrawlRuleJson(TypedDict):
     rule: str
     agents: str
     blocks: str
@@ -44,26 +42,23 @@ class RuleRow(NamedTuple):
     """URL, kind and inlinks, the most first."""
 
 
-def rule_rows(seen: JudgedGraph) -> list[RuleRow]:
-    """Those that block more than links first, and then by how many pages they touch."""
+def rule_rows(seen: JudgedGraph) -> list[CrawlRuleJson]:
+    """What each rule blocks. Those that block more than links first, and then by their reach."""
     by_rule: defaultdict[str, list[Judged]] = defaultdict(list)
     for one in seen.with_redirects:
         if verdict := one.verdict:
             file = "" if seen.graph.is_own(verdict.url) else f" of {origin_of(verdict.url)}"
             rule = f"line {verdict.line}{file}: {shorten(verdict.rule or '')}"
             by_rule[rule if verdict.line else f"a server error{file}"].append(one)
-    ranked = sorted(
-        (_row(seen, rule, same) for rule, same in by_rule.items()), key=lambda pair: pair[0]
-    )
-    return [row for _, row in ranked]
+    ranked = [_ranked_row(seen, rule, same) for rule, same in by_rule.items()]
+    return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _row(seen: JudgedGraph, rule: str, judged: list[Judged]) -> tuple[tuple[int, ...], RuleRow]:
-    references = list(
-        {
-            (one.reference.url, kind_name(one.reference.kind)): one.reference for one in judged
-        }.values()
-    )
+def _ranked_row(
+    seen: JudgedGraph, rule: str, judged: list[Judged]
+) -> tuple[tuple[int, ...], CrawlRuleJson]:
+    unique = {(one.reference.url, kind_name(one.reference.kind)): one.reference for one in judged}
+    references = list(unique.values())
     kinds = Counter(kind_noun(one.kind) for one in references)
     loading = len(union([one.pages for one in references if one.kind not in PAGE_KINDS]))
     linking = len(union([one.pages for one in references if one.kind == LINK]))
@@ -71,13 +66,13 @@ def _row(seen: JudgedGraph, rule: str, judged: list[Judged]) -> tuple[tuple[int,
     reach += [f"linked from {count(linking, 'page')}"] if linking else []
     top = sorted(references, key=by_importance)
     has_only_links = all(one.kind == LINK for one in references)
-    return (has_only_links, -loading, -linking, -len(references)), RuleRow(
-        rule,
-        name_crawlers(seen.robots.catalogue, {one.agent for one in judged}, 4),
-        listing([count_of(n, noun) for noun, n in kinds.most_common()], 12),
-        listing(reach),
-        [(shown(one.url), kind_name(one.kind), len(one.pages)) for one in top[:20]],
-    )
+    return (has_only_links, -loading, -linking, -len(references)), {
+        "rule": rule,
+        "agents": name_crawlers(seen.robots.catalogue, {one.agent for one in judged}, 4),
+        "blocks": listing([count_of(n, noun) for noun, n in kinds.most_common()], 12),
+        "reach": listing(reach),
+        "examples": [(shown(one.url), kind_name(one.kind), len(one.pages)) for one in top[:20]],
+    }
 
 
 def summary_words(report: SiteReport) -> str:
@@ -87,16 +82,13 @@ def summary_words(report: SiteReport) -> str:
     for page in graph.pages:
         if page.status and page.status >= 400:
             missing[page.status].append(shorten(shown(page.final_url)))
-    others = "".join(
-        f" {listing(urls, 3)} answered HTTP {status}." for status, urls in list(missing.items())[:3]
-    )
     judged = f", judged by {report.file.label}" if report.file else ""
-    rendered = (
-        f" {len({one.url for one in graph.renderings}):,} went through a browser."
-        if graph.renderings
-        else ""
-    )
-    return f"Read {read} of {shown(graph.origin) or 'the folder'}{judged}.{others}{rendered}"
+    words = f"Read {read} of {shown(graph.origin) or 'the folder'}{judged}."
+    for status, urls in list(missing.items())[:3]:
+        words += f" {listing(urls, 3)} answered HTTP {status}."
+    if graph.renderings:
+        words += f" {len({one.url for one in graph.renderings}):,} went through a browser."
+    return words
 
 
 def all_clear_words(seen: JudgedGraph) -> str:
@@ -105,21 +97,15 @@ def all_clear_words(seen: JudgedGraph) -> str:
 
 
 def crawl_json(outcome: Outcome[SiteReport]) -> json_types.CrawlJson:
-    graph = outcome.result.seen.graph
-    return {
-        **page_json(outcome),
-        "site": shown(graph.origin) or None,
-        "complete": not outcome.errors,
-    }
+    site = shown(outcome.result.seen.graph.origin) or None
+    return {**page_json(outcome), "site": site, "complete": not outcome.errors}
 
 
 def crawl_csv(outcome: Outcome[SiteReport]) -> Iterator[str]:
-    cells = (
-        {**row, "found_on": " ".join(row["found_on"])} for row in resource_rows(outcome.result.seen)
-    )
-    return csv_lines(
-        _CSV_COLUMNS, (list(map(row.get, _CSV_COLUMNS)) for row in cells), outcome.errors
-    )
+    rows = resource_rows(outcome.result.seen)
+    flat = ({**row, "found_on": " ".join(row["found_on"])} for row in rows)
+    cells = ([row[column] for column in _CSV_COLUMNS] for row in flat)
+    return csv_lines(_CSV_COLUMNS, cells, outcome.errors)
 
 
 def crawl_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
@@ -129,35 +115,38 @@ def crawl_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
     if not rows and not outcome.errors:
         text.add(all_clear_words(seen))
     for row in rows[: None if verbose else _MOST_RULES]:
-        text.gap()
-        text.add(row.rule, style="title")
-        text.labelled(("blocks", "note"), f"{row.blocks}, for {row.agents}", 2, pad=9)
-        if row.reach:
-            text.labelled(("reach", "note"), row.reach, 2, pad=9)
-        for number, (url, kind, inlinks) in enumerate(
-            row.examples[: None if verbose else _MOST_EXAMPLES]
-        ):
-            referrer = "sitemap" if kind == SITEMAP_ENTRY else "page"
-            text.labelled(
-                ("" if number else "such as", "note"),
-                f"{shorten(url, 200)} ({kind}, {count(inlinks, referrer)})",
-                2,
-                pad=9,
-            )
+        text.heading(row["rule"])
+        text.fact("blocks", f"{row['blocks']}, for {row['agents']}")
+        if row["reach"]:
+            text.fact("reach", row["reach"])
+        examples = row["examples"][: None if verbose else _MOST_EXAMPLES]
+        text.fact("such as", *(_example_words(*example) for example in examples))
     if not verbose and len(rows) > _MOST_RULES:
         text.gap()
         text.add(f"And {count(len(rows) - _MOST_RULES, 'more rule')}; --verbose shows them.")
+    robots = file.robots if file else None
     for finding in findings:
         if verbose or finding.id != "link-blocked" or finding.severity != "info":  # it is above
-            add_finding(
-                seen.robots.catalogue,
-                text,
-                file.robots if file else None,
-                finding,
-                verbose,
-                by_case=True,
-            )
-    text.gap()
-    text.add(f"{tally_words(findings)}.", style="title")
+            add_finding(text, seen.robots.catalogue, robots, finding, verbose, by_case=True)
+    text.heading(f"{tally_words(findings)}.")
     add_trouble(text, outcome.problems)
     return str(text)
+
+
+def _example_words(url: str, kind: str, inlinks: int) -> str:
+    referrers = count(inlinks, "sitemap" if kind == SITEMAP_ENTRY else "page")
+    return f"{shorten(url, 200)} ({kind}, {referrers})"
+
+
+def crawl_html(outcome: Outcome[SiteReport]) -> str:
+    seen, findings, file = outcome.result
+    return html_page(
+        "crawl.html",
+        outcome.problems,
+        summary=summary_words(outcome.result),
+        rules=rule_rows(seen),
+        all_clear=all_clear_words(seen),
+        all_findings=findings,
+        catalogue=seen.robots.catalogue,
+        robots=file.robots if file else None,
+    )

@@ -35,6 +35,16 @@ def to_json(fields: object, one_line: bool = False) -> str:
     return json.dumps(masked_data(fields), indent=None if one_line else 2)
 
 
+def json_in_pieces(fields: object, items: Iterable[str], one_line: bool = False) -> Iterator[str]:
+    """The last field is an empty list. The items, which are JSON already, fill it as they come."""
+    before, _, after = to_json(fields, one_line).rpartition("[]")
+    item_indent, list_indent = ("", "") if one_line else ("    ", "  ")
+    yield f"{before}["
+    for number, item in enumerate(items):
+        yield f"{',' if number else ''}\n{item_indent}{item}"
+    yield f"\n{list_indent}]{after}\n"
+
+
 def to_csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_cell, row) for row in rows)

@@ -1,4 +1,4 @@
-"""A diff in words, as text and Markdown."""
+"""A diff in words, as text, Markdown and HTML."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,8 @@ from maycrawl.outcome import Outcome
 from maycrawl.proofs.diff import Change, Diff
 from maycrawl.proofs.diff_summary import Point, Section, total_of
 from maycrawl.proofs.records import RecordChange
-from maycrawl.reports.escaping import markdown_code, markdown_text
+from maycrawl.reports.escaping import markdown_code, markdown_table, markdown_text
+from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble, trouble_markdown
 from maycrawl.wording import count, first_few, line_list, listing, shorten
@@ -35,13 +36,17 @@ _TIGHTER += [_Room(3, 3, 1, 1), _Room(2, 2, 0, 1), _Room(1, 1, 0, 1)]
 _FOR_A_COMMENT = _Room(8, 8, None, 8)
 
 
+def _place(point: Point) -> str:
+    lines = line_list(point.lines)
+    return lines if point.changes[0].is_added else f"old {lines}"
+
+
 def rule_words(point: Point) -> str:
     """Empty if no line is at fault, but a status."""
     change = point.changes[0]
     if not point.lines:
         return ""
-    rule, lines = shorten(str(change.at_fault)), line_list(point.lines)
-    words = f'"{rule}" {point.fate} ({"" if change.is_added else "old "}{lines})'
+    words = f'"{shorten(str(change.at_fault))}" {point.fate} ({_place(point)})'
     rival = change.old_rule if change.is_added else change.new_rule
     if rival and not change.sweeping and rival.partition(": ")[2] not in ("/", "*", "/*"):
         words += f', {"against" if change.is_added else "which leaves"} "{shorten(rival)}"'
@@ -62,10 +67,8 @@ def reach(change: Change, diff: Diff) -> str:
         return ""
     hosts = [(host.site, host.urls, host.weights) for host in change.hosts]
     if change.sweeping and (whole := total_of(diff, change.agents[0], change.direction)):
-        hosts = [
-            (whole[0], whole[1].urls, whole[1].weights),
-            *(h for h in hosts if h[0] != whole[0]),
-        ]
+        site, impact, _ = whole
+        hosts = [(site, impact.urls, impact.weights), *(host for host in hosts if host[0] != site)]
     parts = []
     for site, number, weights in hosts[:_MOST_HOSTS]:
         total = count(urls.counts[site], "URL") + urls.on_site(site)
@@ -127,21 +130,18 @@ def _add_comparison(text: Text, comparison: Comparison, room: _Room) -> None:
     text.add(diff.headline, style="good" if diff.changes_nothing else "title")
     shown, hidden = _fitting(diff, room)
     for section in shown:
-        text.gap()
-        text.add(section.title, style="bad" if section.direction == "blocked" else "warn")
-        for cause in (
-            section.causes if room is _EVERYTHING else filter(None, [cause_words(section)])
-        ):
+        text.heading(section.title, "bad" if section.direction == "blocked" else "warn")
+        causes = section.causes if room is _EVERYTHING else filter(None, [cause_words(section)])
+        for cause in causes:
             text.add(cause, 2)
         for number, point in enumerate(section.points[: room.points]):
             _add_point(text, point, diff, room.in_full is None or number < room.in_full)
         if more := len(section.points[room.points :] if room.points else ()):
             text.add(f"And {more:,} more.", 2)
     for title, lines in other_sections(comparison).items():
-        text.gap()
-        text.add(title, style="title" if title in (HARMLESS, IDLE) else "warn")
+        text.heading(title, "title" if title in (HARMLESS, IDLE) else "warn")
         for line in first_few(lines, room.others):
-            text.labelled(("-", None), line if room is _EVERYTHING else _first_sentences(line), 2)
+            text.bullet(line if room is _EVERYTHING else _first_sentences(line))
     if hidden:
         text.gap()
         text.add(f"{hidden} `maycrawl diff --verbose` shows all.")
@@ -166,10 +166,9 @@ def _fitting(diff: Diff, room: _Room) -> tuple[list[Section], str]:
 def _add_point(text: Text, point: Point, diff: Diff, in_full: bool) -> None:
     what, change = point.reach[0].upper() + point.reach[1:], point.changes[0]
     if not in_full:
-        place = (
-            f" ({'' if change.is_added else 'old '}{line_list(point.lines)})" if point.lines else ""
-        )
-        text.add(f"{what}{place}{f': {reach(change, diff)}' if change.urls else ''}", 2)
+        if point.lines:
+            what += f" ({_place(point)})"
+        text.add(f"{what}: {reach(change, diff)}" if change.urls else what, 2)
         return
     text.add(what, 2, "title")
     examples = listing([shorten(example, 300) for example in examples_of(point, diff)])
@@ -177,7 +176,7 @@ def _add_point(text: Text, point: Point, diff: Diff, in_full: bool) -> None:
     rows = {"rule": rule_words(point), "such as": examples, "affects": reach(change, diff)}
     for label, words in rows.items():
         if words:
-            text.labelled((label, "note"), words, 4, pad=9)
+            text.fact(label, words, indent=4)
 
 
 def diff_markdown(outcome: Outcome[Comparison]) -> str:
@@ -190,17 +189,31 @@ def diff_markdown(outcome: Outcome[Comparison]) -> str:
     for section in shown:
         lines += ["", f"#### {markdown_text(section.title)}", ""]
         lines += [markdown_text(cause_words(section)), ""] if section.causes else []
-        lines += [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
+        rows = [columns]
         for point in section.points[: room.points]:
             examples = [markdown_code(shorten(one, 80)) for one in examples_of(point, diff)[:3]]
             words = (point.reach, rule_words(point), reach(point.changes[0], diff))
             what, rule, affects = (markdown_text(shorten(cell, 150)) for cell in words)
-            lines.append(
-                f"| {' | '.join([what, rule, ' '.join(examples), affects][: len(columns)])} |"
-            )
+            rows.append([what, rule, " ".join(examples), affects][: len(columns)])
+        lines += markdown_table(rows)
     if hidden:
         lines += ["", hidden]
     for title, told in other_sections(outcome.result).items():
         lines += ["", f"#### {title}", ""]
         lines += [f"- {markdown_text(shorten(line, 400))}" for line in first_few(told, room.others)]
     return "\n".join(lines)
+
+
+def diff_html(outcome: Outcome[Comparison]) -> str:
+    old, new, diff, _ = outcome.result
+    return html_page(
+        "diff.html",
+        outcome.problems,
+        result=diff,
+        old=old,
+        new=new,
+        others=other_sections(outcome.result),
+        reach=reach,
+        rule_words=rule_words,
+        examples_of=examples_of,
+    )

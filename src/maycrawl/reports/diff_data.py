@@ -101,14 +101,14 @@ def diff_csv(outcome: Outcome[Comparison]) -> Iterator[str]:
 
     def rows() -> Iterator[list[object]]:
         for url, path, agents, old, new, weights in changed_urls(diff, urls) if urls else ():
-            if (key := (tuple(agents), old.line, new.line)) not in names:
-                direction: Direction = "opened" if new.allow else "blocked"
-                is_most = "*" in agents
+            direction: Direction = "opened" if new.allow else "blocked"
+            key = (tuple(agents), old.line, new.line)
+            if key not in names:
                 names[key] = (
-                    who_words(diff, direction, agents, path) if is_most else ", ".join(agents)
+                    who_words(diff, direction, agents, path) if "*" in agents else ", ".join(agents)
                 )
             yield [
-                *(url, names[key], "opened" if new.allow else "blocked", old.allow, new.allow),
+                *(url, names[key], direction, old.allow, new.allow),
                 *(old.line, old.text, new.line, new.text),
                 *(whole(weights.of(measure)) for measure in measures),
             ]

@@ -43,20 +43,10 @@ def markdown_code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-MOST_ANNOTATIONS = 10
-"""GitHub shows no more than this of each level, for one step."""
-
-
-def within_githubs_limit(annotations: Sequence[str]) -> list[str]:
-    """They come worst first. The last place of a level says how many more there are."""
-    kept = []
-    for level in ("error", "warning", "notice"):
-        same = [line for line in annotations if line.startswith(f"::{level} ")]
-        if (more := len(same) - MOST_ANNOTATIONS + 1) > 1:
-            message = f"There are {more:,} more of these. The step's log has them."
-            same[MOST_ANNOTATIONS - 1 :] = [annotation(level, message, title="maycrawl")]
-        kept += same
-    return kept
+def markdown_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first row is the header. The cells must be escaped already."""
+    header, *rest = (f"| {' | '.join(cells)} |" for cells in rows)
+    return [header, "|---" * len(rows[0]) + "|", *rest]
 
 
 def annotation(level: str, message: str, **properties: object) -> str:

@@ -1,19 +1,27 @@
 """Findings, as `audit` and `page` show them."""
 
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
 
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.naming import name_crawlers
-from maycrawl.judge.auditing.findings import Diagnostic, Finding
+from maycrawl.judge.auditing.findings import SEVERITIES, Diagnostic, Finding
 from maycrawl.protocol.lines import Line
 from maycrawl.reports import json_types
 from maycrawl.reports.terminal import Text
 from maycrawl.robots import Robots
-from maycrawl.wording import first_few, line_list, shorten
+from maycrawl.wording import count, first_few, line_list, shorten
 
 SEVERITY_STYLES = {"error": "bad", "warning": "warn", "info": "note"}
 BASIS_WORDS = {"typical": " (judged by typical URLs)", "assumed": " (rests on an assumption)"}
 _MOST_LINES = 6
+
+
+def tally_words(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    errors, warnings, infos = (counts[severity] for severity in SEVERITIES)
+    return f"{count(errors, 'error')}, {count(warnings, 'warning')}, {infos} info"
 
 
 def context(robots: Robots, finding: Finding, most: int = _MOST_LINES) -> list[Line]:
@@ -34,19 +42,18 @@ def with_its_line(one: Diagnostic) -> str:
     return f"Line {one.line}: {one.message}" if one.line else one.message
 
 
-def further_messages(finding: Finding) -> list[str]:
+def _further_messages(finding: Finding) -> list[str]:
     """What the finding's own message only sums up."""
     unsaid = (one for one in finding.diagnostics if one.message not in finding.message)
     return list(dict.fromkeys(map(with_its_line, unsaid)))
 
 
 def add_finding(
-    catalogue: Catalogue,
     text: Text,
+    catalogue: Catalogue,
     robots: Robots | None,
     finding: Finding,
     verbose: bool,
-    can_fix: bool = False,
     by_case: bool = False,
 ) -> None:
     text.gap()
@@ -60,17 +67,15 @@ def add_finding(
         cases = cases if verbose else first_few(cases, _MOST_LINES)
     else:
         text.add(finding.message, 2)
-        cases = further_messages(finding) if verbose else []
+        cases = _further_messages(finding) if verbose else []
     for message in cases:
-        text.labelled(("-", None), message, 2)
+        text.bullet(message)
     for line in context(robots, finding) if robots else ():
         mark = ">" if line.number in finding.lines else " "
         text.labelled((f"{mark}{line.number:>5} |", "note"), shorten(line.text, 130), 2)
     if finding.example:
-        text.labelled(("example", "note"), example_words(catalogue, finding), 2, pad=9)
-    text.labelled(("remedy", "note"), finding.remedy, 2, pad=9)
-    if finding.fix and can_fix:
-        text.labelled(("fix", "note"), f"--fix {finding.id}", 2, pad=9)
+        text.fact("example", example_words(catalogue, finding))
+    text.fact("remedy", finding.remedy)
 
 
 def finding_json(finding: Finding) -> json_types.FindingJson:

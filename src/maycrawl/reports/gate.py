@@ -6,10 +6,10 @@ from maycrawl.judge.expectations import DEFAULT_NAME
 from maycrawl.outcome import FINE, Outcome, messages
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
-from maycrawl.reports.escaping import MOST_ANNOTATIONS, annotation, printable, within_githubs_limit
-from maycrawl.reports.repository import repository_path
+from maycrawl.reports.escaping import annotation, printable
+from maycrawl.reports.github import MOST_ANNOTATIONS, repository_path, step_log
 from maycrawl.reports.terminal import Text
-from maycrawl.reports.trouble import add_trouble, trouble_annotations
+from maycrawl.reports.trouble import add_trouble
 from maycrawl.wording import count
 
 _MOST_FAILURES = 10
@@ -67,28 +67,17 @@ def gate_json(outcome: Outcome[GateResult]) -> json_types.TestJson:
 
 def gate_annotations(outcome: Outcome[GateResult]) -> str:
     """Each failed check gets a place before any gets a second. Search engines come first."""
-    path = outcome.result.file.path and repository_path(outcome.result.file.path)
-    failures = [
-        (
-            (
-                turn > 0,
-                min(
-                    map(outcome.result.file.robots.catalogue.importance, failure.agents),
-                    default=(0, 0),
-                ),
-            ),
-            check.name,
-            failure,
-        )
-        for check in outcome.result.checks
-        for turn, failure in enumerate(check.failures)
-    ]
-    lines = trouble_annotations(outcome.problems) + [
-        annotation("error", failure.message, file=path, line=path and failure.line, title=name)
-        for _, name, failure in sorted(failures, key=lambda one: one[0])
-    ]
-    is_cut = len(failures) >= MOST_ANNOTATIONS
-    return "\n".join([*within_githubs_limit(lines), gate_text(outcome, verbose=is_cut)])
+    file, ranked = outcome.result.file, []
+    path = file.path and repository_path(file.path)
+    for check in outcome.result.checks:
+        for turn, failure in enumerate(check.failures):
+            importance = min(map(file.robots.catalogue.importance, failure.agents), default=(0, 0))
+            line = path and failure.line
+            words = annotation("error", failure.message, file=path, line=line, title=check.name)
+            ranked.append(((turn > 0, importance), words))
+    annotations = [words for _, words in sorted(ranked, key=lambda pair: pair[0])]
+    is_cut = len(annotations) >= MOST_ANNOTATIONS
+    return step_log(outcome.problems, annotations, gate_text(outcome, verbose=is_cut))
 
 
 def init_text(written: FirstConfig | None) -> str:

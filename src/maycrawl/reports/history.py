@@ -95,7 +95,7 @@ def _add_event(text: Text, event: Event) -> None:
     style = "good" if event.kind == "recovered" else "bad" if event.alert else "note"
     text.labelled((f"{event.kind}:", style), event.message, 2)
     for detail in event.details:
-        text.labelled(("-", None), detail, 4)
+        text.bullet(detail, 4)
 
 
 def events_text(events: Sequence[Event]) -> str:
@@ -108,8 +108,8 @@ def events_text(events: Sequence[Event]) -> str:
     return str(text)
 
 
-def timeline_text(timeline: Timeline) -> str:
-    text = Text()
+def timeline_text(outcome: Outcome[Timeline]) -> str:
+    timeline, text = outcome.result, Text()
     text.add(timeline.site, style="title")
     by_version: dict[int, list[Event]] = {}
     for event in timeline.events:
@@ -125,29 +125,28 @@ def timeline_text(timeline: Timeline) -> str:
     return str(text)
 
 
-def overview_text(sites: Sequence[SiteOverview]) -> str:
-    text = Text()
+def overview_text(outcome: Outcome[list[SiteOverview]]) -> str:
+    sites, text = outcome.result, Text()
     troubled, stale = sum(bool(one.problems) for one in sites), sum(one.is_stale for one in sites)
     text.add(f"{count(len(sites), 'site')}, {troubled:,} with open problems.", style="title")
     if stale:
-        words = (
-            f"{count(stale, 'site')} went unchecked for over a day. Is `maycrawl watch` running?"
-        )
-        text.add(words, style="bad")
+        words = f"{count(stale, 'site')} went unchecked for over a day."
+        text.add(f"{words} Is `maycrawl watch` running?", style="bad")
     for site, latest, is_stale, change, problems in sites:
-        text.gap()
-        text.add(site, style="title")
-        answer = (
-            f"{_STATES[latest.state]} (HTTP {latest.status})" if latest.status else "no response"
-        )
-        answer = f"refused (HTTP {latest.status})" if latest.is_refused else answer
-        seen = f"{answer}, last checked {_since(latest.last_seen)}"
+        text.heading(site)
+        seen = f"{_answer_words(latest)}, last checked {_since(latest.last_seen)}"
         text.labelled(("stale", "bad") if is_stale else ("state", "note"), seen, 2, pad=9)
         if change:
-            text.labelled(("changed", "note"), f"{_since(change.time)}: {change.message}", 2, pad=9)
+            text.fact("changed", f"{_since(change.time)}: {change.message}")
         for problem in problems:
             text.labelled(("problem", "bad"), problem, 2, pad=9)
     return str(text)
+
+
+def _answer_words(latest: Snapshot) -> str:
+    if not latest.status:
+        return "no response"
+    return f"{'refused' if latest.is_refused else _STATES[latest.state]} (HTTP {latest.status})"
 
 
 def _since(time: str) -> str:

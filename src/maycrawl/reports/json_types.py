@@ -6,6 +6,7 @@ from maycrawl.errors import ProblemCode
 
 Severity = Literal["error", "warning", "info"]
 Basis = Literal["proved", "seen", "assumed", "typical"]
+WatchedState = Literal["ok", "html", "missing", "failing", "unreachable"]
 
 
 class ProblemJson(TypedDict):
@@ -53,12 +54,15 @@ class WeightsJson(TypedDict, total=False):
     chosen: float
 
 
-class ImpactJson(TypedDict):
-    """Some real URLs: how many, what they are worth, and the weightiest."""
-
+class AmountJson(TypedDict):
     urls: int
     weight: float | None
     weights: WeightsJson
+
+
+class ImpactJson(AmountJson):
+    """Some real URLs: how many, what they are worth, and the weightiest."""
+
     examples: list[str]
 
 
@@ -107,27 +111,21 @@ class BlockedFetchesJson(ImpactJson):
     verified: bool
 
 
-class SummaryJson(TypedDict):
+class SummaryJson(AmountJson):
     """The totals of one host."""
 
     source: str
     site: str | None
     status: int
-    urls: int
-    weight: float | None
-    weights: WeightsJson
     blocked: int
     blocked_weights: WeightsJson
     rules: list[BlockingRuleJson]
     blocked_fetches: list[BlockedFetchesJson]
 
 
-class CheckTotalsJson(DocumentJson):
+class CheckJson(DocumentJson):
     summary: list[SummaryJson]
     unit: str | None
-
-
-class CheckJson(CheckTotalsJson):
     results: list[VerdictJson]
 
 
@@ -382,7 +380,7 @@ class AnswerJson(TypedDict):
     version: int
     first_seen: str
     last_seen: str
-    state: Literal["ok", "html", "missing", "failing", "unreachable"]
+    state: WatchedState
     status: int | None
 
 
@@ -408,7 +406,7 @@ class WatchedSiteJson(TypedDict):
     """`last_change` is null until the site's answer has changed once."""
 
     site: str
-    state: Literal["ok", "html", "missing", "failing", "unreachable"]
+    state: WatchedState
     status: int | None
     last_seen: str
     is_stale: bool
@@ -505,11 +503,14 @@ class UnexplainedJson(TypedDict):
     example: str
 
 
-class SuggestJson(DocumentJson):
+class ChoiceJson(TypedDict):
     suggestions: list[SuggestionJson]
     left_out: list[LeftOutJson]
     unexplained: list[UnexplainedJson]
     hits: int
+
+
+class SuggestJson(DocumentJson, ChoiceJson):
     knowledge: dict[str, int]
     robots: str
     patch: str

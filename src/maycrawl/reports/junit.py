@@ -43,11 +43,10 @@ def junit(label: str, checks: Sequence[GateCheck], problems: Sequence[Problem]) 
     }
     suites.attrib.update(totals)
     suite.attrib.update(totals)
+    if words := not_checked_words(problems):
+        ElementTree.SubElement(suite, "system-out").text = printable(words)
     if warnings := messages(problems, "warning"):
         ElementTree.SubElement(suite, "system-err").text = "\n".join(map(printable, warnings))
-    if words := not_checked_words(problems):
-        suite.insert(len(suite) - bool(warnings), out := ElementTree.Element("system-out"))
-        out.text = printable(words)
     ElementTree.indent(suites)
     document: bytes = ElementTree.tostring(suites, "us-ascii", xml_declaration=True)
     return document.decode()

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Callable
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import TypedDict
 
 from maycrawl.app.logs import Traffic
 from maycrawl.catalogue.entries import GUARDED_TOKENS
 from maycrawl.gather.traffic.counts import OTHER, Counts
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
-from maycrawl.reports.audit import tally_words
 from maycrawl.reports.data import document, weights_json
-from maycrawl.reports.findings import add_finding, finding_json
+from maycrawl.reports.findings import add_finding, finding_json, tally_words
+from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
 from maycrawl.site.weights import Weights
@@ -23,53 +23,56 @@ _MOST_CRAWLERS, _MOST_IN_DETAIL, _MOST_ROWS = 12, 3, 5
 _MOST_EMPTY_DAYS = 800
 
 
-class Bar(NamedTuple):
+class BarJson(TypedDict):
     name: str
     hits: int
     share: str
     earns: str
 
 
-class Detail(NamedTuple):
-    """One crawler."""
-
+class CrawlerChartsJson(TypedDict):
     agent: str
     hits: int
     days: dict[str, int]
-    statuses: list[Bar]
     robots_txt: str
-    sections: list[Bar]
-    parameters: list[Bar]
+    statuses: list[BarJson]
+    sections: list[BarJson]
+    parameters: list[BarJson]
 
 
-def details(traffic: Traffic, most: int, rows: int) -> list[Detail]:
+def _bar(name: str, hits: int, total: int, earns: str = "") -> BarJson:
+    return {"name": name, "hits": hits, "share": share(hits, total), "earns": earns}
+
+
+def details(traffic: Traffic, most: int, rows: int) -> list[CrawlerChartsJson]:
     """The busiest, and always the main search engines."""
     tally, worth = traffic.tally, traffic.worth
 
-    def top(counts: Counts, agent: str, earned: Callable[[str], Weights]) -> list[Bar]:
+    def top(counts: Counts, agent: str, earned: Callable[[str], Weights]) -> list[BarJson]:
         total = tally.crawlers[agent].hits
         return [
-            Bar(name, n, share(n, total), "" if name == OTHER else worth.scale.words(earned(name)))
+            _bar(name, n, total, "" if name == OTHER else worth.scale.words(earned(name)))
             for name, n in counts.top(agent, rows).items()
         ]
 
     chosen = sorted(traffic.agents, key=lambda agent: agent not in GUARDED_TOKENS)[:most]
-    days = every_day(traffic)
+    days = _every_day(traffic)
     return [
-        Detail(
-            agent,
-            tally.crawlers[agent].hits,
-            {day: tally.days.of(agent)[day] for day in days},
-            _status_rows(tally.crawlers[agent].statuses),
-            _in_words(_status_rows(tally.crawlers[agent].robots_txt)) or "never asked for",
-            top(tally.sections, agent, worth.of_section),
-            top(tally.parameters, agent, worth.of_parameter),
-        )
+        {
+            "agent": agent,
+            "hits": tally.crawlers[agent].hits,
+            "days": {day: tally.days.of(agent)[day] for day in days},
+            "robots_txt": _in_words(_status_rows(tally.crawlers[agent].robots_txt))
+            or "never asked for",
+            "statuses": _status_rows(tally.crawlers[agent].statuses),
+            "sections": top(tally.sections, agent, worth.of_section),
+            "parameters": top(tally.parameters, agent, worth.of_parameter),
+        }
         for agent in chosen
     ]
 
 
-def every_day(traffic: Traffic) -> list[str]:
+def _every_day(traffic: Traffic) -> list[str]:
     """From the first with a hit to the last, since a day with none may be the news."""
     days = sorted({day for a in traffic.agents for day in traffic.tally.days.of(a)} - {OTHER})
     if not days:
@@ -80,27 +83,27 @@ def every_day(traffic: Traffic) -> list[str]:
     return [str(first + timedelta(n)) for n in range((last - first).days + 1)]
 
 
-def _status_rows(statuses: Counter[int | None]) -> list[Bar]:
+def _status_rows(statuses: Counter[int | None]) -> list[BarJson]:
     def name(status: int | None) -> str:
         return "no status" if status is None else f"HTTP {status}" if status else "no answer"
 
     total = statuses.total()
-    return [Bar(name(status), n, share(n, total), "") for status, n in statuses.most_common()]
+    return [_bar(name(status), n, total) for status, n in statuses.most_common()]
 
 
-def _in_words(rows: list[Bar]) -> str:
-    return ", ".join(f"{row.name} ({row.hits:,})" for row in rows)
+def _in_words(rows: list[BarJson]) -> str:
+    return ", ".join(f"{row['name']} ({row['hits']:,})" for row in rows)
 
 
 def summary_words(traffic: Traffic) -> str:
-    days, requests = every_day(traffic), traffic.tally.coverage.requests
+    days, requests = _every_day(traffic), traffic.tally.coverage.requests
     hits = sum(crawler.hits for crawler in traffic.tally.crawlers.values())
     words = f"Read {count(requests, 'request')} in {traffic.label}."
     if not hits:
         return words
-    period = (
-        "" if not days else f" on {days[0]}" if len(days) == 1 else f" from {days[0]} to {days[-1]}"
-    )
+    period = ""
+    if days:
+        period = f" on {days[0]}" if len(days) == 1 else f" from {days[0]} to {days[-1]}"
     who = traffic.agents[0] if len(traffic.agents) == 1 else f"{len(traffic.agents):,} crawlers"
     return f"{words} {who} made {hits:,} of them ({share(hits, requests)}){period}."
 
@@ -141,9 +144,7 @@ def overview(traffic: Traffic, agents: list[str]) -> list[list[str]]:
     table[0] += ["Verified", "Unverified"] if traffic.verified is not None else []
     for agent in agents:
         crawler = traffic.tally.crawlers[agent]
-        errors = sum(
-            n for status, n in crawler.statuses.items() if status == 0 or (status or 0) >= 400
-        )
+        errors = sum(n for code, n in crawler.statuses.items() if code == 0 or (code or 0) >= 400)
         numbers: list[int | None] = [crawler.hits, errors]
         if traffic.judged_by.files:
             numbers += [crawler.blocked.total(), crawler.turned_away]
@@ -167,34 +168,49 @@ def logs_text(outcome: Outcome[Traffic], verbose: bool) -> str:
     most, rows = (len(shown), 25) if verbose else (_MOST_IN_DETAIL, _MOST_ROWS)
     for detail in details(traffic, most, rows):
         _add_detail(text, detail, verbose)
-    files = traffic.judged_by.files
+    robots = traffic.judged_by.files.today if traffic.judged_by.files else None
     for finding in traffic.findings:
-        add_finding(
-            traffic.catalogue, text, files.today if files else None, finding, verbose, by_case=True
-        )
+        add_finding(text, traffic.catalogue, robots, finding, verbose, by_case=True)
     if traffic.agents:
-        text.gap()
-        text.add(f"{tally_words(traffic.findings)}.", style="title")
+        text.heading(f"{tally_words(traffic.findings)}.")
     add_trouble(text, outcome.problems)
     return str(text)
 
 
-def _add_detail(text: Text, detail: Detail, verbose: bool) -> None:
-    text.gap()
-    text.add(f"{detail.agent}, {count(detail.hits, 'hit')}", style="title")
-    if days := list(detail.days.items()):
+def _add_detail(text: Text, detail: CrawlerChartsJson, verbose: bool) -> None:
+    text.heading(f"{detail['agent']}, {count(detail['hits'], 'hit')}")
+    if days := list(detail["days"].items()):
         latest = days if verbose else days[-7:]
         words = ", ".join(f"{hits:,} on {day}" for day, hits in latest)
         if len(latest) < len(days):
             day, most = max(days, key=lambda pair: pair[1])
             words = f"at most {most:,}, on {day}; lately {words}"
-        text.labelled(("days", "note"), words, 2, pad=12)
-    text.labelled(("statuses", "note"), _in_words(detail.statuses), 2, pad=12)
-    text.labelled(("robots.txt", "note"), detail.robots_txt, 2, pad=12)
-    for title, rows in (("sections", detail.sections), ("parameters", detail.parameters)):
+        text.fact("days", words, pad=12)
+    text.fact("statuses", _in_words(detail["statuses"]), pad=12)
+    text.fact("robots.txt", detail["robots_txt"], pad=12)
+    for title, rows in (("sections", detail["sections"]), ("parameters", detail["parameters"])):
         if rows:
             text.add(title, 2, style="note")
-            text.table([[shorten(r.name, 40), f"{r.hits:,}", r.share, r.earns] for r in rows], 4)
+            cells = [
+                [shorten(r["name"], 40), f"{r['hits']:,}", r["share"], r["earns"]] for r in rows
+            ]
+            text.table(cells, 4)
+
+
+def logs_html(outcome: Outcome[Traffic]) -> str:
+    traffic = outcome.result
+    return html_page(
+        "logs.html",
+        outcome.problems,
+        summary=summary_words(traffic),
+        method=method_words(traffic),
+        overview=overview(traffic, traffic.agents[:100]),
+        more=len(traffic.agents[100:]),
+        details=details(traffic, 12, 12),
+        all_findings=traffic.findings,
+        catalogue=traffic.catalogue,
+        robots=traffic.judged_by.files.today if traffic.judged_by.files else None,
+    )
 
 
 def logs_json(outcome: Outcome[Traffic]) -> json_types.LogsJson:

@@ -3,7 +3,9 @@
 from maycrawl.outcome import Problem
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document, to_csv, to_json
-from maycrawl.reports.trouble import trouble_annotations, trouble_markdown
+from maycrawl.reports.github import step_log
+from maycrawl.reports.html import html_page
+from maycrawl.reports.trouble import trouble_markdown
 
 
 def no_answer(command: str, output: str, problem: Problem) -> str:
@@ -18,7 +20,7 @@ def no_answer(command: str, output: str, problem: Problem) -> str:
     if output == "markdown":
         return "\n".join(trouble_markdown([problem], "maycrawl has no answer."))
     if output == "github":
-        return "\n".join(trouble_annotations([problem]))
+        return step_log([problem], [])
     if output == "junit":
         from maycrawl.reports.junit import junit
 
@@ -26,9 +28,7 @@ def no_answer(command: str, output: str, problem: Problem) -> str:
     if output == "sarif":
         from maycrawl.reports.code_scanning import sarif
 
-        return sarif(None, [], [problem])
+        return sarif([problem])
     if output == "html":
-        from maycrawl.reports.html import no_answer_html
-
-        return no_answer_html(problem)
+        return html_page("base.html", [problem])
     return ""

@@ -1,10 +1,9 @@
 """The output of `page`, and the rows that `crawl` shares with it."""
 
-from collections.abc import Iterable
-
 from maycrawl.app.walking import SiteReport
 from maycrawl.judge.auditing.judged_graph import Judged, JudgedGraph
 from maycrawl.outcome import Outcome
+from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.page_rules import rules_for
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
@@ -25,25 +24,23 @@ _LABELS: dict[bool | None, Cell] = {
 
 def page_rows(seen: JudgedGraph) -> list[json_types.PageVerdictJson]:
     """In a crawl, a URL that only redirects is no page, and neither is a sitemap."""
-    pages: Iterable[Page] = seen.graph.pages
+    pages = seen.graph.pages
     if seen.graph.breadth == "crawl":
         first, *others = pages
         pages = [first, *sorted(filter(_is_page, others), key=lambda page: page.final_url)]
-    rows: list[json_types.PageVerdictJson] = []
-    for crawler in seen.crawlers:
-        for page in pages:
-            verdict = seen.verdict(page.final_url, crawler)
-            rows.append(
-                {
-                    "url": shown(page.final_url),
-                    "agent": crawler.token,
-                    "allowed": verdict.allowed if verdict else None,
-                    "line": verdict.line if verdict else None,
-                    "directives": [rule.rule for rule in rules_for(crawler, page.rules)],
-                    "status": page.status,
-                }
-            )
-    return rows
+    return [_page_row(seen, page, crawler) for crawler in seen.crawlers for page in pages]
+
+
+def _page_row(seen: JudgedGraph, page: Page, crawler: Crawler) -> json_types.PageVerdictJson:
+    verdict = seen.verdict(page.final_url, crawler)
+    return {
+        "url": shown(page.final_url),
+        "agent": crawler.token,
+        "allowed": verdict.allowed if verdict else None,
+        "line": verdict.line if verdict else None,
+        "directives": [rule.rule for rule in rules_for(crawler, page.rules)],
+        "status": page.status,
+    }
 
 
 def _is_page(page: Page) -> bool:
@@ -109,8 +106,7 @@ def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
         blocked = sum(resource["allowed"] is False for resource in resources)
         totals = [count(len(pages), noun)] if pages else []
         totals += [count(len(resources), "resource"), f"{blocked:,} of them blocked"]
-        text.gap()
-        text.add(f"{agent}: {', '.join(totals)}", style="title")
+        text.heading(f"{agent}: {', '.join(totals)}")
         for page in pages if verbose or len(pages) == 1 else ():
             _add_page(text, page, noun)
         _add_resources(text, resources, verbose)
@@ -124,15 +120,9 @@ def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
             text.add("That count leaves out the layout, and a stylesheet is blocked.", 2)
         if one.screenshots:
             text.add(f"Both pictures, side by side: {one.screenshots[-1]}", 2)
+    robots = file.robots if file else None
     for finding in findings:
-        add_finding(
-            seen.robots.catalogue,
-            text,
-            file.robots if file else None,
-            finding,
-            verbose,
-            by_case=True,
-        )
+        add_finding(text, seen.robots.catalogue, robots, finding, verbose, by_case=True)
     add_trouble(text, outcome.problems)
     return str(text)
 

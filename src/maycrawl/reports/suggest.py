@@ -22,10 +22,8 @@ _EVIDENCE = {
 _MOST_LEFT_OUT = 5
 
 
-def suggest_json(outcome: Outcome[Suggested]) -> json_types.SuggestJson:
-    result = outcome.result
+def choice_json(result: Suggested) -> json_types.ChoiceJson:
     return {
-        **document(outcome.problems),
         "suggestions": [
             {
                 "kind": one.kind,
@@ -46,6 +44,14 @@ def suggest_json(outcome: Outcome[Suggested]) -> json_types.SuggestJson:
             for hits, urls, example in result.choice.unexplained
         ],
         "hits": result.hits.total(),
+    }
+
+
+def suggest_json(outcome: Outcome[Suggested]) -> json_types.SuggestJson:
+    result = outcome.result
+    return {
+        **document(outcome.problems),
+        **choice_json(result),
         "knowledge": result.knowledge,
         "robots": result.choice.robots.body.decode("utf-8", "replace"),
         "patch": result.patch.decode("utf-8", "replace"),
@@ -93,26 +99,21 @@ def suggest_text(outcome: Outcome[Suggested]) -> str:
     if choice.already_forbidden:
         text.add(f"The file already forbids {choice.already_forbidden:,} of the hits.")
     for number, one in enumerate(choice.suggestions):
-        text.gap()
-        text.add(TITLES[one.kind], style="title")
+        text.heading(TITLES[one.kind])
         for rule in one.rules:
             text.add(rule, 2, style="warn")
         amount = count(one.hits.total(), "more hit" if number else "hit")
         words = f"{amount} on {count(one.urls, 'URL')}, {_share_words(one.hits, hits)}"
-        text.labelled(("saves", "note"), words, 2, pad=9)
-        for place, example in enumerate(one.examples):
-            text.labelled(("" if place else "such as", "note"), shorten(example, 200), 2, pad=9)
+        text.fact("saves", words)
+        text.fact("such as", *(shorten(example, 200) for example in one.examples))
     if choice.left_out:
-        text.gap()
-        text.add("Left out", style="title")
+        text.heading("Left out")
     for rules, gain, reason in choice.left_out[:_MOST_LEFT_OUT]:
-        text.labelled(("-", None), f"{rules[0]} would save {count(gain, 'hit')}. {reason}", 2)
+        text.bullet(f"{rules[0]} would save {count(gain, 'hit')}. {reason}")
     if choice.unexplained:
-        text.gap()
-        text.add("Not known to matter, nor to be waste", style="title")
+        text.heading("Not known to matter, nor to be waste")
     for gain, urls, example in choice.unexplained:
-        words = f"{count(gain, 'hit')} on {count(urls, 'URL')} such as {shorten(example)}"
-        text.labelled(("-", None), words, 2)
+        text.bullet(f"{count(gain, 'hit')} on {count(urls, 'URL')} such as {shorten(example)}")
     text.gap()
     for words in cautions(result):
         text.add(words)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from maycrawl.app.check import HostTotals
-from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.reports import json_types
 from maycrawl.reports.data import weights_json, whole
@@ -18,22 +17,18 @@ MOST_HOSTS = 10
 UNVERIFIED = "Crawlers are known by their User-Agent claim, which is unverified."
 
 
-def add_summaries(
-    catalogue: Catalogue, text: Text, tallies: Sequence[Tally], urls: UrlTable
-) -> None:
+def add_summaries(text: Text, tallies: Sequence[Tally], urls: UrlTable) -> None:
     """The hosts that one file judges. Those with a blocked URL come first."""
     ordered = sorted(tallies, key=lambda tally: not tally.blocked.urls)
     for tally in ordered[:MOST_HOSTS]:
         where = urls.on_site(tally.origin) if len(tallies) > 1 else ""
-        _add_summary(catalogue, text, tally, count(tally.total.urls, urls.noun) + where, urls)
+        _add_summary(text, tally, count(tally.total.urls, urls.noun) + where, urls)
     if rest := ordered[MOST_HOSTS:]:
         blocked = count(sum(tally.blocked.urls for tally in rest), "blocked URL")
         text.add(f"And {count(len(rest), 'more host')}, with {blocked}; --format json has each.")
 
 
-def _add_summary(
-    catalogue: Catalogue, text: Text, tally: Tally, total: str, urls: UrlTable
-) -> None:
+def _add_summary(text: Text, tally: Tally, total: str, urls: UrlTable) -> None:
     text.gap()
     if not tally.blocked.urls:
         text.add(f"Allowed: all {total}{tally.total.in_brackets}.", style="good")
@@ -47,12 +42,11 @@ def _add_summary(
         text.gap()
         text.add(
             f"{cause} blocks {impact.urls:,} of {total}{impact.in_brackets} "
-            f"for {name_crawlers(catalogue, agents)}"
+            f"for {name_crawlers(tally.robots.catalogue, agents)}"
         )
         if rule.line:
-            text.labelled(("rule", "note"), shorten(str(rule), 200), 2, pad=13)
-        for number, url in enumerate(impact.examples):
-            text.labelled(("" if number else "for example", "note"), urls.with_role(url), 2, pad=13)
+            text.fact("rule", shorten(str(rule), 200), pad=13)
+        text.fact("for example", *map(urls.with_role, impact.examples), pad=13)
     text.gap()
     if len(rows) > MOST_ROWS:
         text.add(f"And {count(len(rows) - MOST_ROWS, 'more rule')}; --format csv has every row.")
@@ -80,24 +74,22 @@ def add_blocked_fetches(text: Text, tallies: Sequence[Tally]) -> None:
     text.add(UNVERIFIED, style="note")
 
 
+def _amount_json(impact: Impact) -> json_types.AmountJson:
+    weight = whole(impact.scale.leading(impact.weights) or 0)
+    return {"urls": impact.urls, "weight": weight, "weights": weights_json(impact.weights)}
+
+
 def _impact_json(impact: Impact) -> json_types.ImpactJson:
-    return {
-        "urls": impact.urls,
-        "weight": whole(impact.scale.leading(impact.weights) or 0),
-        "weights": weights_json(impact.weights),
-        "examples": impact.examples,
-    }
+    return {**_amount_json(impact), "examples": impact.examples}
 
 
 def summary_json(totals: HostTotals) -> json_types.SummaryJson:
-    tally, everything = totals.tally, _impact_json(totals.tally.total)
+    tally = totals.tally
     return {
         "source": totals.file.label,
         "site": tally.origin,
         "status": tally.robots.status,
-        "urls": everything["urls"],
-        "weight": everything["weight"],
-        "weights": everything["weights"],
+        **_amount_json(tally.total),
         "blocked": tally.blocked.urls,
         "blocked_weights": weights_json(tally.blocked.weights),
         "rules": [

@@ -1,17 +1,21 @@
 """The output of `survey`."""
 
+import base64
+import hashlib
 import json
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.resources import files
 
 from maycrawl.app.survey.rows import LEVELS, TOLD, SiteRow
 from maycrawl.app.survey.run import Survey
-from maycrawl.catalogue.entries import DEFAULT_TOKENS, GUARDED_TOKENS
+from maycrawl.catalogue.entries import DEFAULT_TOKENS, GUARDED_TOKENS, PURPOSES
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
-from maycrawl.reports.data import document, to_json
+from maycrawl.reports.data import document, json_in_pieces
+from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Cell, Text
 from maycrawl.reports.trouble import add_trouble
 from maycrawl.site.served import kind_of
@@ -66,16 +70,19 @@ def site_name(row: SiteRow) -> str:
     return row.site.removeprefix("https://")
 
 
-def remarks(row: SiteRow, in_words: bool = False) -> list[str]:
-    """What a row holds besides its standings. Findings that are only info are left out."""
-    verdict = row.verdict
-    stated = ", ".join(f"{use}={answer}" for use, answer in verdict.preferences.items())
-    serious = dict.fromkeys(id for id, severity in verdict.findings if severity != "info")
-    if in_words:
-        note = "The site gave no response." if row.state == "no response" else verdict.note
-        unsaid = (id for id in serious if id not in _TOLD_BY_THE_NOTE)
-        return list(filter(None, [note, stated, *(f"{heading_of(id).title}." for id in unsaid)]))
-    return list(filter(None, [verdict.note, stated, ", ".join(serious)]))
+def _serious_findings(row: SiteRow) -> list[str]:
+    return list(dict.fromkeys(id for id, severity in row.verdict.findings if severity != "info"))
+
+
+def _stated(row: SiteRow) -> str:
+    return ", ".join(f"{use}={answer}" for use, answer in row.verdict.preferences.items())
+
+
+def remarks(row: SiteRow) -> list[str]:
+    """What a row holds besides its standings, in words."""
+    note = "The site gave no response." if row.state == "no response" else row.verdict.note
+    unsaid = (id for id in _serious_findings(row) if id not in _TOLD_BY_THE_NOTE)
+    return list(filter(None, [note, _stated(row), *(f"{heading_of(id).title}." for id in unsaid)]))
 
 
 def survey_text(outcome: Outcome[Survey], verbose: bool) -> str:
@@ -87,7 +94,7 @@ def survey_text(outcome: Outcome[Survey], verbose: bool) -> str:
     shown = columns(survey, _MOST_COLUMNS)
     if survey.rows:
         _add_matrix(text, survey, shown)
-    if survey.totals.states:
+    if survey.totals.states["answered"]:
         _add_totals(text, survey, None if verbose or survey.is_narrowed else list(shown.values()))
     if common := survey.totals.findings.most_common(None if verbose else 8):
         text.gap()
@@ -107,7 +114,10 @@ def _add_matrix(text: Text, survey: Survey, shown: dict[int, str]) -> None:
         codes = [row.verdict.levels[number] for number in shown]
         marks: list[Cell] = [(MARKS[code], _STYLES.get(code)) for code in codes]
         text.row([(name, None), (str(row.status or "-"), None), *marks], widths)
-        if said := remarks(row) if row.status != 404 else []:
+        said = list(
+            filter(None, [row.verdict.note, _stated(row), ", ".join(_serious_findings(row))])
+        )
+        if said and row.status != 404:
             text.add(" ".join(words.removesuffix(".") + "." for words in said), 4, style="note")
     if more := survey.totals.states.total() - len(survey.rows):
         text.add(f"And {more:,} more; --verbose shows them, and --output saves them.")
@@ -120,18 +130,41 @@ def _add_totals(text: Text, survey: Survey, only: list[str] | None) -> None:
     totals = dict(survey.totals.by_crawler())
     shown = {token: totals[token] for token in only or totals}
     levels = ["blocked", "partly blocked", "open"]
-    others = [
-        level
-        for level in ("no preference", "undecided")
-        if any(level in one for one in shown.values())
-    ]
-    table = [["Crawler", "Share blocked", *map(str.capitalize, levels + others)]]
+    for level in ("no preference", "undecided"):
+        if any(level in counts for counts in shown.values()):
+            levels.append(level)
+    table = [["Crawler", "Share blocked", *map(str.capitalize, levels)]]
     for token, counts in shown.items():
         blocked = share(counts.get("blocked", 0), survey.totals.states["answered"])
-        table.append([token, blocked, *(f"{counts.get(level, 0):,}" for level in levels + others)])
-    if survey.totals.states["answered"]:
-        text.gap()
-        text.table(table, has_header=True)
+        table.append([token, blocked, *(f"{counts.get(level, 0):,}" for level in levels)])
+    text.gap()
+    text.table(table, has_header=True)
+
+
+def survey_html(outcome: Outcome[Survey]) -> str:
+    from maycrawl.judge.auditing.registry import CHECKS  # the other formats start sooner without it
+
+    survey, shown = outcome.result, columns(outcome.result, 40)
+    script = files("maycrawl.reports").joinpath("templates/survey.js").read_text("ascii")
+    totals = dict(survey.totals.by_crawler())
+    ids = {id for row in survey.rows for id in _serious_findings(row)}
+    return html_page(
+        "survey.html",
+        outcome.problems,
+        result=survey,
+        summary=summary_words(survey),
+        shown=shown,
+        levels=LEVELS,
+        totals={token: totals[token] for token in shown.values()},
+        entries={token: survey.catalogue.entry(token) for token in shown.values()},
+        purposes=PURPOSES,
+        checks=[check for check in CHECKS.values() if check.id in ids],
+        site_name=site_name,
+        remarks=remarks,
+        heading_of=heading_of,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
 
 
 def survey_json(outcome: Outcome[Survey]) -> Iterator[str]:
@@ -155,11 +188,12 @@ def survey_json(outcome: Outcome[Survey]) -> Iterator[str]:
     def access(levels: str) -> str:
         return json.dumps(dict(zip(totals.tokens, map(LEVELS.get, levels), strict=True)))
 
-    yield to_json(fields).removesuffix("]\n}")
-    for number, row in enumerate(survey.rows):
-        without_access = json.dumps(_site_json(row, survey)).removesuffix("{}}")
-        yield f"{',' if number else ''}\n    {without_access}{access(row.verdict.levels)}}}"
-    yield "\n  ]\n}\n"
+    def line(row: SiteRow) -> str:
+        """Standings are most of it, and many sites have the same."""
+        before, _, after = json.dumps(_site_json(row, survey)).rpartition("{}")
+        return before + access(row.verdict.levels) + after
+
+    return json_in_pieces(fields, map(line, survey.rows))
 
 
 def _site_json(row: SiteRow, survey: Survey) -> json_types.SurveyedSiteJson:

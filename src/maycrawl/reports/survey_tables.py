@@ -9,8 +9,10 @@ from importlib.util import find_spec
 from maycrawl.app.survey import storage
 from maycrawl.app.survey.conclusion import Writer
 from maycrawl.app.survey.rows import LEVELS, SiteRow
+from maycrawl.app.survey.run import Survey
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.batches import batches
+from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
 from maycrawl.reports.data import csv_lines, to_csv
 
@@ -39,7 +41,11 @@ def _cells(row: SiteRow) -> tuple[object, ...]:
     return row.site, row.state, row.status, *map(told.get, USES), findings, verdict.note
 
 
-def survey_csv(
+def survey_csv(outcome: Outcome[Survey]) -> Iterator[str]:
+    return _csv_lines(outcome.result.totals.tokens, outcome.result.rows, outcome.errors)
+
+
+def _csv_lines(
     tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
 ) -> Iterator[str]:
     """Standings need no escaping, and are most of the cells."""
@@ -53,7 +59,7 @@ def survey_csv(
 def _write_csv(
     location: str, tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
 ) -> None:
-    lines = map(str.encode, survey_csv(tokens, rows, errors))
+    lines = map(str.encode, _csv_lines(tokens, rows, errors))
     with storage.writing(location) as file:
         if location.lower().endswith(".gz"):
             with gzip.GzipFile("", "wb", 4, file) as packed:

@@ -19,14 +19,14 @@ Cell = tuple[str, str | None]
 """Text and the name of its style."""
 
 
-def terminal_width() -> int:
+def _terminal_width() -> int:
     try:
         return max(40, min(os.get_terminal_size().columns, 110))
     except OSError:
         return 80
 
 
-def styled(text: str, style: str | None) -> str:
+def _styled(text: str, style: str | None) -> str:
     if style is None or os.environ.get("NO_COLOR"):
         return text
     colour, bold = _STYLES[style]
@@ -35,7 +35,7 @@ def styled(text: str, style: str | None) -> str:
 
 class Text:
     def __init__(self) -> None:
-        self.width = terminal_width()
+        self.width = _terminal_width()
         self._lines: list[str] = []
 
     def __str__(self) -> str:
@@ -46,18 +46,30 @@ class Text:
             self._lines.append("")
 
     def add(self, text: str, indent: int = 0, style: str | None = None) -> None:
-        self._lines += [" " * indent + styled(line, style) for line in self._wrap(text, indent)]
+        self._lines += [" " * indent + _styled(line, style) for line in self._wrap(text, indent)]
 
     def labelled(self, label: Cell, text: str, indent: int = 0, pad: int = 0) -> None:
         """The text wraps in a column to the right of the label."""
         head = printable(label[0]).ljust(max(pad, len(label[0]) + 1))
         first, *rest = self._wrap(text, indent + len(head))
-        self._lines.append((" " * indent + styled(head, label[1]) + first).rstrip())
+        self._lines.append((" " * indent + _styled(head, label[1]) + first).rstrip())
         self._lines += [" " * (indent + len(head)) + line for line in rest]
+
+    def heading(self, title: str, style: str = "title") -> None:
+        self.gap()
+        self.add(title, style=style)
+
+    def bullet(self, text: str, indent: int = 2) -> None:
+        self.labelled(("-", None), text, indent)
+
+    def fact(self, label: str, *texts: str, indent: int = 2, pad: int = 9) -> None:
+        """Each text starts a line, and the label stands before the first."""
+        for number, text in enumerate(texts):
+            self.labelled(("" if number else label, "note"), text, indent, pad)
 
     def row(self, cells: Sequence[Cell], widths: Sequence[int]) -> None:
         padded = (
-            styled(printable(text), style) + " " * (width - len(printable(text)))
+            _styled(printable(text), style) + " " * (width - len(printable(text)))
             for (text, style), width in zip(cells, widths, strict=True)
         )
         self._lines.append(_no_command("".join(padded).rstrip()))
@@ -71,7 +83,7 @@ class Text:
         for number, (name, *values) in enumerate(cells):
             line = "  ".join([name.ljust(first), *map(str.rjust, values, others)]).rstrip()
             style = "title" if has_header and not number else None
-            self._lines.append(" " * indent + styled(_no_command(line), style))
+            self._lines.append(" " * indent + _styled(_no_command(line), style))
 
     def _wrap(self, text: str, indent: int) -> list[str]:
         lines = textwrap.wrap(

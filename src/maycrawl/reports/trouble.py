@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from maycrawl.outcome import Problem, messages, not_checked_words
-from maycrawl.reports.escaping import annotation, markdown_text
+from maycrawl.reports.escaping import markdown_text
 from maycrawl.reports.terminal import Text
 from maycrawl.wording import first_few
 
@@ -17,8 +17,7 @@ def add_trouble(text: Text, problems: Sequence[Problem]) -> None:
         text.gap()
         text.add(words, style="note")
     if errors := messages(problems, "error"):
-        text.gap()
-        text.add(INCOMPLETE, style="bad")
+        text.heading(INCOMPLETE, "bad")
         for error in first_few(errors, _MOST_MESSAGES):
             text.add(error, 2)
 
@@ -34,11 +33,3 @@ def trouble_markdown(problems: Sequence[Problem], headline: str = INCOMPLETE) ->
     if words := not_checked_words(problems):
         lines += [f"> {markdown_text(words)}", ""]
     return lines
-
-
-def trouble_annotations(problems: Sequence[Problem]) -> list[str]:
-    return [
-        annotation(problem.level, problem.message, title=f"maycrawl: {problem.code}")
-        for problem in problems
-        if problem.level in ("warning", "error")
-    ]

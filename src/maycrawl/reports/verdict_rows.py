@@ -11,7 +11,7 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
-from maycrawl.reports.data import csv_lines, document, to_csv, to_json, weights_json, whole
+from maycrawl.reports.data import csv_lines, document, json_in_pieces, to_csv, weights_json, whole
 from maycrawl.reports.summary import summary_json
 from maycrawl.robots import Robots, Verdict
 from maycrawl.site.impact import hits_by
@@ -98,17 +98,17 @@ def _row_batches(
 
 
 def check_json(outcome: Outcome[Verdicts], explain: bool) -> Iterator[str]:
-    """The pieces of one `json_types.CheckJson`."""
-    totals: json_types.CheckTotalsJson = {
+    fields: json_types.CheckJson = {
         **document(outcome.problems),
         "summary": list(map(summary_json, outcome.result.totals)),
         "unit": outcome.result.urls.scale.unit,
+        "results": [],
     }
-    yield to_json(totals, one_line=True).removesuffix("}") + ', "results": ['
-    for number, rows in enumerate(_row_batches(outcome.result, explain)):
-        lines = (json.dumps(row | {"url": masked(row["url"])}) for row in rows)
-        yield (",\n" if number else "\n") + ",\n".join(lines)
-    yield "\n]}\n"
+    batches = (
+        ",\n".join(json.dumps(row | {"url": masked(row["url"])}) for row in rows)
+        for rows in _row_batches(outcome.result, explain)
+    )
+    return json_in_pieces(fields, batches, one_line=True)
 
 
 def check_csv(outcome: Outcome[Verdicts], only_blocked: bool = False) -> Iterator[str]:

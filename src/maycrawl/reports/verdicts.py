@@ -7,6 +7,7 @@ from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.naming import display_name, name_crawlers, name_each
 from maycrawl.catalogue.operators import WHO_HONOURS, caveat_for
 from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import Use, in_words
 from maycrawl.protocol.terms import Told
 from maycrawl.reports.terminal import Cell, Text
@@ -61,11 +62,9 @@ def _label(verdict: Verdict) -> Cell:
 
 
 def _names(catalogue: Catalogue, tokens: list[str]) -> str:
-    return (
-        ", ".join(map(display_name, tokens))
-        if len(tokens) <= 12
-        else name_crawlers(catalogue, tokens, 12)
-    )
+    if len(tokens) > 12:
+        return name_crawlers(catalogue, tokens, 12)
+    return ", ".join(map(display_name, tokens))
 
 
 def add_details(
@@ -84,23 +83,24 @@ def add_details(
     for row in sorted(rows.values(), key=lambda row: row[0][1].allowed):
         crawler, verdict = row[0]
         text.gap()
-        text.labelled(
-            _label(verdict), _names(robots.catalogue, [v.agent for _, v in row]), pad=_LABEL_WIDTH
-        )
-        text.labelled(("rule", "note"), reason_words(verdict, robots), _LABEL_WIDTH, pad=10)
+        who = _names(robots.catalogue, [its.agent for _, its in row])
+        text.labelled(_label(verdict), who, pad=_LABEL_WIDTH)
+        _add_fact(text, "rule", reason_words(verdict, robots))
         if robots.exists:
             starts = [group.first_line for group in robots.policy(crawler).groups]
             place = f", from {line_list(starts)}" if starts else ""
-            text.labelled(
-                ("group", "note"), group_words(verdict, crawler) + place, _LABEL_WIDTH, pad=10
-            )
+            _add_fact(text, "group", group_words(verdict, crawler) + place)
         if verdict.allowed and robots.states_preferences:
-            told = told_words(robots.terms(crawler).at(verdict.url)) or "no usage preference"
-            text.labelled(("told", "note"), told, _LABEL_WIDTH, pad=10)
+            told = told_words(robots.terms(crawler).at(verdict.url))
+            _add_fact(text, "told", told or "no usage preference")
         if verdict.disputed_line:
             text.add(dispute_words(verdict), _LABEL_WIDTH, "warn")
         if explain:
             _add_explanation(text, robots, crawler, verdict)
+
+
+def _add_fact(text: Text, label: str, words: str) -> None:
+    text.fact(label, words, indent=_LABEL_WIDTH, pad=10)
 
 
 def _add_explanation(text: Text, robots: Robots, crawler: Crawler, verdict: Verdict) -> None:
@@ -108,27 +108,24 @@ def _add_explanation(text: Text, robots: Robots, crawler: Crawler, verdict: Verd
 
     matching = [rule for rule in robots.matching(verdict.url, crawler) if rule.line]
     unread = robots.unread(verdict.url, crawler)
-    rows = [("won", rule) for rule in matching[:1]] + [("lost", rule) for rule in matching[1:]]
-    rows = rows[:_MOST_LOSERS] + [("not read", rule) for rule in unread[:_MOST_LOSERS]]
-    for outcome, rule in rows:
-        remark = "in the * group" if outcome == "not read" else f"length {rule.length}"
-        if (
-            outcome == "lost"
-            and rule.length == matching[0].length
-            and rule.allow != verdict.allowed
-        ):
-            remark += "; Allow wins a tie"
-        line = f"line {rule.line}: {shorten(str(rule), 200)} ({remark})"
-        text.labelled((outcome, "note"), line, _LABEL_WIDTH, pad=10)
     misses = near_misses(robots.policy(crawler), verdict.url)
+
+    def add_rule(label: str, rule: Rule, remark: str) -> None:
+        _add_fact(text, label, f"line {rule.line}: {shorten(str(rule), 200)} ({remark})")
+
+    for place, rule in enumerate(matching[:_MOST_LOSERS]):
+        is_tie = place > 0 and rule.length == matching[0].length and rule.allow != verdict.allowed
+        remark = f"length {rule.length}" + ("; Allow wins a tie" if is_tie else "")
+        add_rule("lost" if place else "won", rule, remark)
+    for rule in unread[:_MOST_LOSERS]:
+        add_rule("not read", rule, "in the * group")
     for rule, cause in misses[:_MOST_LOSERS]:
-        line = f"line {rule.line}: {shorten(str(rule), 200)} (only the {cause} differs)"
-        text.labelled(("missed", "note"), line, _LABEL_WIDTH, pad=10)
-    if hidden := len(matching) + len(unread) - len(rows) + len(misses[_MOST_LOSERS:]):
+        add_rule("missed", rule, f"only the {cause} differs")
+    if hidden := sum(len(rules[_MOST_LOSERS:]) for rules in (matching, unread, misses)):
         text.add(f"and {hidden:,} more", _LABEL_WIDTH)
 
 
-def add_table(catalogue: Catalogue, text: Text, rows: list[list[Verdict]]) -> None:
+def add_table(text: Text, catalogue: Catalogue, rows: list[list[Verdict]]) -> None:
     """URLs down, crawlers across. Crawlers with the same answers throughout share a column."""
     columns: dict[tuple[Cell, ...], list[str]] = {}
     for verdicts in zip(*rows, strict=True):
@@ -186,7 +183,7 @@ def add_told(text: Text, robots: Robots, crawlers: Sequence[Crawler], urls: Sequ
 
 
 def add_caveats(
-    catalogue: Catalogue, text: Text, crawlers: Sequence[Crawler], files: Sequence[Robots]
+    text: Text, catalogue: Catalogue, crawlers: Sequence[Crawler], files: Sequence[Robots]
 ) -> None:
     by_caveat: dict[str, list[str]] = {}
     for crawler in crawlers:

@@ -26,11 +26,7 @@ from maycrawl.web.advice_words import PAGE_WORDS
 from maycrawl.web.guard import refusal, refusal_json
 from maycrawl.web.replies import Download
 from maycrawl.web.requests import parse_request
-from maycrawl.web.settings import (
-    MOST_FILES,
-    REQUEST_LIMIT,
-    Settings,
-)
+from maycrawl.web.settings import MOST_FILES, REQUEST_LIMIT, Settings
 
 Handler = Callable[..., Mapping[str, object] | Download]
 """Takes a `request`, of the type that it names, and any of `project`, `settings` and `files`."""

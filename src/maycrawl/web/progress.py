@@ -7,9 +7,8 @@ from maycrawl.abandonment import stop_if_abandoned
 
 
 class JobProgress:
-    def __init__(self) -> None:
-        self.words = ""
-        self.fraction: float | None = None
+    words = ""
+    fraction: float | None = None
 
 
 current: ContextVar[JobProgress] = ContextVar("progress")

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple, TypedDict
 
 from maycrawl.edit.retype import editor_text, is_regular
 from maycrawl.reports import json_types
+from maycrawl.reports.crawl import CrawlRuleJson
 from maycrawl.reports.json_types import DocumentJson
+from maycrawl.reports.logs import CrawlerChartsJson
 from maycrawl.robots import Robots
 
 
@@ -31,9 +33,8 @@ class FileJson(TypedDict):
 
 
 def file_json(robots: Robots) -> FileJson:
-    encoded = base64.b64encode(robots.body).decode()
     return {
-        "base64": encoded,
+        "base64": base64.b64encode(robots.body).decode(),
         "text": editor_text(robots),
         "status": robots.status,
         "irregular": not is_regular(robots),
@@ -203,14 +204,6 @@ class PageReply(json_types.PageJson):
     pictures: list[PicturesJson]
 
 
-class CrawlRuleJson(TypedDict):
-    rule: str
-    agents: str
-    blocks: str
-    reach: str
-    examples: list[tuple[str, str, int]]
-
-
 class CrawlReply(json_types.CrawlJson):
     """`saved` is the crawl as `crawl --save` writes it, gzipped and in base64."""
 
@@ -221,23 +214,6 @@ class CrawlReply(json_types.CrawlJson):
     saved: str | None
 
 
-class BarJson(TypedDict):
-    name: str
-    hits: int
-    share: str
-    earns: str
-
-
-class CrawlerChartsJson(TypedDict):
-    agent: str
-    hits: int
-    days: dict[str, int]
-    robots_txt: str
-    statuses: list[BarJson]
-    sections: list[BarJson]
-    parameters: list[BarJson]
-
-
 class LogsReply(json_types.LogsJson):
     summary: str
     method: list[str]
@@ -245,11 +221,7 @@ class LogsReply(json_types.LogsJson):
     charts: list[CrawlerChartsJson]
 
 
-class SuggestReply(EditedReply):
-    suggestions: list[json_types.SuggestionJson]
-    left_out: list[json_types.LeftOutJson]
-    unexplained: list[json_types.UnexplainedJson]
-    hits: int
+class SuggestReply(EditedReply, json_types.ChoiceJson):
     titles: dict[str, str]
     headline: str
     cautions: list[str]

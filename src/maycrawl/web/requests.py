@@ -1,7 +1,6 @@
 """What the API's routes take. msgspec checks each request against these types."""
 
 import base64
-import binascii
 import hashlib
 import json
 import threading
@@ -19,7 +18,7 @@ from maycrawl.catalogue.lookup import expand
 from maycrawl.edit.retype import retyped
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import too_large
-from maycrawl.gather.sources import Pasted, UrlSources
+from maycrawl.gather.sources import Pasted, Upload, UrlSources
 from maycrawl.protocol.urls import is_path, resolve_url, without_password
 from maycrawl.robots import Robots
 from maycrawl.site import served
@@ -41,7 +40,7 @@ AnyRequest = TypeVar("AnyRequest")
 _parsing = threading.Lock()
 
 
-def parse_request(body: bytes | bytearray, kind: type[AnyRequest]) -> AnyRequest:
+def parse_request(body: bytes, kind: type[AnyRequest]) -> AnyRequest:
     """A null counts as a key that was left out."""
     try:
         # msgspec's own parser refuses half of a surrogate pair, which an editor can hold.
@@ -57,7 +56,7 @@ def parse_request(body: bytes | bytearray, kind: type[AnyRequest]) -> AnyRequest
 def decoded(encoded: str) -> bytes:
     try:
         return base64.b64decode(encoded, validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise InputError("The file is not valid base64.") from None
 
 
@@ -163,14 +162,13 @@ class DraftAndUrlsRequest(DraftRequest, kw_only=True):
         measures = {self.unit: self.weights, **self.more_weights} if self.weights else {}
         if any(len(weights) != len(self.urls) for weights in measures.values()):
             raise InputError('"weights" must hold one number for each URL.')
-        listed = Pasted(self.urls, measures, self.matters, self.incomplete)
-        lists = (
-            [read_pasted(self.urls) if self.pasted else listed]
-            if self.urls or not self.typed
-            else []
-        )
-        typed = [read_pasted(self.typed)] if self.typed else []
-        return super().sources()._replace(lists=[*lists, *typed])
+        lists: list[Pasted | Upload] = []
+        if self.urls or not self.typed:
+            listed = Pasted(self.urls, measures, self.matters, self.incomplete)
+            lists.append(read_pasted(self.urls) if self.pasted else listed)
+        if self.typed:
+            lists.append(read_pasted(self.typed))
+        return super().sources()._replace(lists=lists)
 
     def sources_if_any(self) -> UrlSources:
         return self.sources() if self.urls or self.typed else super().sources()

@@ -62,9 +62,8 @@ def fetch_whole(project: Project, url: str) -> RobotsFile:
     """Past the page's own limit, only what crawlers read is kept."""
     file = fetch_robots(url, project.fetcher, project.catalogue, ROBOTS_LIMIT)
     if file.served and file.served.truncated:
-        file = from_served(
-            file.served._replace(body=file.robots.body[: SIZE_LIMIT + 1]), project.catalogue
-        )
+        cut = file.served._replace(body=file.robots.body[: SIZE_LIMIT + 1])
+        file = from_served(cut, project.catalogue)
     return file._replace(fetched_at=time.time())
 
 

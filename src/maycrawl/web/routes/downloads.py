@@ -5,7 +5,8 @@ from maycrawl.app.init import config_of_verdicts
 from maycrawl.app.project import Project
 from maycrawl.errors import InputError
 from maycrawl.outcome import Outcome
-from maycrawl.reports.html import audit_html, diff_html
+from maycrawl.reports.audit import audit_html
+from maycrawl.reports.diff import diff_html
 from maycrawl.reports.verdict_rows import check_csv
 from maycrawl.web import requests
 from maycrawl.web.replies import Download

@@ -43,9 +43,8 @@ def versions(request: requests.HistoryRequest, settings: Settings) -> replies.Hi
 def version(
     request: requests.HistoryVersionRequest, settings: Settings
 ) -> replies.StoredSourceReply:
-    robots = history.stored_version(
-        _database(settings), request.site, request.version
-    ).result.robots
+    stored = history.stored_version(_database(settings), request.site, request.version)
+    robots = stored.result.robots
     label = f"{without_password(request.site)}, version {request.version}"
     problems = notices(RobotsFile(label, robots))
     if len(robots.body) > SIZE_LIMIT:

@@ -43,11 +43,11 @@ def survey(
                 "site": row.site,
                 "status": row.status,
                 "access": [LEVELS[row.verdict.levels[number]] for number in shown],
-                "remarks": words.remarks(row, in_words=True),
+                "remarks": words.remarks(row),
             }
             for row in result.rows
         ],
-        "csv": "".join(survey_csv(result.totals.tokens, result.rows, outcome.errors)),
+        "csv": "".join(survey_csv(outcome)),
     }
 
 
@@ -58,7 +58,8 @@ def _sites_in(rows: tuple[str, ...]) -> tuple[list[str], list[Problem]]:
     for row in filter(str.strip, rows):
         found = [word for word in re.split(r'[\s,;"]+', row) if with_scheme(word)]
         sites += found
-        skipped += [] if found else [f'"{shorten(without_password(row.strip()))}"']
+        if not found:
+            skipped.append(f'"{shorten(without_password(row.strip()))}"')
     if not sites:
         raise InputError("Give the sites' addresses, one on each line, such as www.example.com.")
     message = f"Skipped {count(len(skipped), 'row')} with no address: {listing(skipped, 5)}."

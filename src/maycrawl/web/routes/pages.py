@@ -38,10 +38,8 @@ def _draft(request: requests.PageRequest, project: Project) -> RobotsFile | None
 def page(request: requests.PageRequest, project: Project, settings: Settings) -> replies.PageReply:
     if request.render:
         _require_permission(settings)
-    url, agents = (
-        requests.full_url(request.url, request.site),
-        requests.within_limit(project, request.agents),
-    )
+    url = requests.full_url(request.url, request.site)
+    agents = requests.within_limit(project, request.agents)
     with tempfile.TemporaryDirectory(prefix="maycrawl-") as folder:
         look = Look(agents, screenshots=folder if request.render else None)
         outcome = check_live_page(
@@ -115,9 +113,6 @@ def _crawl_reply(outcome: Outcome[SiteReport], saved: str | None) -> replies.Cra
         "own_origins": _own_origins(outcome.result),
         "summary": summary_words(outcome.result),
         "all_clear": all_clear_words(seen),
-        "rules": [
-            {"rule": rule, "agents": agents, "blocks": blocks, "reach": reach, "examples": examples}
-            for rule, agents, blocks, reach, examples in rule_rows(seen)
-        ],
+        "rules": rule_rows(seen),
         "saved": saved,
     }

@@ -1,7 +1,5 @@
 """Access logs: what crawlers did, and the rules that would save their visits."""
 
-from collections.abc import Iterable
-
 from maycrawl.app import logs as app_logs
 from maycrawl.app import suggest as app_suggest
 from maycrawl.app.project import Project
@@ -11,7 +9,7 @@ from maycrawl.gather.sources import Pasted, UrlSources
 from maycrawl.judge.waste.candidate import TITLES
 from maycrawl.proofs.diff import diff
 from maycrawl.reports import logs as words
-from maycrawl.reports.suggest import cautions, headline, suggest_json
+from maycrawl.reports.suggest import cautions, choice_json, headline
 from maycrawl.web import progress, replies, requests
 from maycrawl.web.attachments import Attachments
 from maycrawl.web.routes.edits import edited
@@ -45,42 +43,21 @@ def logs(
         "summary": words.summary_words(traffic),
         "method": words.method_words(traffic),
         "overview": words.overview(traffic, traffic.agents[:_MOST_CRAWLERS]),
-        "charts": [
-            {
-                "agent": one.agent,
-                "hits": one.hits,
-                "days": one.days,
-                "robots_txt": one.robots_txt,
-                "statuses": _bars(one.statuses),
-                "sections": _bars(one.sections),
-                "parameters": _bars(one.parameters),
-            }
-            for one in words.details(traffic, _MOST_CRAWLERS, _MOST_BARS)
-        ],
+        "charts": words.details(traffic, _MOST_CRAWLERS, _MOST_BARS),
     }
-
-
-def _bars(rows: Iterable[words.Bar]) -> list[replies.BarJson]:
-    return [{"name": r.name, "hits": r.hits, "share": r.share, "earns": r.earns} for r in rows]
 
 
 def suggest(
     request: requests.SuggestRequest, project: Project, files: Attachments
 ) -> replies.SuggestReply:
-    file, sources = (
-        request.file(project),
-        _sources(request, files)._replace(crawls=files.of("crawl")),
-    )
+    file, sources = request.file(project), _sources(request, files)
     needed = [Pasted(request.needed)] if request.needed else []
-    sources = sources._replace(lists=[*sources.lists, *needed])
+    sources = sources._replace(lists=[*sources.lists, *needed], crawls=files.of("crawl"))
     outcome = app_suggest.suggest(project, file, sources, only=request.only)
-    data, robots = suggest_json(outcome), outcome.result.choice.robots
+    robots = outcome.result.choice.robots
     return {
         **edited(file.robots, robots, diff(file.robots, robots), outcome.problems),
-        "suggestions": data["suggestions"],
-        "left_out": data["left_out"],
-        "unexplained": data["unexplained"],
-        "hits": data["hits"],
+        **choice_json(outcome.result),
         "titles": TITLES,
         "headline": headline(outcome.result),
         "cautions": cautions(outcome.result),

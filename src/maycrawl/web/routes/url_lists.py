@@ -4,10 +4,9 @@ from maycrawl.app.gathering import gather
 from maycrawl.app.project import Project
 from maycrawl.errors import InputError
 from maycrawl.gather.sources import Upload, UrlSources
-from maycrawl.outcome import Outcome
 from maycrawl.reports.data import document
+from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
-from maycrawl.site.site import Site
 from maycrawl.site.urls import GIVEN, Mark
 from maycrawl.site.weights import Measure
 from maycrawl.web import replies, requests
@@ -21,32 +20,25 @@ def upload(request: requests.UploadRequest, project: Project) -> replies.UrlsRep
         column=request.column or None,
         weight=request.weight or None,
         encoding=request.encoding or None,
-        with_extras=True,
-        most_urls=MOST_URLS,
     )
-    return _listed(gather(project, sources))
+    return _urls_in(project, sources)
 
 
 def sitemap(request: requests.SitemapRequest, project: Project) -> replies.UrlsReply:
     if request.url:
-        sources = UrlSources(
-            sitemaps=[requests.full_url(request.url, request.site)],
-            with_extras=True,
-            most_urls=MOST_URLS,
-        )
-        return _listed(gather(project, sources))
+        url = requests.full_url(request.url, request.site)
+        return _urls_in(project, UrlSources(sitemaps=[url]))
     # The draft may hold a public site's Sitemap lines, and those must not lead inward.
     settings = project.fetcher.settings
     reach = settings.reach if request.private else Reach.PUBLIC
-    sources = request.sources()._replace(
-        declared_sitemaps=True, with_extras=True, most_urls=MOST_URLS
-    )
+    sources = request.sources()._replace(declared_sitemaps=True)
     with project.fetcher.limited(settings._replace(reach=reach)) as fetcher:
         limited = Project(project.host._replace(fetcher=fetcher), project.config)
-        return _listed(gather(limited, sources, [request.file(project)]))
+        return _urls_in(limited, sources, request.file(project))
 
 
-def _listed(outcome: Outcome[Site]) -> replies.UrlsReply:
+def _urls_in(project: Project, sources: UrlSources, *files: RobotsFile) -> replies.UrlsReply:
+    outcome = gather(project, sources._replace(with_extras=True, most_urls=MOST_URLS), files)
     table, scale = outcome.result.urls, outcome.result.urls.scale
     urls, needed, matters = list[str](), list[str](), list[int]()
     columns: dict[Measure, list[float]] = {measure: [] for measure in scale.measures}

@@ -1,5 +1,7 @@
 """The grid of URLs and crawlers."""
 
+import math
+
 from maycrawl.app import check as app_check
 from maycrawl.app.project import Project
 from maycrawl.catalogue.entries import DEFAULT_TOKENS
@@ -33,7 +35,7 @@ def check(request: requests.CheckRequest, project: Project) -> replies.CheckRepl
     verdicts, file = outcome.result, request.file(project)
     tallies = [host.tally for host in verdicts.totals]
     shown = sum(t.blocked.urls if request.only_blocked else t.total.urls for t in tallies)
-    pages = max(-(-shown // PAGE_SIZE), 1)
+    pages = max(math.ceil(shown / PAGE_SIZE), 1)
     page = min(max(request.page, 1), pages)
     summaries = list(map(summary_json, verdicts.totals))
     nothing = Tallies(file.robots, verdicts.crawlers, verdicts.urls.scale).of(None)
@@ -88,12 +90,11 @@ def explain(request: requests.ExplainRequest, project: Project) -> replies.Expla
     url = without_password(request.url.strip())
     verdict, policy = robots.explain(url, crawler), robots.policy(crawler)
     path, winner = policy.path_of(url), policy.winner(url)
+    row = verdict_json(robots, verdict, robots.preferences(url, crawler))
     read = {group.first_line for group in policy.groups}
     return {
         **document(named.problems),
-        **explained(
-            verdict_json(robots, verdict, robots.preferences(url, crawler)), robots, crawler
-        ),
+        **explained(row, robots, crawler),
         "why": words.reason_words(verdict, robots),
         "group_why": words.group_words(verdict, crawler),
         "dispute": words.dispute_words(verdict) if verdict.disputed_line else None,
