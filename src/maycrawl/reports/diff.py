@@ -154,9 +154,10 @@ def _first_sentences(words: str) -> str:
 
 def _fitting(diff: Diff, room: _Room) -> tuple[list[Section], str]:
     """The sections that fit, with one at least of each direction, and a word on the rest."""
-    firsts = list({section.direction: section for section in reversed(diff.sections)}.values())
-    chosen = sorted(diff.sections, key=lambda section: section not in firsts)
-    chosen = chosen[: room.sections and max(room.sections, len(firsts))]
+    first_of = {section.direction: section for section in reversed(diff.sections)}
+    chosen = sorted(diff.sections, key=lambda section: section != first_of[section.direction])
+    if room.sections:
+        chosen = chosen[: max(room.sections, len(first_of))]
     total = sum(len(section.points) for section in diff.sections)
     hidden = total - sum(len(section.points[: room.points]) for section in chosen)
     words = f"This leaves out {hidden:,} of {count(total, 'change')}." if hidden else ""
@@ -188,7 +189,8 @@ def diff_markdown(outcome: Outcome[Comparison]) -> str:
     shown, hidden = _fitting(diff, room)
     for section in shown:
         lines += ["", f"#### {markdown_text(section.title)}", ""]
-        lines += [markdown_text(cause_words(section)), ""] if section.causes else []
+        if section.causes:
+            lines += [markdown_text(cause_words(section)), ""]
         rows = [columns]
         for point in section.points[: room.points]:
             examples = [markdown_code(shorten(one, 80)) for one in examples_of(point, diff)[:3]]

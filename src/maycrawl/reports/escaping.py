@@ -22,8 +22,9 @@ def visible(text: str) -> str:
 
 
 def spreadsheet_cell(value: object) -> str:
-    text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    text = printable(text)
+    if value is None:
+        return ""
+    text = printable(str(value).lower() if isinstance(value, bool) else str(value))
     # Where the list separator is a semicolon, a cell can also start after one.
     text = re.sub(r';(?=[\s"]*[=+@-])', ";'", text) if ";" in text else text
     return "'" + text if text.lstrip()[:1] in ("=", "+", "-", "@") else text

@@ -1,4 +1,4 @@
-"""Findings, as `audit` and `page` show them."""
+"""Findings, as every command shows them."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -58,10 +58,8 @@ def add_finding(
 ) -> None:
     text.gap()
     place = f", {line_list(finding.lines)}" if finding.lines else ""
-    text.labelled(
-        (finding.severity, SEVERITY_STYLES[finding.severity]),
-        finding.id + place + BASIS_WORDS.get(finding.basis, ""),
-    )
+    label = finding.severity, SEVERITY_STYLES[finding.severity]
+    text.labelled(label, finding.id + place + BASIS_WORDS.get(finding.basis, ""))
     cases = list(dict.fromkeys(one.message for one in finding.diagnostics))
     if by_case and len(cases) > 1:
         cases = cases if verbose else first_few(cases, _MOST_LINES)

@@ -107,8 +107,9 @@ def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
         totals = [count(len(pages), noun)] if pages else []
         totals += [count(len(resources), "resource"), f"{blocked:,} of them blocked"]
         text.heading(f"{agent}: {', '.join(totals)}")
-        for page in pages if verbose or len(pages) == 1 else ():
-            _add_page(text, page, noun)
+        if verbose or len(pages) == 1:
+            for page in pages:
+                _add_page(text, page, noun)
         _add_resources(text, resources, verbose)
     for one in seen.graph.renderings[: None if verbose else _MOST_RESOURCES]:
         text.gap()

@@ -51,7 +51,11 @@ def _csv_lines(
     """Standings need no escaping, and are most of the cells."""
     yield from csv_lines([*_COLUMNS, *tokens], (), errors)
     end = ",\n" if errors else "\n"
-    spelt = lru_cache(maxsize=2000)(lambda levels: ",".join(map(LEVELS.__getitem__, levels)))
+
+    @lru_cache(maxsize=2000)
+    def spelt(levels: str) -> str:
+        return ",".join(LEVELS[code] for code in levels)
+
     for row in rows:
         yield f"{to_csv([_cells(row)])[:-1]},{spelt(row.verdict.levels)}{end}"
 

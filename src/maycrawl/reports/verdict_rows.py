@@ -76,11 +76,12 @@ def rows_of(
 ) -> Iterator[json_types.VerdictJson]:
     own_hits = [hits_by([crawler.token], robots) for crawler in crawlers]
     terms = list(map(robots.terms, crawlers))
-    a_reader_of = {one: c for one, c in zip(terms, crawlers, strict=True) if not one.is_empty}
+    # Crawlers with the same terms are told the same, so one of them is asked for all.
+    to_ask = {its: c for its, c in zip(terms, crawlers, strict=True) if not its.is_empty}
     for position, url in enumerate(batch.urls):
         weights = None
         verdicts = robots.explain_each(url, crawlers)
-        told = {one: robots.preferences(url, crawler) for one, crawler in a_reader_of.items()}
+        told = {its: robots.preferences(url, crawler) for its, crawler in to_ask.items()}
         for verdict, crawler, counts, its in zip(verdicts, crawlers, own_hits, terms, strict=True):
             # Only hits differ from one crawler to the next.
             if scale.measures and (weights is None or batch.claims):

@@ -168,18 +168,17 @@ def add_told(text: Text, robots: Robots, crawlers: Sequence[Crawler], urls: Sequ
     alike: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for crawler in crawlers:
         by_words: dict[str, list[str]] = {}
-        for url in (url for url in urls if robots.allows(url, crawler)):
-            by_words.setdefault(told_words(robots.terms(crawler).at(url)), []).append(url)
+        for url in urls:
+            if robots.allows(url, crawler):
+                by_words.setdefault(told_words(robots.terms(crawler).at(url)), []).append(url)
         for words, same in by_words.items():
             where = tuple(same) if len(same) < len(urls) else ()
             alike.setdefault((words, where), []).append(crawler.token)
     text.gap()
     for (words, where), tokens in alike.items():
         place = f" for {listing([shorten(url) for url in where], 4)}" if where else ""
-        text.add(
-            f"Told {words or 'no usage preference'}{place}: "
-            f"{name_crawlers(robots.catalogue, tokens)}."
-        )
+        who = name_crawlers(robots.catalogue, tokens)
+        text.add(f"Told {words or 'no usage preference'}{place}: {who}.")
 
 
 def add_caveats(

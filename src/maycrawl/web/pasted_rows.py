@@ -32,7 +32,8 @@ def _as_file(rows: Sequence[str]) -> Upload:
 def _with_bare_numbers(rows: Sequence[str]) -> Pasted | None:
     """There is no header, and a number follows the URL, as in rows copied from Search Console."""
     urls, weights = [], []
-    for url, number, *_ in ([*row.strip().split("\t"), "0"] for row in rows):
+    for row in rows:
+        url, number, *_ = [*row.strip().split("\t"), "0"]  # a row may lack its number
         weight = parse_weight(number)
         if weight is None or (url and not is_full_url_or_path(url)):
             return None

@@ -11,7 +11,7 @@ from maycrawl.reports.verdict_rows import check_csv
 from maycrawl.web import requests
 from maycrawl.web.replies import Download
 from maycrawl.web.routes.analysis import audit_of, comparison_of
-from maycrawl.web.routes.verdicts import verdicts_of
+from maycrawl.web.routes.verdicts import urls_shown, verdicts_of
 from maycrawl.web.settings import MOST_CSV_ROWS
 
 
@@ -38,8 +38,7 @@ def robots(request: requests.DraftRequest, project: Project) -> Download:
 
 def results(request: requests.CheckRequest, project: Project) -> Download:
     outcome = _grid(request, project)
-    tallies = (host.tally for host in outcome.result.totals)
-    urls = sum(t.blocked.urls if request.only_blocked else t.total.urls for t in tallies)
+    urls = urls_shown(outcome.result, request.only_blocked)
     if urls * len(outcome.result.crawlers) > MOST_CSV_ROWS:
         raise InputError(
             f"That is over {MOST_CSV_ROWS:,} rows. Choose fewer crawlers, or only blocked URLs."

@@ -47,8 +47,8 @@ def _urls_in(project: Project, sources: UrlSources, *files: RobotsFile) -> repli
         batch = whole.having(GIVEN)
         for measure, column in columns.items():
             column += batch.column(measure, range(len(batch.urls)), lambda claim: True)
-        for place, marks in enumerate(batch.marks, len(urls)) if columns else ():
-            if marks & Mark.EARNS and not any(column[place] for column in columns.values()):
+        for place, marks in enumerate(batch.marks, len(urls)):
+            if columns and marks & Mark.EARNS and not any(c[place] for c in columns.values()):
                 matters.append(place)
         urls += batch.urls
     if len(urls) > MOST_URLS:

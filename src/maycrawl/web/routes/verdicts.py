@@ -30,12 +30,15 @@ def verdicts_of(request: requests.CheckRequest, project: Project) -> Outcome[app
     return app_check.check(project, [], request.sources(), file, agents=agents)
 
 
+def urls_shown(verdicts: app_check.Verdicts, only_blocked: bool) -> int:
+    tallies = (host.tally for host in verdicts.totals)
+    return sum(tally.blocked.urls if only_blocked else tally.total.urls for tally in tallies)
+
+
 def check(request: requests.CheckRequest, project: Project) -> replies.CheckReply:
     outcome = verdicts_of(request, project)
     verdicts, file = outcome.result, request.file(project)
-    tallies = [host.tally for host in verdicts.totals]
-    shown = sum(t.blocked.urls if request.only_blocked else t.total.urls for t in tallies)
-    pages = max(math.ceil(shown / PAGE_SIZE), 1)
+    pages = max(math.ceil(urls_shown(verdicts, request.only_blocked) / PAGE_SIZE), 1)
     page = min(max(request.page, 1), pages)
     summaries = list(map(summary_json, verdicts.totals))
     nothing = Tallies(file.robots, verdicts.crawlers, verdicts.urls.scale).of(None)
@@ -47,7 +50,7 @@ def check(request: requests.CheckRequest, project: Project) -> replies.CheckRepl
         "pages": pages,
         "summary": summaries[0] if summaries else summary_json(app_check.HostTotals(file, nothing)),
         "summaries": summaries,
-        "hosts": [_host_words(tally, verdicts) for tally in tallies[:MOST_HOSTS]],
+        "hosts": [_host_words(host.tally, verdicts) for host in verdicts.totals[:MOST_HOSTS]],
         "unit": verdicts.urls.scale.unit,
     }
 
