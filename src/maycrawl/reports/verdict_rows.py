@@ -11,7 +11,7 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
-from maycrawl.reports.data import csv_lines, document, to_csv, to_json, weights_json, whole
+from maycrawl.reports.data import csv_lines, document, json_in_pieces, to_csv, weights_json, whole
 from maycrawl.reports.summary import summary_json
 from maycrawl.robots import Robots, Verdict
 from maycrawl.site.impact import hits_by
@@ -76,11 +76,12 @@ def rows_of(
 ) -> Iterator[json_types.VerdictJson]:
     own_hits = [hits_by([crawler.token], robots) for crawler in crawlers]
     terms = list(map(robots.terms, crawlers))
-    a_reader_of = {one: c for one, c in zip(terms, crawlers, strict=True) if not one.is_empty}
+    # Crawlers with the same terms are told the same, so one of them is asked for all.
+    to_ask = {its: c for its, c in zip(terms, crawlers, strict=True) if not its.is_empty}
     for position, url in enumerate(batch.urls):
         weights = None
         verdicts = robots.explain_each(url, crawlers)
-        told = {one: robots.preferences(url, crawler) for one, crawler in a_reader_of.items()}
+        told = {its: robots.preferences(url, crawler) for its, crawler in to_ask.items()}
         for verdict, crawler, counts, its in zip(verdicts, crawlers, own_hits, terms, strict=True):
             # Only hits differ from one crawler to the next.
             if scale.measures and (weights is None or batch.claims):
@@ -98,17 +99,17 @@ def _row_batches(
 
 
 def check_json(outcome: Outcome[Verdicts], explain: bool) -> Iterator[str]:
-    """The pieces of one `json_types.CheckJson`."""
-    totals: json_types.CheckTotalsJson = {
+    fields: json_types.CheckJson = {
         **document(outcome.problems),
         "summary": list(map(summary_json, outcome.result.totals)),
         "unit": outcome.result.urls.scale.unit,
+        "results": [],
     }
-    yield to_json(totals, one_line=True).removesuffix("}") + ', "results": ['
-    for number, rows in enumerate(_row_batches(outcome.result, explain)):
-        lines = (json.dumps(row | {"url": masked(row["url"])}) for row in rows)
-        yield (",\n" if number else "\n") + ",\n".join(lines)
-    yield "\n]}\n"
+    batches = (
+        ",\n".join(json.dumps(row | {"url": masked(row["url"])}) for row in rows)
+        for rows in _row_batches(outcome.result, explain)
+    )
+    return json_in_pieces(fields, batches, one_line=True)
 
 
 def check_csv(outcome: Outcome[Verdicts], only_blocked: bool = False) -> Iterator[str]:
