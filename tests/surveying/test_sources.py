@@ -125,6 +125,46 @@ def test_what_is_no_robots_txt_never_counts_as_an_open_site(cli):
     assert {"README.md", "Thumbs.db", "linked"} < set(rows(done)) and done.code == 0
 
 
+def skipped(cli, files):
+    """The note of each file's row, for those that are not known. Beside them is a real site."""
+    for name, body in (files | {"a.example": CLOSED}).items():
+        cli.write(f"saved/{name}", body)
+    done = run(cli, "--files", "saved")
+    assert (done.code, len(done.json["sites"])) == (0, len(files) + 1)
+    unknown = (row for row in done.json["sites"] if row["access"]["GPTBot"] == "not known")
+    return {row["site"]: row["note"] for row in unknown}
+
+
+def test_a_template_is_skipped_if_its_tags_decide_rules(cli):
+    files = {
+        "rules.example": star("Disallow: {{ hidden }}"),
+        "sitemap.example": star("Disallow: /a", "Sitemap: {{ site }}/sitemap.xml"),
+    }
+    assert skipped(cli, files) == {
+        "https://rules.example": 'Skipped, since it is a template, with "{{ hidden }}" on line 2 '
+        "not yet filled in."
+    }
+
+
+def test_brotli_is_skipped_and_a_host_in_brazil_is_not(cli):
+    body = COMPRESSORS["br"](CLOSED.encode())
+    packed = {"robots.txt.br": body, "b.example/robots.txt.br": body[:-2], "c.example.br": body}
+    assert skipped(cli, packed | {"loja.com.br": CLOSED, "vazio.com.br": ""}) == dict.fromkeys(
+        ["robots.txt.br", "b.example/robots.txt.br", "https://c.example.br"],
+        "Skipped, since it is packed with Brotli.",
+    )
+
+
+def test_an_empty_file_or_archive_that_is_named_for_no_site_is_skipped(cli):
+    answers = dict.fromkeys(["b.example", "c.example.txt", "client/robots.txt", "draft"], "")
+    strays = {"wget.log": "", "all.tar.gz": gzip.compress(b""), "old.tgz": ""}
+    assert skipped(cli, answers | strays) == {
+        "wget.log": "Skipped, since it is empty, and not named for a site.",
+        "all.tar.gz": "Skipped, since it is an archive.",
+        "old.tgz": "Skipped, since it is an archive.",
+    }
+
+
 @pytest.mark.parametrize("output", ["text", "json", "csv", "html"])
 def test_every_format_says_what_was_skipped(cli, output):
     for name in ("a.example", "README", ".git/config"):

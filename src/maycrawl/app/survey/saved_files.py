@@ -5,18 +5,22 @@ from pathlib import Path
 
 from maycrawl.errors import InputError, InvalidURLError
 from maycrawl.gather.net.robots_file import LOCAL_LIMIT
+from maycrawl.gather.readers.content_codings import BodyDecoder, DecodingError
 from maycrawl.gather.readers.files import open_binary, too_large
 from maycrawl.gather.readers.streams import open_stream
+from maycrawl.protocol.document import Document
 from maycrawl.protocol.formats import is_html, utf16_encoding, what_else_it_is
+from maycrawl.protocol.templates import template_words
 from maycrawl.protocol.urls import origin_of, with_scheme
 
 _PACKED_ENDING = re.compile(r"(?i)\.(?:gz|bz2|xz)$")
 _AROUND_THE_HOST = re.compile(r"(?i)^robots[._-]|(?:[._-]robots)?(?:\.txt)?$")
 # These names could be hosts, and a README may well quote rules.
-_BELONGS_TO_THE_FOLDER = re.compile(
+_ABOUT_THE_FOLDER = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|notice|changelog)(?:\.(?:md|rst|txt))?"
     r"|thumbs\.db|desktop\.ini"
 ).fullmatch
+_BROTLI = "packed with Brotli"
 
 
 class SkippedError(Exception):
@@ -29,12 +33,21 @@ class SkippedError(Exception):
 def site_named(name: str) -> str | None:
     """The origin for `example.com`, `example.com.txt` or `example.com/robots.txt`."""
     last = re.sub(r"(?i)/robots\.txt$", "", _PACKED_ENDING.sub("", name)).rpartition("/")[2]
-    if _BELONGS_TO_THE_FOLDER(last):
+    if _what_its_name_shows(last):
         return None
     try:
         return origin_of(with_scheme(_AROUND_THE_HOST.sub("", last)) or "/")
     except InvalidURLError:
         return None
+
+
+def _what_its_name_shows(name: str) -> str | None:
+    """What the file is, if by its name it is no site's robots.txt."""
+    if _ABOUT_THE_FOLDER(name):
+        return "a file about the folder"
+    if name.lower().endswith((".tar", ".tgz", ".7z", ".rar")):
+        return "an archive"
+    return _BROTLI if name.lower().endswith(".txt.br") else None
 
 
 def as_text(name: str) -> str:
@@ -45,18 +58,38 @@ def as_text(name: str) -> str:
 def read_saved(path: str) -> bytes:
     """Unpacked. Raises SkippedError, or InputError if it cannot be read."""
     file = Path(path)
-    if _BELONGS_TO_THE_FOLDER(_PACKED_ENDING.sub("", file.name)):
-        raise SkippedError("a file about the folder")
+    name = _PACKED_ENDING.sub("", file.name).lower()
+    if other := _what_its_name_shows(name):
+        raise SkippedError(other)
     if file.exists() and not file.is_file():
         raise SkippedError("a link to a folder" if file.is_dir() else "no regular file")
     body = _unpacked(path)
+    if name.endswith(".br") and _is_brotli(body):  # example.com.br may also be a host in Brazil
+        raise SkippedError(_BROTLI)
     encoding = utf16_encoding(body)
     text = body.decode(encoding, "replace").encode() if encoding else body
-    if is_html(text) and site_named(f"{file.parent.name}/{file.name}"):
-        return body  # many sites answer with a page, in which crawlers find no rules
-    if other := "binary data" if b"\0\0" in text[:1024] else what_else_it_is(text):
+    if (not text or is_html(text)) and site_named(f"{file.parent.name}/{file.name}"):
+        return body  # many sites answer with nothing or a page, in which crawlers find no rules
+    if not text and "." in name and ".txt" not in name:
+        raise SkippedError("empty, and not named for a site")
+    if b"\0\0" in text[:1024]:
+        raise SkippedError("binary data")
+    if other := what_else_it_is(text) or template_words(Document(text), only_deciding=True):
         raise SkippedError(other)
     return body
+
+
+def _is_brotli(body: bytes) -> bool:
+    """Brotli has no mark at its start, so only unpacking shows it."""
+    decoder, size = BodyDecoder(["br"], LOCAL_LIMIT), 0
+    try:
+        for piece in decoder.decode(body):
+            if (size := size + len(piece)) > LOCAL_LIMIT:
+                return True
+        decoder.finish()
+    except DecodingError:
+        return False
+    return bool(body)
 
 
 def _unpacked(path: str) -> bytes:
