@@ -21,10 +21,6 @@ def inert(text: str) -> str:
     return re.sub(r":(?=//)|(?<=\bwww)\.", lambda mark: mark[0] + "\u2060", text)
 
 
-def title_of(digest: Digest) -> str:
-    return f"{digest.subject}: {', '.join(digest.kinds)}"
-
-
 def body_of(digest: Digest, fits: Callable[[str], bool], has_title: bool) -> str:
     """Every headline gets room before any detail does. The site's own URL stays a link."""
     headlines = [f"{event.time} {event.kind}: {inert(event.message)}" for event in digest.current]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from maycrawl.app.watch.events import MOST_DETAILS, Past, compared, if_blocked
+from maycrawl.app.watch.events import MOST_DETAILS, compared, if_blocked, reference_for
 from maycrawl.app.watch.records import Event, Snapshot, Standing
 from maycrawl.app.watch.sites import WatchedSite
 from maycrawl.app.watch.store import Store
@@ -75,11 +75,11 @@ def site_digest(site: WatchedSite, owed: Sequence[Event], store: Store) -> Diges
 
     others = [event for event in owed if event.kind not in _CHANGES]
     net_change = [] if is_gone else _net_change(site, changes, store)
-    current = list({(e.kind, tuple(e.checks)): e for e in others if still_holds(e)}.values())
+    last_of_each = {(e.kind, tuple(e.checks)): e for e in others if still_holds(e)}
     over = [event for event in others if not still_holds(event)]
     if not net_change:
         over = sorted([*over, *changes], key=lambda event: event.id)
-    current = sorted(current + net_change, key=_badness)
+    current = sorted([*last_of_each.values(), *net_change], key=_badness)
     if latest and served and not latest.is_down and not is_gone:
         current += _reminders(site, served, standing, current)
     return Digest(site.url, current, over)
@@ -109,17 +109,13 @@ def _net_change(site: WatchedSite, changes: list[Event], store: Store) -> list[E
     if len(changes) < 2:
         return changes
     first, last = (store.snapshot(site.url, changes[n].version) for n in (0, -1))
-    reference = Past.before(store, site.url, first.version).reference_for(first)
-    net = compared("access-changed", "", reference or first, last)
+    net = compared(reference_for(store, site.url, first) or first, last)
     if net.kind == "undecided":
         return changes[::-1]
     if not net.changes and net.kind != "instructions-changed":
         # If it ends in a block, that may be one that was lifted for a while and is back.
-        return [
-            last
-            for last in changes[-1:]
-            if last.changes and last.changes[0]["direction"] == "blocked"
-        ]
+        ends_in_a_block = changes[-1].changes and changes[-1].changes[0]["direction"] == "blocked"
+        return changes[-1:] if ends_in_a_block else []
     message = f"{net.message} This sums up {len(changes):,} changes since {changes[0].time}."
     return [net._replace(message=message, time=changes[-1].time)]
 
@@ -134,7 +130,8 @@ def general_digest(owed: dict[str, list[Event]]) -> Digest:
     latest = [events[-1] for events in owed.values()]
     down = [event for event in latest if event.kind == "unreachable"]
     back = [event for event in latest if event.kind == "recovered"]
-    current = [event._replace(details=[one.site for one in down]) for event in down[:1]]
+    current = [down[0]._replace(details=[event.site for event in down])] if down else []
     names = listing([event.site.split("/")[2] for event in back])
     words = f"{count(len(back), 'site')} can be reached again, after none could: {names}."
-    return Digest(count(len(owed), "site"), current, [e._replace(message=words) for e in back[:1]])
+    over = [back[0]._replace(message=words)] if back else []
+    return Digest(count(len(owed), "site"), current, over)

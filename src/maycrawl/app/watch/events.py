@@ -1,7 +1,7 @@
 """What a new answer from a site means, given the earlier ones."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 from maycrawl.app.watch.records import Event, Snapshot
 from maycrawl.app.watch.store import Store
@@ -15,28 +15,14 @@ from maycrawl.wording import count, first_few, listing, shorten
 
 MOST_DETAILS = 8
 _MOST_CHANGES_KEPT = 200
-_BLOCKED_AS_BEFORE = "The site is blocked, as it was before."
 
 
-class Past(NamedTuple):
-    previous: Snapshot | None
-    served: Snapshot | None
-    """The latest that was not a failure."""
-    real_file: Snapshot | None
-    """The latest that was a proper robots.txt."""
-
-    @classmethod
-    def before(cls, store: Store, site: str, version: int) -> "Past":
-        return cls(
-            store.latest(site, before=version),
-            store.latest(site, "ok", "html", "missing", before=version),
-            store.latest(site, "ok", before=version),
-        )
-
-    def reference_for(self, current: Snapshot) -> Snapshot | None:
-        """What a new answer is compared with."""
-        was_down = self.previous is not None and self.previous.is_down
-        return (self.real_file if current.state == "ok" or was_down else None) or self.served
+def reference_for(store: Store, site: str, current: Snapshot) -> Snapshot | None:
+    """What an answer is compared with: the last proper file, or else the last that did not fail."""
+    latest = partial(store.latest, site, before=current.version)
+    previous = latest()
+    prefers_a_file = current.state == "ok" or (previous is not None and previous.is_down)
+    return (latest("ok") if prefers_a_file else None) or latest("ok", "html", "missing")
 
 
 def unreachable(snapshot: Snapshot) -> Event:
@@ -55,52 +41,55 @@ def unreachable_everywhere(snapshot: Snapshot, sites: int) -> Event:
     return Event("unreachable", True, message, [snapshot.error or ""], is_everywhere=True)
 
 
-def events_for(past: Past, current: Snapshot, expectations: Sequence[Expectation]) -> list[Event]:
+def events_for(
+    previous: Snapshot | None,
+    reference: Snapshot | None,
+    current: Snapshot,
+    expectations: Sequence[Expectation],
+) -> list[Event]:
     """For an answer that differs from the previous one."""
-    was = past.previous.state if past.previous else None
+    was = previous.state if previous else None
     if current.state == "unreachable":
         return [unreachable(current)]
     if current.state == "failing":
         # 503 after 500 is the same outage, but 429 means something else to most crawlers.
-        was_limited = past.previous is not None and past.previous.status == 429
+        was_limited = previous is not None and previous.status == 429
         is_news = was != "failing" or was_limited != (current.status == 429)
         message = f"The file {status_meaning(current.status or 0)}."
         return [Event("server-error" if is_news else "edited", is_news, message)]
 
     was_down = was in ("failing", "unreachable")
     recovered = Event("recovered", True, f"The site answers again (HTTP {current.status}).")
-    reference = past.reference_for(current)
     if reference is None:
         baseline = _baseline(current, expectations)
         return [recovered, *baseline] if was_down else baseline
     if current.state == "missing" and reference.state != "missing":
         message = f"The file {status_meaning(current.status or 0)}."
-        return [compared("vanished", message, reference, current)]
+        return [compared(reference, current, "vanished", message)]
     if current.state == "html" and reference.state != "html":
-        return [compared("html", "The file has turned into an HTML page.", reference, current)]
+        return [compared(reference, current, "html", "The file has turned into an HTML page.")]
     is_file_again = current.state == "ok" and was != "ok" and reference.state == "ok"
     events = [recovered] if was_down or is_file_again else []
-    change = compared("access-changed", "", reference, current)
+    change = compared(reference, current)
     if change.kind == "undecided":
         return [*events, change, *if_blocked(current, expectations, "The site is blocked.")]
     if change.changes:
         return [*events, change]
-    if change.kind == "instructions-changed":
-        still = if_blocked(current, expectations, _BLOCKED_AS_BEFORE) if events else []
-        return [*events, change, *still]
+    told = [change] if change.kind == "instructions-changed" else []
     if events:
-        return events + if_blocked(current, expectations, _BLOCKED_AS_BEFORE)
-    return [Event("edited", False, "The file changed, but not what crawlers may do.")]
+        still = if_blocked(current, expectations, "The site is blocked, as it was before.")
+        return [*events, *told, *still]
+    return told or [Event("edited", False, "The file changed, but not what crawlers may do.")]
 
 
 def _baseline(current: Snapshot, expectations: Sequence[Expectation]) -> list[Event]:
-    what = {"missing": "there is no file", "html": "it is an HTML page"}.get(current.state)
-    message = f"First seen: {what or count(len(current.body), 'byte')} (HTTP {current.status})."
-    blocked = if_blocked(current, expectations, "The site is already blocked.")
     if current.is_refused:
         refused = f"The site answered HTTP {current.status}, so its rules have not been seen."
         hint = "Check the password or --header, or let maycrawl through the firewall."
         return [Event("baseline", False, "First seen."), Event("undecided", True, refused, [hint])]
+    what = {"missing": "there is no file", "html": "it is an HTML page"}.get(current.state)
+    message = f"First seen: {what or count(len(current.body), 'byte')} (HTTP {current.status})."
+    blocked = if_blocked(current, expectations, "The site is already blocked.")
     return [Event("baseline", False, message), *blocked]
 
 
@@ -114,14 +103,13 @@ def if_blocked(current: Snapshot, expectations: Sequence[Expectation], words: st
     return [Event("site-blocked", True, words, details)] if failures else []
 
 
-def compared(kind: str, message: str, old: Snapshot, new: Snapshot) -> Event:
+def compared(old: Snapshot, new: Snapshot, kind: str = "access-changed", words: str = "") -> Event:
     try:
         result = diff(old.robots, new.robots)
     except Exception as error:
-        message = message or "The file changed, and the effect could not be proved."
-        return Event(
-            "undecided" if kind == "access-changed" else kind, True, message, [cause_of(error)]
-        )
+        if kind == "access-changed":
+            kind, words = "undecided", "The file changed, and the effect could not be proved."
+        return Event(kind, True, words, [cause_of(error)])
     if kind == "access-changed" and result.equivalent and result.instruction_changes:
         kind = "instructions-changed"
     told = [change.words() for change in result.instruction_changes]
@@ -130,7 +118,7 @@ def compared(kind: str, message: str, old: Snapshot, new: Snapshot) -> Event:
     details = first_few([_section_words(section) for section in result.sections], room)
     details += first_few(told, max(MOST_DETAILS - len(details), MOST_DETAILS // 2))
     kept = [_stored_change(change) for change in result.changes[:_MOST_CHANGES_KEPT]]
-    return Event(kind, True, message or result.headline, details, kept)
+    return Event(kind, True, words or result.headline, details, kept)
 
 
 def _section_words(section: Section) -> str:

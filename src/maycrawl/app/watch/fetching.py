@@ -3,10 +3,12 @@
 from datetime import timedelta
 from time import sleep
 
-from maycrawl.app.watch.records import Snapshot, ago, now, state_of
+from maycrawl.app.watch.records import Snapshot, State, ago, now
 from maycrawl.errors import FetchError, LocalFetchError
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.robots_file import robots_request
+from maycrawl.protocol.formats import is_html
+from maycrawl.site.served import Served, kind_of
 
 _RETRY_PAUSE = 0.3
 _ETAG_TRUSTED_FOR = timedelta(hours=1)
@@ -35,8 +37,8 @@ def _trusted_etag(previous: Snapshot | None) -> str | None:
 
 
 def _fetch(site: str, previous: Snapshot | None, fetcher: Fetcher) -> Snapshot:
-    version, time = previous.version + 1 if previous else 1, now()
-    etag = _trusted_etag(previous)
+    version = previous.version + 1 if previous else 1
+    time, etag = now(), _trusted_etag(previous)
 
     def condition(url: str) -> dict[str, str]:
         return {"if-none-match": etag} if etag and previous and url == previous.final_url else {}
@@ -54,7 +56,7 @@ def _fetch(site: str, previous: Snapshot | None, fetcher: Fetcher) -> Snapshot:
         version,
         first_seen=time,
         last_seen=time,
-        state=state_of(response.status, response.body),
+        state=_state_of(response),
         status=response.status,
         error=None,
         final_url=redact(response.final_url),
@@ -65,3 +67,11 @@ def _fetch(site: str, previous: Snapshot | None, fetcher: Fetcher) -> Snapshot:
         fetched_in_full=time,
         reach=response.reach,
     )
+
+
+def _state_of(response: Served) -> State:
+    if kind_of(response.status) == "failing":
+        return "failing"
+    if response.status >= 300:
+        return "missing"
+    return "html" if is_html(response.body) else "ok"

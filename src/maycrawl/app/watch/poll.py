@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from threading import Lock, Semaphore
-from typing import NamedTuple
 
 from maycrawl.app.watch.events import (
-    Past,
     cause_of,
     events_for,
+    reference_for,
     unreachable,
     unreachable_everywhere,
 )
@@ -23,11 +23,12 @@ from maycrawl.gather.net.background import as_finished, in_thread
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.outcome import Problem
 
-AT_ONCE = 40
+_AT_ONCE = 40
 _LISTS_AT_ONCE = 4
 
 
-class _Seen(NamedTuple):
+@dataclass
+class _Seen:
     site: WatchedSite
     snapshot: Snapshot
     standing: Standing
@@ -59,19 +60,21 @@ class Poll:
         """Yields each site when there may be news of it. Lists come last: they can take long."""
         waiting: list[_Seen] = []
         has_answer = False
-        for seen in self._each(self._look_at, self.sites, AT_ONCE):
+        for seen in self._each(self._look_at, self.sites, _AT_ONCE):
             has_answer |= seen.snapshot.state != "unreachable"
             waiting.append(seen)
             while has_answer and waiting:
-                yield self._record(self._as_its_own_outage(waiting.pop(0)))
+                first = waiting.pop(0)
+                # A site that stays down when the others are back has a fault of its own.
+                if not first.events and self._is_in_general_outage(first.site, first.snapshot):
+                    first.events = [unreachable(first.snapshot)]
+                yield self._record(first)
         # Sites that have long been down, each by itself, are no sign of a common cause.
         new = sum(bool(s.events) or self._is_in_general_outage(s.site, s.snapshot) for s in waiting)
         is_everywhere = len(waiting) == len(self.sites) and new > max(len(waiting) // 2, 1)
         for seen in waiting:
             if is_everywhere and seen.events:
-                seen = seen._replace(
-                    events=[unreachable_everywhere(seen.snapshot, len(self.sites))]
-                )
+                seen.events = [unreachable_everywhere(seen.snapshot, len(self.sites))]
             yield self._record(seen)
         with_lists = [site for site in self.sites if site.url in self._with_lists]
         yield from map(self._record, self._each(self._read_lists, with_lists, _LISTS_AT_ONCE))
@@ -120,8 +123,8 @@ class Poll:
             if previous.is_comment_edit and not self.store.events_of(site.url, previous.version):
                 current = current._replace(version=previous.version)
             return current._replace(is_comment_edit=True), []
-        past = Past.before(self.store, site.url, current.version)
-        events = events_for(past, current, site.expectations)
+        reference = reference_for(self.store, site.url, current)
+        events = events_for(previous, reference, current, site.expectations)
         if previous and self._is_in_general_outage(site, previous):
             events = [event._replace(is_everywhere=event.kind == "recovered") for event in events]
         return current, events
@@ -131,12 +134,6 @@ class Poll:
             return False
         told = self.store.events_of(site.url, snapshot.version)
         return bool(told) and told[-1].is_everywhere
-
-    def _as_its_own_outage(self, seen: _Seen) -> _Seen:
-        """A site that stays down when the others are back has a fault of its own."""
-        if not seen.events and self._is_in_general_outage(seen.site, seen.snapshot):
-            return seen._replace(events=[unreachable(seen.snapshot)])
-        return seen
 
     def _read_lists(self, site: WatchedSite) -> _Seen | None:
         current, standing = self._with_lists[site.url], self.store.standing(site.url)

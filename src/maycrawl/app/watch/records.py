@@ -6,8 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from maycrawl.catalogue.entries import Catalogue
-from maycrawl.protocol.dialects import DIALECTS, GOOGLE
-from maycrawl.protocol.formats import is_html
+from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.protocol.lines import read_directive
 from maycrawl.robots import Robots
 from maycrawl.site.served import Reach, Served
@@ -22,16 +21,6 @@ def now() -> str:
 def ago(span: timedelta) -> str:
     """Times are kept as text that sorts."""
     return (datetime.now(UTC) - span).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def state_of(status: int | None, body: bytes) -> State:
-    if status is None:
-        return "unreachable"
-    if GOOGLE.is_server_error(status):
-        return "failing"
-    if status >= 300:
-        return "missing"
-    return "html" if is_html(body) else "ok"
 
 
 class Snapshot(NamedTuple):

@@ -20,12 +20,9 @@ def due_lists(
     if now.is_down or not lists:
         return []
     gist, yesterday = now.gist, ago(_LISTS_READ_EVERY)
-
-    def is_due(name: str) -> bool:
-        last = before.lists_read.get(name)
-        return last is None or last.gist != gist or last.time < yesterday
-
-    return [check for check in lists if is_due(check.name)]
+    reads = before.lists_read.items()
+    fresh = {name for name, read in reads if read.gist == gist and read.time >= yesterday}
+    return [check for check in lists if check.name not in fresh]
 
 
 def run_checks(
@@ -37,7 +34,8 @@ def run_checks(
     began: dict[str, str] = {}
     lapsed: dict[str, str] = {}
     for check in planned:
-        name, (failure, urls, error) = check.name, _first_trouble(check)
+        name = check.name
+        failure, urls, error = _first_trouble(check)
         # One URL that is known to be blocked must not hide five hundred more.
         urls_told = lists_read[name].urls_told if name in lists_read else urls
         if failure and (name not in failing or urls >= 2 * urls_told):
@@ -55,14 +53,8 @@ def run_checks(
             unchecked.discard(name)
         if check.reads_a_list:
             lists_read[name] = ListRead("" if error else now.gist, now.last_seen, urls_told)
-    events = [
-        _event(kind, f"{count(len(found), 'expectation')} {words}.", found)
-        for kind, words, found in (
-            ("expectations-failed", "began to fail", began),
-            ("undecided", "could not be checked", lapsed),
-        )
-        if found
-    ]
+    events = _told("expectations-failed", "began to fail", began)
+    events += _told("undecided", "could not be checked", lapsed)
     return Standing(sorted(failing), sorted(unchecked), lists_read), events
 
 
@@ -77,6 +69,10 @@ def _first_trouble(planned: PlannedCheck) -> tuple[str, int, str]:
     return failure, urls, next(iter(messages(check.problems, "error")), "")
 
 
-def _event(kind: str, message: str, found: dict[str, str]) -> Event:
+def _told(kind: str, words: str, found: dict[str, str]) -> list[Event]:
+    """One event for all of these expectations, if there are any."""
+    if not found:
+        return []
+    message = f"{count(len(found), 'expectation')} {words}."
     details = [f"{name}: {why.removeprefix(f'{name}: ')}" for name, why in found.items()]
-    return Event(kind, True, message, first_few(details, MOST_DETAILS), checks=list(found))
+    return [Event(kind, True, message, first_few(details, MOST_DETAILS), checks=list(found))]

@@ -8,11 +8,16 @@ from pathlib import Path
 from maycrawl.app.project import Project
 from maycrawl.app.site_lists import listed_sites
 from maycrawl.app.test import list_reader
-from maycrawl.app.watch.sites import WatchedSite, sites_to_watch
+from maycrawl.app.watch.sites import WatchedSite
 from maycrawl.app.watch.store import open_store
 from maycrawl.app.watch.targets import Target
 from maycrawl.app.watch.watcher import Watcher
+from maycrawl.errors import InputError
+from maycrawl.gather.net.robots_file import robots_url
+from maycrawl.judge.expectations.model import Expectation
 from maycrawl.outcome import Outcome
+from maycrawl.protocol.urls import with_scheme, without_password
+from maycrawl.wording import shorten
 
 
 @contextmanager
@@ -27,10 +32,38 @@ def watcher_of(
 ) -> Iterator[Watcher]:
     """Without `named` or `site_list`, it watches the sites of maycrawl.toml."""
     listed = listed_sites(project, site_list, column) if site_list else Outcome[list[str]]([])
-    fetcher, is_named = project.fetcher, bool(project.given_config)
-    expected = sites_to_watch([*named, *listed.result], project.config, is_named, fetcher)
-    reader = partial(list_reader, project)
-    sites = [WatchedSite(url, expectations, reader) for url, expectations in expected.items()]
+    sites = _sites_to_watch(project, [*named, *listed.result])
     targets = [Target(url, number) for number, url in enumerate(notify, 1)]
     with open_store(database, True, project.catalogue) as store:
-        yield Watcher(store, sites, fetcher, targets, listed.problems)
+        yield Watcher(store, sites, project.fetcher, targets, listed.problems)
+
+
+def _sites_to_watch(project: Project, named: Sequence[str]) -> list[WatchedSite]:
+    """Expectations go with their `site`. Without one, they go with all, if the file was chosen."""
+    config, reader = project.config, partial(list_reader, project)
+    environments = [config.default, *config.environments.values()]
+    expected: dict[str, Sequence[Expectation]] = {}
+    for environment in environments:
+        if environment.site and not expected.get(url := robots_url(environment.site)):
+            expected[url] = environment.expectations
+    applies_to_all = not config.default.site and (project.given_config or not named)
+    otherwise = config.default.expectations if applies_to_all else []
+    sites = {}
+    for site in named or [*config.sites, *(env.site for env in environments if env.site)]:
+        if "://" in site and not site.lower().startswith(("http://", "https://")):
+            # It is not repeated: it is probably a second notification URL, and so a secret.
+            raise InputError(
+                "A site must be http or https. Give each notification URL its own --notify."
+            )
+        if not with_scheme(site):
+            raise InputError(
+                f'"{shorten(without_password(site))}" is not a site. Write it as '
+                "https://example.com."
+            )
+        url = robots_url(project.fetcher.credentials.keep_login(site))
+        sites[url] = WatchedSite(url, expected.get(url, otherwise), reader)
+    if not sites:
+        raise InputError(
+            "Nothing to watch. Name a site, give --sites, or set site in maycrawl.toml."
+        )
+    return list(sites.values())

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from maycrawl.app.watch.alert_text import body_of, title_of
+from maycrawl.app.watch.alert_text import body_of
 from maycrawl.app.watch.digest import Digest
 from maycrawl.errors import InputError
 from maycrawl.gather.net.background import in_thread
@@ -41,7 +41,7 @@ class Target:
         services = list(self._sender)
         room = min(service.body_maxlen for service in services)
         title_room = min(service.title_maxlen or room // 2 for service in services)
-        title = shorten(title_of(digest), title_room)
+        title = shorten(f"{digest.subject}: {', '.join(digest.kinds)}", title_room)
 
         def size(text: str, format: NotifyFormat) -> int:
             """In bytes, which is never less than any service counts."""
@@ -53,10 +53,8 @@ class Target:
                 used, lines = size(body, format), body.count("\n") + 1
                 if not service.title_maxlen or service.overflow_amalgamate_title:
                     used, lines = used + size(title, format) + _ROOM_FOR_MARKUP, lines + 1
-                if (
-                    used > min(service.body_maxlen, most or used)
-                    or 0 < service.body_max_line_count < lines
-                ):
+                is_too_long = used > min(service.body_maxlen, most or used)
+                if is_too_long or 0 < service.body_max_line_count < lines:
                     return False
             return True
 
