@@ -4,7 +4,7 @@ import hashlib
 from functools import lru_cache
 from typing import NamedTuple
 
-from maycrawl.app.survey.rows import CODES, SiteVerdict
+from maycrawl.app.survey.rows import CODES, SiteRow, SiteVerdict, State, unanswered
 from maycrawl.app.survey.standings import Panel
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.errors import InternalError, UndecidedError
@@ -32,6 +32,9 @@ class SiteJudge:
         self._panel = Panel(question.catalogue, question.crawlers)
         self._remembered: dict[tuple[int, bytes], SiteVerdict] = {}
 
+    def unanswered(self, site: str, cause: str, state: State = "not known") -> SiteRow:
+        return unanswered(site, state, cause, len(self.question.crawlers))
+
     def verdict(self, body: bytes, status: int = 200, live: Served | None = None) -> SiteVerdict:
         """A fault of ours costs only this verdict."""
         try:
@@ -57,11 +60,10 @@ class SiteJudge:
     def _findings(self, robots: Robots, live: Served | None) -> tuple[tuple[str, str], ...]:
         from maycrawl.judge.auditing.run import findings_in  # the checks take a while to load
 
+        site = Site([origin_of(live.url) or ""], live) if live else Site()
         try:
-            audited = AuditedFile(
-                robots, Site([origin_of(live.url) or ""], live) if live else Site()
-            )
-            return tuple((f.id, f.severity) for f in findings_in(audited, self.question.ignore))
+            findings = findings_in(AuditedFile(robots, site), self.question.ignore)
+            return tuple((finding.id, finding.severity) for finding in findings)
         except UndecidedError:
             return (("undecided", "warning"),)
 

@@ -49,14 +49,14 @@ class Merger:
     def _followed(
         self, site: str, state: State, status: int | None, verdict: int, leads_to: str
     ) -> SiteRow:
-        for _ in range(MOST_REDIRECTS if leads_to else 0):
+        for _ in range(MOST_REDIRECTS):
+            if not leads_to:
+                break
             if not (target := self._database.execute(_LATEST, (leads_to,)).fetchone()):
                 cause = f"It redirects to {shorten(leads_to)}, which is not in the archive."
                 row = unanswered(site, "not known", cause, len(self._verdict(verdict).levels))
                 return row._replace(status=status)
             _, state, status, verdict, leads_to = target
-            if not leads_to:
-                break
         return SiteRow(site, state, status, self._verdict(verdict))
 
     def _values(self, entry: PartRow) -> tuple[object, ...]:
@@ -73,7 +73,6 @@ class Merger:
         return self._database.execute("INSERT INTO verdicts VALUES (?)", (data,)).lastrowid
 
     def _load(self, number: int) -> SiteVerdict:
-        [(data,)] = self._database.execute(
-            "SELECT verdict FROM verdicts WHERE rowid = ?", (number,)
-        )
+        query = "SELECT verdict FROM verdicts WHERE rowid = ?"
+        [(data,)] = self._database.execute(query, (number,))
         return msgspec.json.decode(data, type=SiteVerdict)

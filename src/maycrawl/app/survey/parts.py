@@ -15,7 +15,7 @@ from maycrawl.advice import Advice
 from maycrawl.app.survey import storage
 from maycrawl.app.survey.judge import SiteJudge, SurveyQuestion, judge_for
 from maycrawl.app.survey.live import answers
-from maycrawl.app.survey.rows import SiteRow, unanswered
+from maycrawl.app.survey.rows import SiteRow
 from maycrawl.app.survey.saved_files import SkippedError, as_text, read_saved
 from maycrawl.app.survey.sources import Part, opened
 from maycrawl.errors import (
@@ -36,7 +36,7 @@ from maycrawl.protocol.urls import origin_of, resolve_url, split_url, without_pa
 from maycrawl.site.served import Reach, Served
 from maycrawl.version import __version__
 
-DOWNLOAD_TIMEOUT = 600
+_DOWNLOAD_TIMEOUT = 600
 _PRIVATE = "Sites on a private network, or that redirect into one, were not fetched."
 
 
@@ -68,24 +68,25 @@ def digest_of(*things: object) -> str:
     return hashlib.sha256(ascii((__version__, things)).encode()).hexdigest()[:32]
 
 
-def do_part(job: Job, part: Part) -> int:
-    """Of saved files. Returns how many entries it kept."""
+def do_part(job: Job, part: Part) -> None:
+    """Of saved files or a WARC file."""
     judge = judge_for(job.question)
     if part.kind == "files":
-        return _keep(job, part, (_of_file(judge, *item) for item in part.items))
-    settings = job.settings._replace(timeout=max(job.settings.timeout, DOWNLOAD_TIMEOUT))
+        _keep(job, part, (_of_file(judge, as_text(site), path) for site, path in part.items))
+        return
+    settings = job.settings._replace(timeout=max(job.settings.timeout, _DOWNLOAD_TIMEOUT))
     with Fetcher(settings) as fetcher:
         fetcher.credentials = job.credentials
-        return _keep(job, part, _of_warc(judge, part, fetcher))
+        _keep(job, part, _of_warc(judge, part, fetcher))
 
 
-def do_live_part(job: Job, part: Part, fetcher: Fetcher, on_each: Callable[[], None]) -> int:
+def do_live_part(job: Job, part: Part, fetcher: Fetcher, on_each: Callable[[], None]) -> None:
     """This runs where the user is, so that no password travels."""
     entries, judge = {}, judge_for(job.question)
     for site, answer in answers([(site, Reach[reach]) for site, reach in part.items], fetcher):
         entries[site] = _of_answer(judge, site, answer)
         on_each()
-    return _keep(job, part, (entries[site] for site, _ in part.items))
+    _keep(job, part, (entries[site] for site, _ in part.items))
 
 
 def entries_in(location: str) -> Iterator[PartRow]:
@@ -93,42 +94,32 @@ def entries_in(location: str) -> Iterator[PartRow]:
         yield from map(_DECODE, file)
 
 
-def _keep(job: Job, part: Part, entries: Iterable[PartRow]) -> int:
-    kept = 0
+def _keep(job: Job, part: Part, entries: Iterable[PartRow]) -> None:
     with storage.writing(job.file_of(part)) as packed, gzip.open(packed, "wb", 1) as file:
-        for entry in entries:
-            file.write(_ENCODE(entry) + b"\n")
-            kept += 1
-    return kept
+        file.writelines(_ENCODE(entry) + b"\n" for entry in entries)
 
 
-def _failed(judge: SiteJudge, site: str, error: Exception) -> PartRow:
-    cause = as_text(str(error))
-    return PartRow(unanswered(site, "not known", cause, len(judge.question.crawlers)), error=cause)
+def _failed(judge: SiteJudge, site: str, cause: str) -> PartRow:
+    return PartRow(judge.unanswered(site, as_text(cause)), error=as_text(cause))
 
 
 def _of_file(judge: SiteJudge, site: str, path: str) -> PartRow:
     try:
-        verdict = judge.verdict(read_saved(path))
+        return PartRow(SiteRow(site, "answered", 200, judge.verdict(read_saved(path))))
     except SkippedError as why:
-        return PartRow(
-            unanswered(as_text(site), "not known", str(why), len(judge.question.crawlers))
-        )
+        return PartRow(judge.unanswered(site, str(why)))
     except InputError as error:
-        return _failed(judge, as_text(site), error)
-    return PartRow(SiteRow(as_text(site), "answered", 200, verdict))
+        return _failed(judge, site, str(error))
 
 
 def _of_answer(judge: SiteJudge, site: str, answer: Served | FetchError) -> PartRow:
     if isinstance(answer, PrivateAddressError):
-        row = unanswered(
-            site, "not known", "It is on a private network.", len(judge.question.crawlers)
-        )
+        row = judge.unanswered(site, "It is on a private network.")
         return PartRow(row, error=f"{_PRIVATE} {Advice.ALLOW_PRIVATE}")
     if isinstance(answer, LocalFetchError):
-        return _failed(judge, site, answer)
+        return _failed(judge, site, str(answer))
     if isinstance(answer, FetchError):
-        return PartRow(unanswered(site, "no response", str(answer), len(judge.question.crawlers)))
+        return PartRow(judge.unanswered(site, str(answer), "no response"))
     verdict = judge.verdict(answer.body, answer.status, answer)
     return PartRow(SiteRow(site, "answered", answer.status, verdict))
 
@@ -145,7 +136,7 @@ def _of_warc(judge: SiteJudge, part: Part, fetcher: Fetcher) -> Iterator[PartRow
     except InputError as error:
         if not has_begun:
             raise
-        yield _failed(judge, "", InputError(f"{error} The records from there on are missing."))
+        yield _failed(judge, "", f"{error} The records from there on are missing.")
 
 
 def _of_capture(judge: SiteJudge, capture: Capture) -> PartRow | None:
@@ -156,13 +147,9 @@ def _of_capture(judge: SiteJudge, capture: Capture) -> PartRow | None:
     is_robots_txt = url.endswith(ROBOTS_PATH) and split_url(url)[1] == ROBOTS_PATH
     site = (origin_of(url) or "") if is_robots_txt else ""
     if capture.fault:
-        row = unanswered(site, "not known", capture.fault, len(judge.question.crawlers))
-        return PartRow(row, url, capture.time)
+        return PartRow(judge.unanswered(site, capture.fault), url, capture.time)
     live = Served(url, capture.status, capture.headers, truncated=len(capture.body) > SIZE_LIMIT)
-    location = (
-        dict(capture.headers).get("location") if capture.status in REDIRECT_STATUSES else None
-    )
-    target = location and absolute(location, url)
-    verdict = judge.verdict(capture.body, capture.status, live)
-    row = SiteRow(site, "answered", capture.status, verdict)
+    row = SiteRow(site, "answered", capture.status, judge.verdict(capture.body, live.status, live))
+    location = capture.status in REDIRECT_STATUSES and dict(capture.headers).get("location")
+    target = absolute(location, url) if location else None
     return PartRow(row, url, capture.time, without_password(target or ""))

@@ -44,8 +44,11 @@ class SiteVerdict(NamedTuple):
     @property
     def preferences(self) -> dict[Use, str]:
         """Over the crawlers that are told something: yes, no or mixed."""
-        answers = {use: {TOLD[code].get(use) for code in set(self.told)} - {None} for use in USES}
-        return {u: str(*some) if len(some) == 1 else "mixed" for u, some in answers.items() if some}
+        found: dict[Use, str] = {}
+        for use in USES:
+            if answers := {TOLD[code][use] for code in set(self.told) if use in TOLD[code]}:
+                found[use] = answers.pop() if len(answers) == 1 else "mixed"
+        return found
 
 
 class SiteRow(NamedTuple):

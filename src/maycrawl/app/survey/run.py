@@ -66,7 +66,8 @@ class Survey(NamedTuple):
 def survey(project: Project, sources: SurveySources, options: SurveyOptions) -> Outcome[Survey]:
     _refuse_to_overwrite(options.output, sources.site_lists)
     catalogue, fetcher = project.catalogue, project.fetcher
-    named, every = project.crawlers_named(options.agents), (entry.crawler for entry in catalogue)
+    named = project.crawlers_named(options.agents)
+    every = (entry.crawler for entry in catalogue)
     crawlers = named.result or sorted(every, key=lambda one: catalogue.importance(one.token))
     ignored = tuple(project.ignored_checks) if options.audit else ()
     question = SurveyQuestion(catalogue, tuple(crawlers), options.audit, ignored)
@@ -97,7 +98,7 @@ def survey(project: Project, sources: SurveySources, options: SurveyOptions) -> 
         if isinstance(conclusion, Lost):
             raise InputError(f"The parts could not be put together. {conclusion.cause}")
         # What was live then is no answer for the next run.
-        remove(folder, list(map(job.file_of, live.result)) if lost else None)
+        remove(map(job.file_of, live.result) if lost else [folder])
     totals, rows, errors = conclusion
     if resumed := len(parts) - len(due):
         message = f"Took {resumed:,} of {count(len(parts), 'part')} from an earlier run."

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
@@ -21,6 +22,7 @@ from maycrawl.gather.readers.files import MEGABYTE, label_of, too_large
 from maycrawl.gather.readers.streams import FILE_LIMIT, Stream, open_stream, text_lines
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.protocol.urls import without_password
+from maycrawl.site.served import kind_of
 
 COMMON_CRAWL = "https://data.commoncrawl.org/"
 _FILES_A_PART = 250
@@ -70,19 +72,16 @@ def _names_in(folder: str) -> tuple[list[str], list[str]]:
 
 def _parts_of(folder: str, names: Sequence[str]) -> Iterator[Part]:
     root = Path(folder).absolute()
-    paths = [root / name for name in names]
-    sites = [site_named(name) or name for name in names]
-    times = Counter(sites)
-    items = [
-        (s if times[s] == 1 else n, str(p)) for s, n, p in zip(sites, names, paths, strict=True)
-    ]
-    for start in range(0, len(items), _FILES_A_PART):
-        some = paths[start : start + _FILES_A_PART]
-        stats = [path.stat() for path in some if path.is_file()]
+    sites = {name: site_named(name) or name for name in names}
+    times = Counter(sites.values())
+    sites |= {name: name for name, site in sites.items() if times[site] > 1}
+    for start in range(0, len(names), _FILES_A_PART):
+        paths = {name: root / name for name in names[start : start + _FILES_A_PART]}
+        stats = [path.stat() for path in paths.values() if path.is_file()]
         yield Part(
             "files",
             f"{folder}, from {names[start]}",
-            tuple(items[start : start + _FILES_A_PART]),
+            tuple((sites[name], str(path)) for name, path in paths.items()),
             sum(stat.st_size for stat in stats),
             str([(stat.st_size, stat.st_mtime_ns) for stat in stats]),
         )
@@ -93,9 +92,10 @@ def _refuse(error: OSError) -> None:
 
 
 def warc_parts(sources: Sequence[str], fetcher: Fetcher) -> Iterator[Part]:
-    found = (one for source in sources for one in _matches(source))
-    listed = (w for one in found for w in (_listed(one, fetcher) if _IS_LISTING(one) else [one]))
-    for location, label in {storage.absolute(one): without_password(one) for one in listed}.items():
+    files: list[str] = []
+    for found in chain.from_iterable(map(_matches, sources)):
+        files += _listed(found, fetcher) if _IS_LISTING(found) else [found]
+    for location, label in {storage.absolute(one): without_password(one) for one in files}.items():
         size, stamp = _REMOTE_SIZE, ""
         if storage.is_local(location) and Path(location).exists():
             stat = Path(location).stat()
@@ -123,27 +123,25 @@ def _matches(source: str) -> list[str]:
 def _listed(listing: str, fetcher: Fetcher) -> list[str]:
     """Common Crawl's paths start at the root of its store. A listing from afar stays there."""
     with opened(listing, fetcher) as stream:
-        lines = list(filter(None, map(str.strip, text_lines(stream, "utf-8"))))
+        lines = [line.strip() for line in text_lines(stream, "utf-8")]
     root, mark, _ = listing.partition("crawl-data/")
     folder = listing[: listing.rfind("/") + 1]
-    if not (lines := [line for line in lines if line[0] != "#"]):
+    if not (lines := [line for line in lines if line and line[0] != "#"]):
         raise InputError(f"{label_of(listing)} lists no file.")
     if not storage.is_local(listing):
         if any("://" in line or ".." in line or "::" in line for line in lines):
             raise InputError(f"{label_of(listing)} lists files outside its own store.")
         return [(root if mark else folder) + line.lstrip("/") for line in lines]
-    bases = [base for base in (folder, root, "") if any(Path(base + n).exists() for n in lines)]
-    base = bases[0] if bases else COMMON_CRAWL if lines[0].startswith("crawl-data/") else folder
+    bases = (base for base in (folder, root, "") if any(Path(base + n).exists() for n in lines))
+    base = next(bases, COMMON_CRAWL if lines[0].startswith("crawl-data/") else folder)
     return [line if line[0] == "/" or "://" in line else base + line for line in lines]
 
 
 @contextmanager
 def opened(location: str, fetcher: Fetcher) -> Iterator[Stream]:
-    source = _downloaded(location, fetcher) if storage.is_on_the_web(location) else None
-    with (
-        source or storage.reading(location) as file,
-        open_stream(label_of(location), file) as stream,
-    ):
+    is_on_the_web = storage.is_on_the_web(location)
+    source = _downloaded(location, fetcher) if is_on_the_web else storage.reading(location)
+    with source as file, open_stream(label_of(location), file) as stream:
         yield stream
 
 
@@ -156,7 +154,7 @@ def _downloaded(url: str, fetcher: Fetcher) -> Iterator[IO[bytes]]:
             response = fetcher.get(Request(url, FILE_LIMIT, into=file))
             if response.ok:
                 break
-            if pause is None or (response.status < 500 and response.status != 429):
+            if pause is None or kind_of(response.status) != "failing":
                 raise FetchError(f"{response.url} answered HTTP {response.status}.")
             time.sleep(pause)
         if response.truncated:

@@ -35,12 +35,14 @@ class Panel:
         self._switches = {
             n for n, c in enumerate(crawlers) if c.token in catalogue.preference_tokens
         }
+        # Crawlers of one kind fare alike in any file that does not name them.
         kinds = [(c.dialect, c.skips_star, n in self._switches) for n, c in enumerate(crawlers)]
         distinct = list(dict.fromkeys(kinds))
         self._unnamed = [
             (Crawler("*", dialect, (), skips), switch) for dialect, skips, switch in distinct
         ]
         self._kinds = "".join(chr(distinct.index(kind)) for kind in kinds)
+        """Each crawler's place in `_unnamed`, as a character, so that `translate` looks it up."""
         self._by_word: dict[str, defaultdict[str, set[int]]] = {}
         for number, crawler in enumerate(crawlers):
             by_word = self._by_word.setdefault(crawler.dialect, defaultdict(set))
@@ -63,19 +65,24 @@ class Panel:
             return "".join(codes)
 
         is_affordable = _is_affordable(robots, {s.policy for s, _ in (*unnamed, *named.values())})
-        level = cache(_Leveller(robots)) if is_affordable else lambda policy: "u"
-        levels = spelt_out(
-            lambda s, is_switch: "n" if is_switch and not s.group else level(s.policy)
-        )
+        audited = AuditedFile(robots)  # its proofs share a budget, as in the audit
+
+        @cache
+        def level(policy: Policy) -> str:
+            if not is_affordable:
+                return CODES["undecided"]
+            return _at_a_glance(policy) or CODES[standing_of(audited, policy)[0]]
+
+        levels = spelt_out(lambda s, switch: "n" if switch and not s.group else level(s.policy))
         lowered = robots.body.lower()
         if not is_affordable or not (b"content-" in lowered or b"__usage" in lowered):
             return SiteVerdict(levels)
 
-        def told(selection: Selection, is_switch: bool = False) -> str:
+        def told(selection: Selection) -> str:
             answers = robots.file_terms.of(selection).at("/").items()
             return _TOLD_CODES[frozenset((use, one.answer) for use, one in answers)]
 
-        codes = spelt_out(told) + told(robots.select(ANY_OTHER))
+        codes = spelt_out(lambda selection, _: told(selection)) + told(robots.select(ANY_OTHER))
         return SiteVerdict(levels, codes if codes.strip("@") else "")
 
 
@@ -88,17 +95,7 @@ def _is_affordable(robots: Robots, policies: set[Policy]) -> bool:
     return True
 
 
-class _Leveller:
-    """One file's proofs share a budget, as in the audit."""
-
-    def __init__(self, robots: Robots) -> None:
-        self._audited = AuditedFile(robots)
-
-    def __call__(self, policy: Policy) -> str:
-        return at_a_glance(policy) or CODES[standing_of(self._audited, policy)[0]]
-
-
-def at_a_glance(policy: Policy) -> str | None:
+def _at_a_glance(policy: Policy) -> str | None:
     """The level's code, if the text of the rules proves it."""
     if policy.unreachable:
         return None

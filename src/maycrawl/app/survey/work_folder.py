@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -37,8 +37,8 @@ def files_in(folder: str) -> set[str]:
         return {f"{folder}/{name.rpartition('/')[2]}" for name in store.find(path)}
 
 
-def remove(folder: str, only: Collection[str] | None = None) -> None:
-    for location in [folder] if only is None else only:
+def remove(locations: Iterable[str]) -> None:
+    for location in locations:
         with suppress(InputError), storage.using(location) as (store, path):
             store.rm(path, recursive=True)
 
