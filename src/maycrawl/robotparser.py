@@ -70,9 +70,8 @@ class RobotFileParser:
         return int(delay) if delay is not None and delay.is_integer() else delay
 
     def request_rate(self, useragent: str) -> RequestRate | None:
-        for _, value in (
-            self._robots.group_records("request-rate", useragent) if self._robots else ()
-        ):
+        records = self._robots.group_records("request-rate", useragent) if self._robots else []
+        for _, value in records:
             if found := re.match(r"(\d{1,9})\s*/\s*(\d{1,9})([smhd]?)\b", value.lower()):
                 return RequestRate(int(found[1]), int(found[2]) * _SECONDS[found[3]])
         return None

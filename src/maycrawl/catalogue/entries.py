@@ -122,19 +122,16 @@ class Entry(NamedTuple):
     def is_costly_to_block(self) -> bool:
         """Shutting it out costs most sites visitors, link previews or ads."""
         has_effect = self.obeys_robots != "no" and not self.replaced_by
-        return (
-            has_effect
-            and self.weight == "major"
-            and self.purpose in (*TRAFFIC_PURPOSES, "social", "ads")
-        )
+        brings_something = self.purpose in (*TRAFFIC_PURPOSES, "social", "ads")
+        return has_effect and brings_something and self.weight == "major"
 
     @property
     def caveat(self) -> str | None:
         if self.is_switch:
             return "is a switch, not a crawler"
-        return {"no": "generally ignores robots.txt", "may-ignore": "may ignore robots.txt"}.get(
-            self.obeys_robots
-        )
+        if self.obeys_robots == "no":
+            return "generally ignores robots.txt"
+        return "may ignore robots.txt" if self.may_ignore else None
 
 
 class Catalogue:

@@ -55,28 +55,21 @@ def token_in(catalogue: Catalogue, name: str) -> str:
     if catalogue.entry(lead):
         return lead
     text = re.sub(r"https?://[^\s;)]*|(?<![^\s;(])[^\s;(@]*+@[^\s;)]*", " ", name)
-    words = [word for word in _words(catalogue, text) if word.lower() not in _BROWSER_WORDS]
-    declared = [
-        word
-        for word in re.findall(r"compatible;\s*(\w[\w.-]*)", text, re.IGNORECASE)
-        if word in words
-    ]
+    words_in = _word_pattern(catalogue).findall
+    words = [word for word in words_in(text) if word.lower() not in _BROWSER_WORDS]
+    declared = re.findall(r"compatible;\s*(\w[\w.-]*)", text, re.IGNORECASE)
     full_names = re.findall(r"compatible;([^;)]*)", text, re.IGNORECASE)  # as in Yahoo! Slurp
-    candidates = [
-        *(word for word in _words(catalogue, lead)[:1] if word in words),
-        *(word for name in full_names for word in _words(catalogue, name) if catalogue.entry(word)),
-        *declared,
+    candidates: list[str] = [
+        *(word for word in words_in(lead)[:1] if word in words),
+        *(word for name in full_names for word in words_in(name) if catalogue.entry(word)),
+        *(word for word in declared if word in words),
         *filter(catalogue.notable, words),
         *filter(catalogue.entry, words),
         *(word for word in words if re.search("bot|crawl|spider", word, re.IGNORECASE)),
-        *(word for word in _words(catalogue, re.sub(r"\([^()]*\)", " ", text)) if word in words),
+        *(word for word in words_in(re.sub(r"\([^()]*\)", " ", text)) if word in words),
     ]
     token = candidates[0] if candidates else lead or name
     return token if catalogue.entry(token) else _SENT_NAMES.get(token.lower(), token)
-
-
-def _words(catalogue: Catalogue, text: str) -> list[str]:
-    return _word_pattern(catalogue).findall(text)
 
 
 @lru_cache(maxsize=8)
@@ -200,15 +193,15 @@ def _squash(token: str) -> str:
 
 @lru_cache(maxsize=1)
 def _squashed_tokens() -> dict[str, str]:
-    entries = catalogue_of()
-    return {_squash(entry.token): entry.token for entry in entries if not entry.is_minor}
+    return {_squash(entry.token): entry.token for entry in catalogue_of() if not entry.is_minor}
 
 
 def _one_slip_apart(typed: str, known: str) -> bool:
     if abs(len(typed) - len(known)) > 1 or typed[:1] != known[:1]:
         return False
-    same = next((n for n, (a, b) in enumerate(zip(typed, known, strict=False)) if a != b), None)
-    same = min(len(typed), len(known)) if same is None else same
+    same = 0
+    while same < len(typed) and typed[same] == known[same : same + 1]:
+        same += 1
     a, b = typed[same:], known[same:]
     if a[:2] == b[1::-1] and a[2:] == b[2:]:
         return True

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from maycrawl.catalogue.entries import SETS, Catalogue
+from maycrawl.catalogue.entries import SETS, Catalogue, Entry
 from maycrawl.wording import listing, shorten
 
 _MOST_EXCEPTIONS = 3
@@ -16,32 +16,37 @@ def display_name(token: str) -> str:
 def name_crawlers(catalogue: Catalogue, tokens: Iterable[str], most: int = 6) -> str:
     """`Googlebot and Applebot`, `@search and GPTBot`, `all crawlers except @ai-training`."""
     chosen = set(tokens)
-    if "*" in chosen:
-        readers = {entry.token for entry in catalogue if not entry.crawler.skips_star}
-        if not readers - chosen:
-            return "all crawlers"
-        if len(_notable(catalogue, readers - chosen)) < len(_notable(catalogue, readers)) / 2:
-            return f"all crawlers except {_listed(catalogue, readers - chosen, False, most)}"
-    return _listed(catalogue, chosen, True, most)
+    if "*" in chosen and _are_few(catalogue, others := _star_readers(catalogue) - chosen):
+        return _all_except(catalogue, others, most)
+    return _listed(catalogue, chosen, most, with_exceptions=True)
 
 
 def name_changed(
     catalogue: Catalogue, changed: Collection[str], unaffected: Collection[str], most: int = 6
 ) -> str:
     """`unaffected` keep what the others lose or gain. A name that is left out implies nothing."""
-    if "*" not in changed:
-        return _listed(catalogue, set(changed), False, most)
-    readers = {entry.token for entry in catalogue if not entry.crawler.skips_star}
-    if len(_notable(catalogue, readers & set(unaffected))) >= len(_notable(catalogue, readers)) / 2:
-        return _listed(catalogue, set(changed), False, most)
-    exceptions = _listed(catalogue, set(unaffected), False, most)
-    return f"all crawlers except {exceptions}" if exceptions else "all crawlers"
+    if "*" in changed and _are_few(catalogue, _star_readers(catalogue) & set(unaffected)):
+        return _all_except(catalogue, set(unaffected), most)
+    return _listed(catalogue, set(changed), most)
 
 
 def name_each(catalogue: Catalogue, tokens: Sequence[str], most: int) -> str:
     """In the order given and without sets. Beside notable crawlers, minor ones are counted."""
     minor = set(tokens) - _notable(catalogue, tokens)
     return _with_minor([display_name(t) for t in tokens if t not in minor], sorted(minor), most)
+
+
+def _star_readers(entries: Iterable[Entry]) -> set[str]:
+    return {entry.token for entry in entries if not entry.crawler.skips_star}
+
+
+def _are_few(catalogue: Catalogue, tokens: set[str]) -> bool:
+    """Fewer than half of the notable crawlers that read the * group."""
+    return len(_notable(catalogue, tokens)) < len(_notable(catalogue, _star_readers(catalogue))) / 2
+
+
+def _all_except(catalogue: Catalogue, tokens: set[str], most: int) -> str:
+    return f"all crawlers except {_listed(catalogue, tokens, most)}" if tokens else "all crawlers"
 
 
 def _notable(catalogue: Catalogue, tokens: Iterable[str]) -> set[str]:
@@ -55,16 +60,16 @@ def _with_minor(names: list[str], minor: list[str], most: int) -> str:
     return f"{', '.join(shown)} and {len(names) - len(shown) + len(minor):,} more"
 
 
-def _listed(catalogue: Catalogue, tokens: set[str], with_exceptions: bool, most: int) -> str:
+def _listed(
+    catalogue: Catalogue, tokens: set[str], most: int, with_exceptions: bool = False
+) -> str:
     left = set(tokens)
     names: list[tuple[tuple[int, int], str]] = []
     for set_name in SETS if len(tokens) > _MOST_EXCEPTIONS else ():
         entries = catalogue.members(set_name)
-        readers = {entry.token for entry in entries if not entry.crawler.skips_star}
-        notable, missing = (
-            _notable(catalogue, readers),
-            sorted(readers - left, key=catalogue.importance),
-        )
+        readers = _star_readers(entries)
+        notable = _notable(catalogue, readers)
+        missing = sorted(readers - left, key=catalogue.importance)
         allowed = min(_MOST_EXCEPTIONS, len(notable) // 4) if with_exceptions else 0
         most_missing = len(readers) // 4 if with_exceptions else 0
         if len(notable) > 4 and len(notable - left) <= allowed and len(missing) <= most_missing:
@@ -72,12 +77,9 @@ def _listed(catalogue: Catalogue, tokens: set[str], with_exceptions: bool, most:
             label = f"{set_name} (not {name_each(catalogue, missing, 4)})" if missing else set_name
             names.append((min(map(catalogue.importance, held)), label))
             left -= held
-    names += [
-        (catalogue.importance(token), display_name(token)) for token in _notable(catalogue, left)
-    ]
-    return _with_minor(
-        [name for _, name in sorted(names)], sorted(left - _notable(catalogue, left)), most
-    )
+    single = _notable(catalogue, left)
+    names += [(catalogue.importance(token), display_name(token)) for token in single]
+    return _with_minor([name for _, name in sorted(names)], sorted(left - single), most)
 
 
 def capitalised(text: str) -> str:

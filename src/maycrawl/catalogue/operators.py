@@ -1,7 +1,6 @@
-from maycrawl.catalogue.entries import Catalogue
-
 """What operators have said of their own conduct, beyond how they read rules."""
 
+from maycrawl.catalogue.entries import Catalogue
 
 WHO_HONOURS = (
     "A preference is a request. Anthropic honours a __usage_ai-training group, and Google, "

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from maycrawl.proofs.diff import Diff
+from maycrawl.proofs.differences import flipped_among
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import every_crawler
@@ -33,14 +34,10 @@ def changed_urls(diff: Diff, urls: UrlTable) -> Iterator[ChangedUrl]:
     for batch in urls.batches() if readers else ():
         found: dict[tuple[int, int | None, int | None], tuple[list[str], Rule, Rule]] = {}
         for (before, after), tokens in readers.items():
-            verdicts = zip(
-                before.allows_many(batch.paths), after.allows_many(batch.paths), strict=True
-            )
-            for position in (n for n, (was, now) in enumerate(verdicts) if was != now):
+            for position in flipped_among(batch.paths, before, after):
                 lost, won = (side.winner(batch.paths[position]) for side in (before, after))
                 found.setdefault((position, lost.line, won.line), ([], lost, won))[0].extend(tokens)
         for (position, _, _), (agents, lost, won) in sorted(found.items(), key=lambda i: i[0][0]):
+            url, path = batch.urls[position], batch.paths[position]
             weights = batch.weights(position, urls.scale, hits_by(agents, old, new))
-            yield ChangedUrl(
-                batch.urls[position], batch.paths[position], agents, lost, won, weights
-            )
+            yield ChangedUrl(url, path, agents, lost, won, weights)

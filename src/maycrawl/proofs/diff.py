@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import chain, compress, count
-from operator import ne
+from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.lookup import expand
 from maycrawl.errors import InputError
 from maycrawl.proofs.causes import cause_of, cause_of_all, joined_groups
-from maycrawl.proofs.differences import Difference, PolicyPair, same_rules
+from maycrawl.proofs.differences import Difference, PolicyPair, flipped_among, same_rules
 from maycrawl.proofs.instructions import InstructionChange, instruction_changes
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.records import RecordChange, record_changes
@@ -153,14 +152,12 @@ def diff(
             for comparison in comparisons:
                 comparison.weigh(origin, part)
 
-    changes = _merged(
-        old.catalogue, (found for comparison in comparisons for found in comparison.changes())
-    )
+    changes = _merged(old.catalogue, chain.from_iterable(c.changes() for c in comparisons))
     weighed = [_with_impacts(*found, scale) if real_urls else found[0] for found in changes]
     weighed.sort(key=lambda change: _badness(old.catalogue, change, scale))
     narrowed = None if agents is None else [crawler.token for crawler in crawlers]
     told = instruction_changes(old, new, crawlers, budget)
-    totals = {comparison.crawlers[0].token: comparison.totals for comparison in comparisons}
+    totals = {comparison.crawler.token: comparison.totals for comparison in comparisons}
     records = record_changes(old, new, told)
     return Diff(weighed, records, real_urls, narrowed, told, (old, new), totals)
 
@@ -229,7 +226,9 @@ class _Comparison:
         self, old: Robots, new: Robots, crawlers: list[Crawler], scale: Scale, budget: Budget
     ) -> None:
         self.old, self.new = old, new
-        self.crawlers = crawlers
+        self.crawler = crawlers[0]
+        """The most important one, which speaks for all."""
+        self.tokens = [crawler.token for crawler in crawlers]
         self.scale = scale
         self.pair = PolicyPair(old.policy(crawlers[0]), new.policy(crawlers[0]), budget)
         self.found: dict[_Lines, Difference] = {}
@@ -248,23 +247,21 @@ class _Comparison:
         return Difference(path, old.winner(path), new.winner(path))
 
     def weigh(self, origin: Origin, batch: UrlBatch) -> None:
-        old, new = self.pair.old.policy, self.pair.new.policy
-        differs = map(ne, old.allows_many(batch.paths), new.allows_many(batch.paths))
         positions: defaultdict[_Lines, list[int]] = defaultdict(list)
-        flipped: dict[bool, list[int]] = {False: [], True: []}
-        for position in compress(count(), differs):
+        blocked, opened = list[int](), list[int]()
+        for position in flipped_among(batch.paths, self.pair.old.policy, self.pair.new.policy):
             difference = self._difference_at(batch.paths[position])
             positions[self._changed_lines(difference)].append(position)
-            flipped[difference.new.allow].append(position)
+            (opened if difference.new.allow else blocked).append(position)
         if origin not in self.totals:
-            own_hits = hits_by([self.crawlers[0].token], self.old, self.new)
-            self.totals[origin] = Total(*(Impact(self.scale, own_hits, n) for n in (0, 3, 3)))
-        every = range(len(batch.paths))
-        for impact, some in zip(self.totals[origin], (every, *flipped.values()), strict=True):
-            impact.add(batch, some)
+            impact = partial(Impact, self.scale, hits_by(self.tokens[:1], self.old, self.new))
+            self.totals[origin] = Total(impact(most_examples=0), impact(), impact())
+        self.totals[origin].all.add(batch, range(len(batch.paths)))
+        self.totals[origin].blocked.add(batch, blocked)
+        self.totals[origin].opened.add(batch, opened)
         for lines, same in positions.items():
             if origin not in self._impacts[lines]:
-                counts = hits_by((crawler.token for crawler in self.crawlers), self.old, self.new)
+                counts = hits_by(self.tokens, self.old, self.new)
                 self._impacts[lines][origin] = Impact(self.scale, counts)
             self._impacts[lines][origin].add(batch, same)
 
@@ -274,22 +271,21 @@ class _Comparison:
         return max(changed, key=lambda rule: rule.length)
 
     def changes(self) -> Iterator[_Found]:
-        common_cause = cause_of_all(self.old, self.new, self.crawlers[0])
+        common_cause = cause_of_all(self.old, self.new, self.crawler)
+        is_named = self.new.selection(self.crawler).reason == "named"
         real = {
             lines: self._difference_at(min(by_host.values(), key=lambda it: it.rank).examples[0])
             for lines, by_host in self._impacts.items()
         }
         for lines, found in (self.found | real).items():
-            crawler, at_fault = self.crawlers[0], self._at_fault(found)
-            joined = joined_groups(self.old, self.new, crawler, found)
+            at_fault = self._at_fault(found)
+            joined = joined_groups(self.old, self.new, self.crawler, found)
             own_cause = joined or common_cause
             is_sweeping = is_catch_all(found.old.glob) and is_catch_all(found.new.glob)
             # That a crawler which is shut out by name has its own group goes without saying.
-            is_plain = (
-                is_sweeping and self.old.exists and self.new.selection(crawler).reason == "named"
-            )
+            is_plain = is_sweeping and self.old.exists and is_named
             change = Change(
-                agents=[crawler.token for crawler in self.crawlers],
+                agents=list(self.tokens),
                 direction="opened" if found.new.allow else "blocked",
                 example=found.path,
                 old_line=found.old.line,

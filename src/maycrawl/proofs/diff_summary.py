@@ -80,10 +80,8 @@ def who_words(diff: Diff, direction: Direction, agents: Sequence[str], path: str
 def sections(diff: Diff) -> list[Section]:
     found: dict[tuple[Direction, tuple[str, ...]], Section] = {}
     for agents, point in _points(diff):
-        key = (
-            point.changes[0].direction,
-            tuple(sorted(agents, key=lambda a: (diff.catalogue.importance(a), a))),
-        )
+        in_order = sorted(agents, key=lambda agent: (diff.catalogue.importance(agent), agent))
+        key = point.changes[0].direction, tuple(in_order)
         if key not in found:
             found[key] = Section(diff, *key)
         found[key].points.append(point)
@@ -92,8 +90,9 @@ def sections(diff: Diff) -> list[Section]:
         same = titled.setdefault(section.title if "*" in section.agents else key, section)
         if same is not section:
             same.points += section.points
-    for section in titled.values() if not diff.real_urls else ():
-        section.points.sort(key=_typical_pages_spared)
+    if not diff.real_urls:
+        for section in titled.values():
+            section.points.sort(key=_typical_pages_spared)
     return list(titled.values())
 
 
@@ -114,9 +113,8 @@ def _points(diff: Diff) -> Iterator[tuple[set[str], Point]]:
             known, changes = merged.setdefault(key, (set(), []))
             known.update(agents)
             changes.append(change)
-    old_rules = (
-        {line.google.value for line in diff.files[0].lines if line.google} if merged else set()
-    )
+    lines = diff.files[0].lines if merged else ()
+    old_rules = {line.google.value for line in lines if line.google}
     for agents_of_all, changes in merged.values():
         first = changes[0]
         words = _site_words(diff, first) if first.sweeping else reach_words(first.at_fault)
@@ -157,9 +155,8 @@ def headline(diff: Diff) -> str:
 
 def _access_headline(diff: Diff) -> str:
     if diff.equivalent and diff.narrowed_to:
-        return (
-            f"Every URL is treated the same for {name_crawlers(diff.catalogue, diff.narrowed_to)}."
-        )
+        who = name_crawlers(diff.catalogue, diff.narrowed_to)
+        return f"Every URL is treated the same for {who}."
     if diff.equivalent:
         return "Every crawler treats every URL the same."
     sentences: list[str] = []
@@ -198,20 +195,15 @@ def _total_words(diff: Diff, direction: Direction) -> tuple[str, str] | None:
     for agent in sorted(diff.totals, key=diff.catalogue.importance):
         if total := total_of(diff, agent, direction):
             origin, flipped, whole = total
+            verb = "loses" if direction == "blocked" else "gains access to"
             some = f"{flipped.urls:,} of {count(whole.urls, 'URL')}{urls.on_site(origin)}"
-            worth = urls.scale.words(flipped.weights, whole.weights)
-            verb, joint = (
-                ("loses", " and ") if direction == "blocked" else ("gains access to", ", with ")
-            )
-            words = (
-                f"{capitalised(display_name(agent))} {verb} {some}{joint if worth else ''}{worth}."
-            )
+            if worth := urls.scale.words(flipped.weights, whole.weights):
+                some += f" and {worth}" if direction == "blocked" else f", with {worth}"
+            words = f"{capitalised(display_name(agent))} {verb} {some}."
             changes = (c for c in diff.changes if c.direction == direction and c.urls)
-            has_company = any(
-                other != agent for c in changes if agent in c.agents for other in c.agents
-            )
-            others = f" Other crawlers {_VERBS[direction]} some too." if has_company else ""
-            return agent, words + others
+            if any(agent in c.agents and set(c.agents) != {agent} for c in changes):
+                words += f" Other crawlers {_VERBS[direction]} some too."
+            return agent, words
     return None
 
 

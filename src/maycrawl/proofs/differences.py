@@ -1,6 +1,8 @@
 """Every way in which two policies of one dialect disagree."""
 
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from maycrawl.proofs.overlay import Budget
@@ -67,3 +69,8 @@ def same_rules(old: Policy, new: Policy) -> bool:
     """A quick test that spares building the rules of groups that were not touched."""
     texts = [[group.text for group in policy.groups] for policy in (old, new)]
     return old.unreachable == new.unreachable and texts[0] == texts[1]
+
+
+def flipped_among(paths: list[str], old: Policy, new: Policy) -> Iterator[int]:
+    """The positions of the paths whose verdict differs."""
+    return compress(count(), map(ne, old.allows_many(paths), new.allows_many(paths)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain, permutations
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from maycrawl.catalogue.entries import Catalogue
@@ -106,20 +106,18 @@ def _by_crawlers(
 
     def alike(told: Callable[[Robots, Crawler], object]) -> list[list[Crawler]]:
         """The crawlers that are told something else than before, by the policies that they have."""
-        found: dict[tuple[object, ...], list[Crawler]] = {}
+        found: dict[tuple[Policy, Policy, object, object], list[Crawler]] = {}
         for c in crawlers:
             if (before := told(old, c)) != (after := told(new, c)):
                 found.setdefault((old.policy(c), new.policy(c), before, after), []).append(c)
-        policies = [(old.policy(same[0]), new.policy(same[0])) for same in found.values()]
-        refuse_too_many_rules(chain.from_iterable(policies))
-        return [
-            same for same, pair in zip(found.values(), policies, strict=True) if visits_both(*pair)
-        ]
+        refuse_too_many_rules(policy for key in found for policy in key[:2])
+        return [same for key, same in found.items() if visits_both(*key[:2])]
 
     if old.records("crawl-delay") or new.records("crawl-delay"):
         for same in alike(_obeyed_delay):
-            was, now = (side.delay_record(same[0]) or (None, None) for side in (old, new))
-            yield [InstructionChange("Crawl-delay", was[1], now[1], was[0], now[0])], same
+            old_line, old_delay = old.delay_record(same[0]) or (None, None)
+            new_line, new_delay = new.delay_record(same[0]) or (None, None)
+            yield [InstructionChange("Crawl-delay", old_delay, new_delay, old_line, new_line)], same
     if old.records("license"):
         refuse_too_many_rules(side.policy(c) for side in (old, new) for c in crawlers)
         for same in alike(lambda robots, c: tuple(url for _, url in _licences(robots, c))):
@@ -183,7 +181,7 @@ def _masked_losses(
     old: Terms, new: Terms, seen: list[InstructionChange], budget: Budget
 ) -> list[InstructionChange]:
     """Few crawlers know the training token, so its refusal does not make up for a lost line."""
-    if not new.training or any(change[:2] == ("ai-train", "no") for change in seen):
+    if not new.training or any(c.subject == "ai-train" and c.before == "no" for c in seen):
         return []
     changes = _answer_changes(old.lines_alone, new.lines_alone, "ai-train", budget)
     return [change._replace(is_masked=True) for change in changes if change.before == "no"]
@@ -206,8 +204,7 @@ def _extent_changes(old: Terms, new: Terms) -> Iterator[InstructionChange]:
     )
     for glob in before | after:
         was, now = before.get(glob), after.get(glob)
-        values = (was.extent if was else None, now.extent if now else None)
-        if values[0] != values[1]:
-            yield InstructionChange(
-                "use", *values, was.line if was else None, now.line if now else None
-            )
+        old_extent, old_line = (was.extent, was.line) if was else (None, None)
+        new_extent, new_line = (now.extent, now.line) if now else (None, None)
+        if old_extent != new_extent:
+            yield InstructionChange("use", old_extent, new_extent, old_line, new_line)

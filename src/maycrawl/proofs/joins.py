@@ -38,6 +38,5 @@ def joining_record(robots: Robots, token: str, rule: Rule) -> Line | None:
 
 def is_assumed(robots: Robots, token: str, rule: Rule) -> bool:
     """Only Google has published how its crawlers read groups that are joined so."""
-    return robots.crawler(token).dialect != GOOGLE.name and bool(
-        joining_record(robots, token, rule)
-    )
+    is_google = robots.crawler(token).dialect == GOOGLE.name
+    return not is_google and joining_record(robots, token, rule) is not None

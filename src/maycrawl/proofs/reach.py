@@ -32,9 +32,7 @@ def reach_words(rule: Rule) -> str:
     parts += [f"contain {' and then '.join(inner)}"] if inner else []
     parts += [f"end in {end}"] if end else []
     if start == "/" and inner and inner[0][0] == "/":
-        parts[0] = f"contain {inner[0]} below the top level" + "".join(
-            f", and then {run}" for run in inner[1:]
-        )
+        parts[0] = ", and then ".join([f"contain {inner[0]} below the top level", *inner[1:]])
     return f"URLs that {listing(parts)}"
 
 
@@ -51,7 +49,7 @@ def with_more_examples(diff: Diff) -> Diff:
             for before, after in pairs:
                 was, now = before.winner(path), after.winner(path)
                 decides = (now if change.is_added else was).pattern == change.at_fault.pattern
-                is_same_way = now.allow == (change.direction == "opened") != was.allow
+                is_same_way = now.allow != was.allow and now.allow == (change.direction == "opened")
                 if not (decides and is_same_way and is_sendable(after.dialect, path)):
                     return False
             return True

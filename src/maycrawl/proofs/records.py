@@ -37,10 +37,10 @@ def record_changes(
     old: Robots, new: Robots, instructions: Sequence[InstructionChange]
 ) -> list[RecordChange]:
     """The lines that differ, and those that stay but have gained or lost a reader."""
-    before, after = _records(old), _records(new)
-    removed, added = _missing("removed", before, after), _missing("added", after, before)
-    if not (old.exists and new.exists):
-        removed, added = [], []
+    removed, added = [], []
+    if old.exists and new.exists:
+        before, after = _records(old), _records(new)
+        removed, added = _missing("removed", before, after), _missing("added", after, before)
     return [
         *_with_agents("removed", removed, old, [(c.old_line, c.agents) for c in instructions]),
         *_with_agents("added", added, new, [(c.new_line, c.agents) for c in instructions]),
@@ -68,9 +68,8 @@ def same_instructions(old: Robots, new: Robots) -> bool:
     """Is each crawler told the same, in the same order, by the lines that decide no verdict?"""
     if list(_file_wide(old)) != list(_file_wide(new)):
         return False
-    if any(
-        old.selection(t).group != new.selection(t).group for t in old.catalogue.preference_tokens
-    ):
+    switches = old.catalogue.preference_tokens
+    if any(old.selection(token).group != new.selection(token).group for token in switches):
         return False
     names = EXTENSION_FIELDS - FILE_WIDE_FIELDS
     used = {line.field[0] for robots in (old, new) for line in robots.lines if not line.google}

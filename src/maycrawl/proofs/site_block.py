@@ -30,7 +30,7 @@ class SiteBlock(NamedTuple):
 
     @property
     def words(self) -> str:
-        return f"{'probably ' * self.is_assumed}{_EXTENT_WORDS[self.extent]}"
+        return ("probably " if self.is_assumed else "") + _EXTENT_WORDS[self.extent]
 
 
 class MeantBlocks(NamedTuple):

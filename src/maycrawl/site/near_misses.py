@@ -61,10 +61,6 @@ def _cause(glob: Glob, path: str, variants: list[tuple[Cause, str]]) -> Cause | 
     if glob[0] in ("", "/") and any(run.strip("/") for run in glob) and matches(glob, "/\0" + path):
         return "language prefix"  # /*/cart against /cart
     unprefixed = (without_language(glob[0]), *glob[1:])
-    if (
-        unprefixed != glob
-        and not is_catch_all(unprefixed)
-        and matches(unprefixed, without_language(path))
-    ):
-        return "language prefix"
-    return None
+    if unprefixed == glob or is_catch_all(unprefixed):
+        return None
+    return "language prefix" if matches(unprefixed, without_language(path)) else None

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import partial
 from itertools import compress, count
-from operator import not_
+from operator import eq, not_
 from typing import NamedTuple
 
 from maycrawl.protocol.crawler import Crawler
@@ -31,7 +32,7 @@ class BlockedFetches(NamedTuple):
     impact: Impact
 
 
-class Judgement(NamedTuple):
+class _Judgement(NamedTuple):
     """The positions in a batch that are blocked, and those on which the dialects disagree."""
 
     by_rule: dict[Policy, dict[Rule, list[int]]]
@@ -55,7 +56,7 @@ class Judge:
         policies = dict.fromkeys([*self.tokens, *(twin for _, twin in self._twins)])
         self._stand_in = {p: alike.setdefault(tuple(p.rules), p) for p in policies}
 
-    def judge(self, paths: list[str]) -> Judgement:
+    def judge(self, paths: list[str]) -> _Judgement:
         has_escapes = "%" in "".join(paths)
         asked = {p: p if has_escapes else stand_in for p, stand_in in self._stand_in.items()}
         refused = {policy: _refused(policy, paths) for policy in set(asked.values())}
@@ -66,7 +67,7 @@ class Judge:
         rivals = {
             (asked[a], asked[b]) for a, b in self._twins if refused[asked[a]] != refused[asked[b]]
         }
-        return Judgement(
+        return _Judgement(
             {reader: by_rule[asked[reader]] for reader in self.tokens},
             sorted(set().union(*(refused[policy] for policy in by_rule))),
             sorted(set().union(*(set(refused[a]) ^ set(refused[b]) for a, b in rivals))),
@@ -111,7 +112,7 @@ class Tally:
         self._by_rule: dict[tuple[Policy, int | None], RuleImpact] = {}
         self._fetches: dict[str, Impact] = {}
 
-    def add(self, batch: UrlBatch) -> Judgement:
+    def add(self, batch: UrlBatch) -> None:
         judgement = self._judge.judge(batch.paths)
         self.total.add(batch, range(len(batch.urls)))
         self.blocked.add(batch, judgement.blocked)
@@ -124,7 +125,6 @@ class Tally:
                 more = Weights(hits=impact.weights.of("hits") - hits_before)
                 self.blocked.weights = self.blocked.weights.plus_hits(more)
         self._count_fetches(batch)
-        return judgement
 
     def _row(self, policy: Policy, rule: Rule) -> RuleImpact:
         if (policy, rule.line) not in self._by_rule:
@@ -145,7 +145,7 @@ class Tally:
                     forbidden[token].append(position)
         for token, positions in forbidden.items():
             if token not in self._fetches:
-                self._fetches[token] = Impact(_HITS_ONLY, token.__eq__)
+                self._fetches[token] = Impact(_HITS_ONLY, partial(eq, token))
             self._fetches[token].add(batch, positions)
 
     def by_rule(self) -> list[RuleImpact]:
@@ -157,12 +157,9 @@ class Tally:
                 row.impact.add_hits_of(impact)
             else:
                 rows[rule.line, impact.fingerprint] = RuleImpact(rule, list(tokens), copy(impact))
+        importance = self.robots.catalogue.importance
         return sorted(
-            rows.values(),
-            key=lambda row: (
-                min(map(self.robots.catalogue.importance, row.agents))[0],
-                row.impact.rank,
-            ),
+            rows.values(), key=lambda row: (min(map(importance, row.agents))[0], row.impact.rank)
         )
 
     def blocked_fetches(self) -> list[BlockedFetches]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from maycrawl.protocol.patterns import Rule
 
@@ -71,28 +71,18 @@ class Model(NamedTuple):
 @cache
 def model() -> Model:
     data = tomllib.loads(files("maycrawl.site").joinpath("typical.toml").read_text("utf-8"))
-    platforms = [
-        _Platform(
-            entry.get("signs", []),
-            entry.get("folders", []),
-            [
-                TypicalUrl(path, entry.get("role") or role_of(path), entry["name"])
-                for path in _spelt_out(entry.get("paths", []))
-            ],
-            entry.get("lacks", []),
-        )
-        for entry in data["platforms"]
-    ]
     return Model(
         {name: Role(**role) for name, role in data["roles"].items()},
-        [
-            TypicalUrl(path, role)
-            for role, paths in data["urls"].items()
-            for path in _spelt_out(paths)
-        ],
-        platforms,
+        [TypicalUrl(p, role) for role, paths in data["urls"].items() for p in _spelt_out(paths)],
+        list(map(_platform, data["platforms"])),
         Words(**{name: text.split() for name, text in data["words"].items()}),
     )
+
+
+def _platform(entry: dict[str, Any]) -> _Platform:
+    paths = _spelt_out(entry.get("paths", []))
+    urls = [TypicalUrl(path, entry.get("role") or role_of(path), entry["name"]) for path in paths]
+    return _Platform(entry.get("signs", []), entry.get("folders", []), urls, entry.get("lacks", []))
 
 
 @cache
@@ -130,10 +120,9 @@ def typical_urls(text: str, rules: Iterable[Rule]) -> list[TypicalUrl]:
             urls = of_platforms if signs else of_any_site
             urls += own
             for folder in folders:
+                within = [url for url in own if url.path.startswith(folder)]
                 for prefix in _prefixes(folder, patterns, is_distinctive=bool(signs)):
-                    urls += (
-                        u._replace(path=prefix + u.path) for u in own if u.path.startswith(folder)
-                    )
+                    urls += (url._replace(path=prefix + url.path) for url in within)
     absent = absent_prefixes(text)
     return of_platforms + [url for url in of_any_site if not url.path.startswith(absent)]
 
@@ -146,9 +135,8 @@ def absent_prefixes(text: str) -> tuple[str, ...]:
 
 def _prefixes(folder: str, patterns: list[str], is_distinctive: bool) -> list[str]:
     """What the rules put in front of the folder. A common name counts only near the root."""
-    found = (
-        re.match(rf"(/[^?]+?){folder[:-1]}(?:[/*]|$)", p) for p in patterns if folder[:-1] in p
-    )
+    name = folder[:-1]
+    found = (re.match(rf"(/[^?]+?){name}(?:[/*]|$)", p) for p in patterns if name in p)
     prefixes = {match[1].replace("*", "en") for match in found if match}
     if any(folder.startswith("/" + p.strip("*/")) for p in patterns if _UNDER_ANY(p)):
         prefixes.add("/blog")

@@ -20,7 +20,8 @@ def without_parameters(url: str, is_dropped: Callable[[str, str], bool]) -> str:
 
     file, _, query = url.partition("?")
     start, *in_path = file.split(";")
-    return f"{';'.join([start, *kept(in_path)])}?{'&'.join(kept(query.split('&')))}".rstrip("?")
+    file, query = ";".join([start, *kept(in_path)]), "&".join(kept(query.split("&")))
+    return f"{file}?{query}".rstrip("?")
 
 
 def parameters_of(path: str) -> dict[str, str]:

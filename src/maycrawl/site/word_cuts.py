@@ -105,13 +105,9 @@ def _words_around(piece: str, left: bool, right: bool, in_query: bool) -> list[t
     def holds(word: str) -> bool:
         if word == piece or (word.startswith(piece) and _INFLECTION.fullmatch(word[len(piece) :])):
             return False
-        return (
-            piece in word
-            if left and right
-            else word.endswith(piece)
-            if left
-            else word.startswith(piece)
-        )
+        if left and right:
+            return piece in word
+        return word.endswith(piece) if left else word.startswith(piece)
 
     return [(word, is_likely) for tier, is_likely in tiers for word in tier if holds(word)][:4]
 
