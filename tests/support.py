@@ -218,7 +218,8 @@ def project_of(fetcher):
 def pretend_fetcher(names, headers=(), **settings):
     """A fake resolver, under which one loopback address plays the public internet."""
     from maycrawl.gather.net.addresses import reach_needed
-    from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
+    from maycrawl.gather.net.fetcher import Fetcher
+    from maycrawl.gather.net.messages import FetchSettings
     from maycrawl.site.served import Reach
 
     def resolve(host, port):

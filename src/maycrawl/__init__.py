@@ -22,7 +22,8 @@ from maycrawl.version import __version__
 if TYPE_CHECKING:
     from maycrawl.judge.auditing.findings import Finding
     from maycrawl.judge.auditing.run import audit
-    from maycrawl.proofs.diff import Change, Diff, diff
+    from maycrawl.proofs.changes import Change
+    from maycrawl.proofs.diff import Diff, diff
 
 __all__ = [
     "Change",
@@ -44,7 +45,7 @@ __all__ = [
 
 # Loaded on first use: a crawler that only wants verdicts should not wait for them.
 _LATE = {
-    "Change": "proofs.diff",
+    "Change": "proofs.changes",
     "Diff": "proofs.diff",
     "diff": "proofs.diff",
     "Finding": "judge.auditing.findings",

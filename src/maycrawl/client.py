@@ -11,8 +11,9 @@ from concurrent.futures import Future
 from functools import partial
 
 from maycrawl.errors import FetchError, InvalidURLError, LocalFetchError, PrivateAddressError
-from maycrawl.gather.net.fetcher import TIMEOUT, Fetcher, FetchSettings
+from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
+from maycrawl.gather.net.messages import TIMEOUT, FetchSettings
 from maycrawl.gather.net.robots_file import from_served, robots_request
 from maycrawl.gather.net.robots_source import RobotsLogin, source_of
 from maycrawl.protocol.crawler import Crawler

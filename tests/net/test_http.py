@@ -11,7 +11,8 @@ from support import COMPRESSORS, PUBLIC_STAND_IN, free_port, pretend_fetcher, st
 from maycrawl.errors import FetchError, InputError
 from maycrawl.gather.net import pool
 from maycrawl.gather.net.addresses import reach_needed
-from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.messages import FetchSettings
 from maycrawl.gather.net.robots_file import load_robots
 from maycrawl.site.served import Reach
 

@@ -129,7 +129,7 @@ class Project:
         """The one that names this very file or its site. Its expectations speak for no other."""
         if self.env:
             return self.config.environment(self.env)
-        for environment in (self.config.default, *self.config.environments.values()):
+        for environment in self.config.every_environment:
             robots = environment.robots or ""
             if file.origin:
                 urls = filter(None, (environment.site, robots and as_url(robots)))

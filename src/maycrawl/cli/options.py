@@ -13,7 +13,8 @@ from maycrawl.app.project import Project
 from maycrawl.catalogue.entries import SETS, catalogue_of
 from maycrawl.cli.output import FORMAT_KEY, warn
 from maycrawl.gather.host import Host
-from maycrawl.gather.net.fetcher import TIMEOUT, USER_AGENT, Fetcher, FetchSettings
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.messages import TIMEOUT, USER_AGENT, FetchSettings
 from maycrawl.gather.readers.files import as_url
 from maycrawl.gather.sources import UrlSources
 from maycrawl.site.urls import Mark

@@ -12,7 +12,8 @@ from maycrawl.cli import options
 from maycrawl.cli.output import note, warn
 from maycrawl.errors import InputError
 from maycrawl.gather.host import Host
-from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.messages import FetchSettings
 from maycrawl.gather.readers.files import as_url
 from maycrawl.site.served import Reach
 

@@ -18,8 +18,7 @@ from maycrawl.errors import InvalidURLError
 from maycrawl.gather.net.kept_files import MOST_BYTES, MOST_ORIGINS, KeptFiles
 from maycrawl.gather.net.messages import REDIRECT_STATUSES
 from maycrawl.gather.net.robots_source import RobotsLogin, source_of
-from maycrawl.integrations.lenient import allows_leniently
-from maycrawl.integrations.scrapy import RobotParser
+from maycrawl.integrations.lenient import RobotParser, allows_leniently
 from maycrawl.protocol.dialects import GOOGLE, SIZE_LIMIT
 from maycrawl.protocol.urls import resolve_url, without_password, without_passwords_in
 from maycrawl.robots import Robots

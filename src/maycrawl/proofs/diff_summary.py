@@ -5,15 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from maycrawl.catalogue.naming import capitalised, display_name, name_changed, name_crawlers
-from maycrawl.proofs.diff import Change, Diff, Direction
-from maycrawl.proofs.reach import reach_words
+from maycrawl.proofs.changes import Change, Changes, Direction
 from maycrawl.protocol.dialects import as_octets
-from maycrawl.protocol.patterns import is_catch_all, matches
+from maycrawl.protocol.patterns import Rule, is_catch_all, matches
 from maycrawl.robots import every_crawler
 from maycrawl.site.impact import Impact
 from maycrawl.site.typical import content_paths
 from maycrawl.site.urls import Origin
-from maycrawl.wording import count
+from maycrawl.wording import count, listing, shorten
 
 _LONGEST_IN_A_HEADLINE = 40
 _VERBS = {"blocked": "lose", "opened": "gain"}
@@ -34,7 +33,7 @@ class Point(NamedTuple):
 
 
 class Section:
-    def __init__(self, diff: Diff, direction: Direction, agents: Sequence[str]) -> None:
+    def __init__(self, diff: Changes, direction: Direction, agents: Sequence[str]) -> None:
         self.direction, self.agents = direction, agents
         self.points: list[Point] = []
         self._diff = diff
@@ -58,7 +57,7 @@ class Section:
         return list(dict.fromkeys(own))
 
 
-def who_words(diff: Diff, direction: Direction, agents: Sequence[str], path: str) -> str:
+def who_words(diff: Changes, direction: Direction, agents: Sequence[str], path: str) -> str:
     """Only a crawler that keeps the old verdict on the path is named as an exception."""
     if "*" not in agents:
         return name_changed(diff.catalogue, agents, (), 4)
@@ -77,7 +76,7 @@ def who_words(diff: Diff, direction: Direction, agents: Sequence[str], path: str
     return who.replace("all crawlers", f"all crawlers {which}{',' if keeping else ''}")
 
 
-def sections(diff: Diff) -> list[Section]:
+def sections(diff: Changes) -> list[Section]:
     found: dict[tuple[Direction, tuple[str, ...]], Section] = {}
     for agents, point in _points(diff):
         in_order = sorted(agents, key=lambda agent: (diff.catalogue.importance(agent), agent))
@@ -101,7 +100,7 @@ def _typical_pages_spared(point: Point) -> int:
     return sum(not matches(glob, path) for path in content_paths())
 
 
-def _points(diff: Diff) -> Iterator[tuple[set[str], Point]]:
+def _points(diff: Changes) -> Iterator[tuple[set[str], Point]]:
     """For a crawler that loses or gains the site, each further rule to that effect is no news."""
     swept = {(c.direction, agent) for c in diff.changes if c.sweeping for agent in c.agents}
     merged: dict[object, tuple[set[str], list[Change]]] = {}
@@ -121,7 +120,7 @@ def _points(diff: Diff) -> Iterator[tuple[set[str], Point]]:
         yield agents_of_all, Point(changes, words, _fate(first, old_rules))
 
 
-def _site_words(diff: Diff, change: Change) -> str:
+def _site_words(diff: Changes, change: Change) -> str:
     rules = diff.files[1].policy(change.agents[0]).rules
     is_opened = change.direction == "opened"
     if not any(rule.allow != is_opened and not is_catch_all(rule.glob) for rule in rules):
@@ -136,15 +135,17 @@ def _fate(change: Change, old_rules: set[str]) -> str:
     return "now applies" if change.has_own_cause or stood_before else "is new"
 
 
-def total_of(diff: Diff, agent: str, direction: Direction) -> tuple[Origin, Impact, Impact] | None:
+def total_of(
+    diff: Changes, agent: str, direction: Direction
+) -> tuple[Origin, Impact, Impact] | None:
     """The host that is affected most, its URLs that flip, and all of its URLs."""
     totals = diff.totals.get(agent, {}).items()
     found = [(o, t.blocked if direction == "blocked" else t.opened, t.all) for o, t in totals]
     return min((one for one in found if one[1].urls), key=lambda one: one[1].rank, default=None)
 
 
-def headline(diff: Diff) -> str:
-    access = _access_headline(diff)
+def headline(diff: Changes, sections: Sequence[Section]) -> str:
+    access = _access_headline(diff, sections)
     if not diff.instruction_changes:
         return access
     worst, *others = diff.instruction_changes
@@ -153,7 +154,7 @@ def headline(diff: Diff) -> str:
     return f"Access is the same, but {told}" if diff.equivalent else f"{access} Also, {told}"
 
 
-def _access_headline(diff: Diff) -> str:
+def _access_headline(diff: Changes, sections: Sequence[Section]) -> str:
     if diff.equivalent and diff.narrowed_to:
         who = name_crawlers(diff.catalogue, diff.narrowed_to)
         return f"Every URL is treated the same for {who}."
@@ -162,7 +163,7 @@ def _access_headline(diff: Diff) -> str:
     sentences: list[str] = []
     subject: Sequence[str] = ()  # of the last sentence, if "They" may stand for it
     for direction in ("blocked", "opened"):
-        found = [(s, p) for s in diff.sections if s.direction == direction for p in s.points]
+        found = [(s, p) for s in sections if s.direction == direction for p in s.points]
         # Whoever loses or gains the site is never left to "other changes".
         whole_site = [one for one in found if one[1].changes[0].sweeping][:1]
         if total := _total_words(diff, direction):
@@ -182,13 +183,13 @@ def _access_headline(diff: Diff) -> str:
     return " ".join(sentences)
 
 
-def _closing_words(diff: Diff, direction: Direction, more: int) -> list[str]:
+def _closing_words(diff: Changes, direction: Direction, more: int) -> list[str]:
     noun = "other block" if direction == "blocked" else "other opening"
     words = [f"There {'is' if more == 1 else 'are'} {count(more, noun)}."] if more else []
     return [*words, f"None of your URLs is newly {direction}."] if diff.real_urls else words
 
 
-def _total_words(diff: Diff, direction: Direction) -> tuple[str, str] | None:
+def _total_words(diff: Changes, direction: Direction) -> tuple[str, str] | None:
     """The most important crawler whose real URLs are affected, and its total."""
     if not (urls := diff.real_urls):
         return None
@@ -216,3 +217,23 @@ def _rule_words(section: Section, point: Point, is_named: bool) -> str:
     if change.at_fault.line and is_short and not change.sweeping:
         words += f' ("{change.at_fault}" {point.fate})'
     return f"{words}."
+
+
+def reach_words(rule: Rule) -> str:
+    """`URLs that start with /a and contain ?sort=`."""
+    start, *rest = (shorten(run, 100) for run in rule.glob)
+    if is_catch_all(rule.glob):
+        return "the whole site"
+    if not rest:
+        return "the home page" if start == "/" else f"exactly {start}"
+    *inner, end = rest
+    if len(inner) > 2 or "/" in inner:
+        return f"URLs that match {shorten(rule.pattern)}"
+    if not inner and not end and start.endswith("/"):
+        return f"everything under {start}"
+    parts = [f"start with {start}"] if start not in ("", "/") else []
+    parts += [f"contain {' and then '.join(inner)}"] if inner else []
+    parts += [f"end in {end}"] if end else []
+    if start == "/" and inner and inner[0][0] == "/":
+        parts[0] = ", and then ".join([f"contain {inner[0]} below the top level", *inner[1:]])
+    return f"URLs that {listing(parts)}"

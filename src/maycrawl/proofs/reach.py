@@ -1,39 +1,19 @@
-"""How far a rule reaches: in words, and in examples that its author may not have meant."""
+"""How far a rule reaches, in examples that its author may not have meant."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from maycrawl.proofs.diff import Change, Diff
+from maycrawl.proofs.changes import Change
+from maycrawl.proofs.diff import Diff
 from maycrawl.proofs.witness import is_sendable
 from maycrawl.protocol.patterns import Rule, is_catch_all, matches
 from maycrawl.robots import every_crawler
 from maycrawl.site.typical import model
 from maycrawl.site.word_cuts import casualties
-from maycrawl.wording import listing, shorten
 
 _MOST_CHANGES, _MOST_EXAMPLES = 200, 3
-
-
-def reach_words(rule: Rule) -> str:
-    """`URLs that start with /a and contain ?sort=`."""
-    start, *rest = (shorten(run, 100) for run in rule.glob)
-    if is_catch_all(rule.glob):
-        return "the whole site"
-    if not rest:
-        return "the home page" if start == "/" else f"exactly {start}"
-    *inner, end = rest
-    if len(inner) > 2 or "/" in inner:
-        return f"URLs that match {shorten(rule.pattern)}"
-    if not inner and not end and start.endswith("/"):
-        return f"everything under {start}"
-    parts = [f"start with {start}"] if start not in ("", "/") else []
-    parts += [f"contain {' and then '.join(inner)}"] if inner else []
-    parts += [f"end in {end}"] if end else []
-    if start == "/" and inner and inner[0][0] == "/":
-        parts[0] = ", and then ".join([f"contain {inner[0]} below the top level", *inner[1:]])
-    return f"URLs that {listing(parts)}"
 
 
 def with_more_examples(diff: Diff) -> Diff:

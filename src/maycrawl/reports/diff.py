@@ -5,7 +5,8 @@ from typing import NamedTuple
 from maycrawl.app.diff import Comparison
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
-from maycrawl.proofs.diff import Change, Diff
+from maycrawl.proofs.changes import Change
+from maycrawl.proofs.diff import Diff
 from maycrawl.proofs.diff_summary import Point, Section, total_of
 from maycrawl.proofs.records import RecordChange
 from maycrawl.reports.escaping import markdown_code, markdown_table, markdown_text

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from maycrawl.app.diff import Comparison
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.changed_urls import changed_urls
-from maycrawl.proofs.diff import Change, Diff, Direction
+from maycrawl.proofs.changes import Change, Direction
+from maycrawl.proofs.diff import Diff
 from maycrawl.proofs.diff_summary import who_words
 from maycrawl.reports import json_types
 from maycrawl.reports.data import csv_lines, document, weights_json, whole

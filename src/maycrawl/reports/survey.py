@@ -11,6 +11,7 @@ from maycrawl.app.survey.rows import LEVELS, TOLD, SiteRow
 from maycrawl.app.survey.run import Survey
 from maycrawl.catalogue.entries import DEFAULT_TOKENS, GUARDED_TOKENS, PURPOSES
 from maycrawl.judge.auditing.headings import heading_of
+from maycrawl.masking import masked
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
@@ -200,10 +201,10 @@ def _site_json(row: SiteRow, survey: Survey) -> json_types.SurveyedSiteJson:
     verdict = row.verdict
     told = zip([*survey.totals.tokens, "*"], verdict.told, strict=False) if verdict.told else ()
     return {
-        "site": row.site,
+        "site": masked(row.site),
         "state": row.state,
         "status": row.status,
-        "note": verdict.note,
+        "note": masked(verdict.note) if verdict.note else verdict.note,
         "preferences": {str(use): answer for use, answer in verdict.preferences.items()},
         "uses": {t: {str(use): str(a) for use, a in TOLD[c].items()} for t, c in told if TOLD[c]},
         "findings": list(dict.fromkeys(id for id, _ in verdict.findings)),

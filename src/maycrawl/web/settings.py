@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.catalogue.entries import Entry
-from maycrawl.gather.net.fetcher import FetchSettings
+from maycrawl.gather.net.messages import FetchSettings
 from maycrawl.gather.readers.files import MEGABYTE
 from maycrawl.site.robots_file import RobotsFile
 

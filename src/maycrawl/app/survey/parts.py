@@ -26,8 +26,8 @@ from maycrawl.errors import (
     PrivateAddressError,
 )
 from maycrawl.gather.net.credentials import Credentials
-from maycrawl.gather.net.fetcher import Fetcher, FetchSettings
-from maycrawl.gather.net.messages import REDIRECT_STATUSES
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.messages import REDIRECT_STATUSES, FetchSettings
 from maycrawl.gather.readers.links import absolute
 from maycrawl.gather.readers.warc import Capture, captures
 from maycrawl.protocol.dialects import SIZE_LIMIT

@@ -146,8 +146,7 @@ def _live_parts(
         reaches |= {project.origin_named(url): reach for url in listed.result}
         problems += listed.problems
     config = project.config
-    environments = (config.default, *config.environments.values())
-    configured = [*config.sites, *(one.site for one in environments if one.site)]
+    configured = [*config.sites, *(one.site for one in config.every_environment if one.site)]
     for site in sources.named if any(sources) else configured:
         reaches[project.origin_named(site)] = Reach.ANY
     items = [(site, reach.name) for site, reach in reaches.items()]

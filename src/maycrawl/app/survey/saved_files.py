@@ -81,12 +81,11 @@ def read_saved(path: str) -> bytes:
 
 def _is_brotli(body: bytes) -> bool:
     """Brotli has no mark at its start, so only unpacking shows it."""
-    decoder, size = BodyDecoder(["br"], LOCAL_LIMIT), 0
+    decoder = BodyDecoder(["br"], LOCAL_LIMIT, BytesIO())
     try:
-        for piece in decoder.decode(body):
-            if (size := size + len(piece)) > LOCAL_LIMIT:
-                return True
-        decoder.finish()
+        decoder.feed(body)
+        if not decoder.is_past_limit:
+            decoder.finish()
     except DecodingError:
         return False
     return bool(body)

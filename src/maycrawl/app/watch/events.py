@@ -8,7 +8,8 @@ from maycrawl.app.watch.store import Store
 from maycrawl.errors import MaycrawlError
 from maycrawl.judge.expectations.model import Expectation
 from maycrawl.judge.expectations.run import site_block_failures
-from maycrawl.proofs.diff import Change, diff
+from maycrawl.proofs.changes import Change
+from maycrawl.proofs.diff import diff
 from maycrawl.proofs.diff_summary import Section
 from maycrawl.site.robots_file import status_meaning
 from maycrawl.wording import count, first_few, listing, shorten

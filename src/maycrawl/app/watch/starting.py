@@ -41,15 +41,17 @@ def watcher_of(
 def _sites_to_watch(project: Project, named: Sequence[str]) -> list[WatchedSite]:
     """Expectations go with their `site`. Without one, they go with all, if the file was chosen."""
     config, reader = project.config, partial(list_reader, project)
-    environments = [config.default, *config.environments.values()]
     expected: dict[str, Sequence[Expectation]] = {}
-    for environment in environments:
+    for environment in config.every_environment:
         if environment.site and not expected.get(url := robots_url(environment.site)):
             expected[url] = environment.expectations
     applies_to_all = not config.default.site and (project.given_config or not named)
     otherwise = config.default.expectations if applies_to_all else []
     sites = {}
-    for site in named or [*config.sites, *(env.site for env in environments if env.site)]:
+    for site in named or [
+        *config.sites,
+        *(env.site for env in config.every_environment if env.site),
+    ]:
         if "://" in site and not site.lower().startswith(("http://", "https://")):
             # It is not repeated: it is probably a second notification URL, and so a secret.
             raise InputError(

@@ -1,39 +1,22 @@
 """The one way to fetch. Importing this loads no HTTP library."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from maycrawl.abandonment import stop_if_abandoned
 from maycrawl.errors import FetchError, InputError
-from maycrawl.gather.net.addresses import reach_needed, system_resolver, system_reverse_resolver
 from maycrawl.gather.net.credentials import Credentials
-from maycrawl.gather.net.messages import Request
-from maycrawl.site.served import Reach, Served
-from maycrawl.version import __version__
+from maycrawl.gather.net.messages import FetchSettings, Request
+from maycrawl.site.served import Served
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
     from maycrawl.gather.net.http import Client
 
-USER_AGENT = f"maycrawl/{__version__} (robots.txt tester)"
-TIMEOUT = 20.0
 
 Key = TypeVar("Key")
-
-
-class FetchSettings(NamedTuple):
-    timeout: float = TIMEOUT
-    user_agent: str = USER_AGENT
-    reach: Reach = Reach.ANY
-    """No request gets further than this."""
-    uses_proxy: bool = True
-    at_once: int = 64
-    """More requests wait their turn, and their deadline starts only then."""
-    resolver: Callable[[str, int], list[str]] = system_resolver
-    reverse_resolver: Callable[[str], str] = system_reverse_resolver
-    classify: Callable[[str], Reach] = reach_needed
 
 
 class Fetcher:

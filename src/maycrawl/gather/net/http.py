@@ -14,8 +14,7 @@ import httpx2
 
 from maycrawl.errors import FetchError, InvalidURLError, LocalFetchError
 from maycrawl.gather.net.credentials import Credentials
-from maycrawl.gather.net.fetcher import FetchSettings
-from maycrawl.gather.net.messages import REDIRECT_STATUSES, Request
+from maycrawl.gather.net.messages import REDIRECT_STATUSES, FetchSettings, Request
 from maycrawl.gather.net.pool import Pool
 from maycrawl.gather.readers.content_codings import BodyDecoder, DecodingError, compressions_in
 from maycrawl.protocol.urls import resolve_url, split_url, without_password

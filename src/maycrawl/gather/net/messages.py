@@ -1,11 +1,28 @@
-"""What is asked of a site."""
+"""What is asked of a site, and how."""
 
 from collections.abc import Callable, Mapping
 from typing import IO, Literal, NamedTuple
 
+from maycrawl.gather.net.addresses import reach_needed, system_resolver, system_reverse_resolver
 from maycrawl.site.served import Reach
+from maycrawl.version import __version__
 
+USER_AGENT = f"maycrawl/{__version__} (robots.txt tester)"
+TIMEOUT = 20.0
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+
+
+class FetchSettings(NamedTuple):
+    timeout: float = TIMEOUT
+    user_agent: str = USER_AGENT
+    reach: Reach = Reach.ANY
+    """No request gets further than this."""
+    uses_proxy: bool = True
+    at_once: int = 64
+    """More requests wait their turn, and their deadline starts only then."""
+    resolver: Callable[[str, int], list[str]] = system_resolver
+    reverse_resolver: Callable[[str], str] = system_reverse_resolver
+    classify: Callable[[str], Reach] = reach_needed
 
 
 class Request(NamedTuple):

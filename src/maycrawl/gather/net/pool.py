@@ -13,7 +13,7 @@ import httpx2
 
 from maycrawl.errors import FetchError, PrivateAddressError
 from maycrawl.gather.net.background import in_thread
-from maycrawl.gather.net.fetcher import FetchSettings
+from maycrawl.gather.net.messages import FetchSettings
 from maycrawl.site.served import Reach
 
 _LOOK_UP_LIFE = 60.0

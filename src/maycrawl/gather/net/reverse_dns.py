@@ -4,7 +4,7 @@ import socket
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from maycrawl.gather.net.fetcher import FetchSettings
+from maycrawl.gather.net.messages import FetchSettings
 from maycrawl.gather.readers.address_ranges import Address, address_in
 from maycrawl.gather.readers.batches import batches
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.edit.patch import Edit
-from maycrawl.proofs.diff import Direction
+from maycrawl.proofs.changes import Direction
 from maycrawl.protocol.lines import Line
 
 if TYPE_CHECKING:

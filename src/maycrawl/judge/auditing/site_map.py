@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from maycrawl.catalogue.entries import DEFAULT_TOKENS, KINDS, Catalogue
 from maycrawl.judge.auditing.audited_file import AuditedFile
-from maycrawl.proofs.reach import reach_words
+from maycrawl.proofs.diff_summary import reach_words
 from maycrawl.protocol.patterns import Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
 from maycrawl.site.url_parts import section_of

@@ -101,6 +101,10 @@ class Config:
     """Of the catalogue. Crawlers that came later fail no check."""
     evidence: Evidence = field(default_factory=Evidence)
 
+    @property
+    def every_environment(self) -> list[Environment]:
+        return [self.default, *self.environments.values()]
+
     def environment(self, name: str | None) -> Environment:
         names = listing(list(self.environments)) or "none"
         if name is None:

@@ -11,7 +11,8 @@ from maycrawl.catalogue.naming import capitalised, name_crawlers
 from maycrawl.errors import UndecidedError
 from maycrawl.judge.expectations.model import Expectation, UrlList, meant_blocks
 from maycrawl.outcome import Outcome, Problem
-from maycrawl.proofs.diff import Change, diff
+from maycrawl.proofs.changes import Change
+from maycrawl.proofs.diff import diff
 from maycrawl.proofs.instructions import InstructionChange
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.preferences import (
