@@ -3,9 +3,6 @@
 from collections.abc import Container, Sequence
 
 from maycrawl.catalogue.entries import GUARDED_TOKENS
-from maycrawl.catalogue.lookup import (
-    crawler_named,
-)
 from maycrawl.edit.patch import Edit, delete, insert_after
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
@@ -40,9 +37,8 @@ def _is_closed(policy: Policy) -> bool:
 def _whole_site_blocks(policy: Policy) -> set[int | None]:
     """The lines that block all that no Allow opens. If they close the site together, all lines."""
     blanket = {r.line for r in policy.rules if not r.allow and is_catch_all(r.glob)}
-    if _is_closed(policy) and _is_closed(
-        policy_of(rule_lines(policy, blanket), policy.dialect.name)
-    ):
+    others = rule_lines(policy, blanket)
+    if _is_closed(policy) and _is_closed(policy_of(others, policy.dialect.name)):
         return {rule.line for rule in policy.rules}
     prover = Prover(policy, Budget())
     is_in_force = any(prover.wins_within(r, EVERY_PATH) for r in policy.rules if r.line in blanket)
@@ -61,20 +57,15 @@ def model_for(robots: Robots, crawler: Crawler) -> Crawler | None:
     star = Crawler("*", crawler.dialect)
     if not _whole_site_blocks(robots.policy(star)):
         return star
-    engines = [
-        crawler_named(robots.catalogue, token)
-        for token in GUARDED_TOKENS[:2]
-        if token != crawler.token
-    ]
+    engines = [robots.crawler(token) for token in GUARDED_TOKENS[:2] if token != crawler.token]
     return next((one for one in [*engines, star] if not _is_closed(robots.policy(one))), None)
 
 
 def rules_when_let_in(robots: Robots, crawler: Crawler) -> Rules:
     policy, _, reason = robots.selection(crawler)
     lifted = _whole_site_blocks(policy)
-    if not lifted and not (
-        crawler.token in robots.catalogue.preference_tokens and reason == "none"
-    ):
+    is_unstated = crawler.token in robots.catalogue.preference_tokens and reason == "none"
+    if not (lifted or is_unstated):
         return tuple(rule_lines(policy)) or ("Allow: /",)
     model = model_for(robots, crawler)
     given = rule_lines(robots.policy(model)) if model else shared_rules(robots, crawler.dialect)
@@ -83,16 +74,16 @@ def rules_when_let_in(robots: Robots, crawler: Crawler) -> Rules:
     return tuple(dict.fromkeys(rules)) or ("Allow: /",)
 
 
+def opens_a_block(prover: Prover, allow: Rule) -> bool:
+    """Would this Allow, if it were added, open some of what the policy blocks?"""
+    weaker = prover.near(allow.glob, False, below=allow)
+    return any(prover.wins_within(rule, allow.glob) for rule in weaker)
+
+
 def _sparing(given: Sequence[str], own: Policy) -> list[str]:
     """Without each Allow that would open some of what the crawler's own rules block."""
-    prover = Prover(own, Budget())
-
-    def opens(allow: Rule) -> bool:
-        weaker = prover.near(allow.glob, False, below=allow)
-        return any(prover.wins_within(rule, allow.glob) for rule in weaker)
-
-    rules = policy_of(given, own.dialect.name).rules
-    dropped = {rule.line for rule in rules if rule.allow and opens(rule)}
+    prover, rules = Prover(own, Budget()), policy_of(given, own.dialect.name).rules
+    dropped = {rule.line for rule in rules if rule.allow and opens_a_block(prover, rule)}
     return [line for number, line in enumerate(given, 2) if number not in dropped]
 
 

@@ -62,6 +62,11 @@ def delete(line: Line) -> Edit:
     return Edit("instead", line.number, (indent + rest.lstrip(" \t"),) if rest.strip() else ())
 
 
+def delete_blank_above(robots: Robots, line: Line) -> list[Edit]:
+    above = robots.lines[max(line.number - 2, 0)]
+    return [] if above.content.strip() else [delete(above)]
+
+
 def line_end_of(robots: Robots) -> bytes:
     return next((line.ending for line in robots.lines if line.ending), b"\n")
 

@@ -38,18 +38,12 @@ class Preference(NamedTuple):
 
 def who_gets_in(audited: AuditedFile, steps: int = WORK_BUDGET) -> list[Access]:
     audited.budget.steps = steps
-    standing: dict[Policy, tuple[Level, str | None]] = {}
-    is_nearly_closed = cache(_blocks_most_pages)
-    rows, is_affordable = [], _is_affordable(audited)
-    for entry in sorted(
-        audited.catalogue, key=lambda entry: audited.catalogue.importance(entry.token)
-    ):
+    catalogue, is_affordable = audited.catalogue, _is_affordable(audited)
+    standing, is_nearly_closed = cache(standing_of), cache(_blocks_most_pages)
+    rows = []
+    for entry in sorted(catalogue, key=lambda entry: catalogue.importance(entry.token)):
         policy, group, _ = audited.robots.selection(entry.token)
-        if policy not in standing:
-            standing[policy] = (
-                standing_of(audited, policy) if is_affordable else ("undecided", None)
-            )
-        level, example = standing[policy]
+        level, example = standing(audited, policy) if is_affordable else ("undecided", None)
         if entry.states_preference and group is None:
             level, example = "no preference", None
         told = audited.robots.terms(entry.token).at("/") if is_affordable else {}

@@ -1,9 +1,10 @@
 """The file under audit, with the analysis that several checks share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from maycrawl.catalogue.lookup import expand
+from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.edit.signals import readers_of_groups
 from maycrawl.judge.auditing.blocked_urls import BlockedUrls
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
@@ -84,6 +85,10 @@ class AuditedFile:
         return list(by_line.values())
 
     @cached_property
+    def wide_lines(self) -> frozenset[int | None]:
+        return frozenset(loss.rule.line for loss in self.losses if loss.is_wide)
+
+    @cached_property
     def cdn_lines(self) -> range:
         return cdn_lines(self.robots)
 
@@ -110,19 +115,19 @@ class AuditedFile:
     @cached_property
     def readers(self) -> dict[Policy, list[Crawler]]:
         """Every distinct policy with its crawlers, the most important first."""
-        crawlers = sorted(
-            every_crawler(self.robots), key=lambda c: self.catalogue.importance(c.token)
-        )
-        return self.robots.readers(crawlers)
+        return self.robots.readers(sorted(every_crawler(self.robots), key=self._importance))
 
     @cached_property
     def told_alike(self) -> dict[Terms, list[Crawler]]:
         """The crawlers that read some group and get in, by the terms that they share."""
         return {
-            terms: sorted(same, key=lambda crawler: self.catalogue.importance(crawler.token))
+            terms: sorted(same, key=self._importance)
             for terms, same in readers_of_groups(self.robots).items()
             if not self.closure(terms.access)
         }
+
+    def _importance(self, crawler: Crawler) -> tuple[int, int]:
+        return self.catalogue.importance(crawler.token)
 
     @cached_property
     def site_blocks(self) -> list[tuple[SiteBlock, bool]]:
@@ -144,14 +149,19 @@ class AuditedFile:
             distinct.setdefault(tuple(policy.rules), policy)
         return list(distinct.values())
 
-    def rules_in_force(self, allow: bool) -> Iterator[tuple[Policy, Rule]]:
-        """Each rule once, with the policy of the most important crawler that reads it."""
-        seen: set[int | None] = set()
+    @cached_property
+    def rules_by_line(self) -> dict[int, list[tuple[Policy, Rule]]]:
+        """Each reading of each line, that of the most important crawler first."""
+        by_line: dict[int, list[tuple[Policy, Rule]]] = {}
         for policy in self.distinct_policies:
             for rule in policy.rules:
-                if rule.allow == allow and rule.line not in seen:
-                    seen.add(rule.line)
-                    yield policy, rule
+                by_line.setdefault(rule.line or 0, []).append((policy, rule))
+        return by_line
+
+    def rules_in_force(self, allow: bool) -> list[tuple[Policy, Rule]]:
+        """Each rule once, with the policy of the most important crawler that reads it."""
+        firsts = (readings[0] for readings in self.rules_by_line.values())
+        return [(policy, rule) for policy, rule in firsts if rule.allow == allow]
 
     def rules_read_with(self, line: int) -> list[set[tuple[bool, str]]]:
         """For each policy that holds this line, whether each of its rules allows, and what."""
@@ -166,6 +176,15 @@ class AuditedFile:
 
     def tokens(self, policy: Policy) -> list[str]:
         return [crawler.token for crawler in self.readers[policy]]
+
+    def names(self, tokens: Iterable[str], most: int = 6) -> str:
+        return name_crawlers(self.catalogue, tokens, most)
+
+    def is_named(self, token: str) -> bool:
+        return self.robots.selection(token).reason == "named"
+
+    def is_shut_out(self, token: str) -> bool:
+        return self.closure(self.robots.policy(token)) is not None
 
     def prover(self, policy: Policy) -> Prover:
         if policy not in self._provers:

@@ -44,7 +44,9 @@ class BlockedUrls:
 
     def _note_matches(self, blocks: RuleIndex, batch: UrlBatch) -> None:
         self.listed += len(batch.paths)
-        for path in batch.paths if len(self.matching_lines) < len(blocks.rules) else ():
+        if len(self.matching_lines) >= len(blocks.rules):
+            return
+        for path in batch.paths:
             while (rule := blocks.winner(path, self.matching_lines)) is not NO_RULE:
                 self.matching_lines.add(rule.line)
 

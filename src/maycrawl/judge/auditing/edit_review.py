@@ -85,26 +85,21 @@ def _added_rule_lines(old: Robots, new: Robots) -> list[Line]:
         for line in new.lines[start:end] if tag in ("insert", "replace") else ():
             if line.google and line.google.kind in RULE_KINDS and surplus[line.code]:
                 surplus[line.code] -= 1
-                added += [line] if line.google.value else []
+                if line.google.value:
+                    added.append(line)
     return added
 
 
 def _idle_rules(old: Robots, new: AuditedFile) -> Iterator[IdleRule]:
     """From the last up, so that of two new rules that repeat each other only one is named."""
-    uses: dict[int | None, list[tuple[Policy, Rule]]] = {}
-    for policy in new.distinct_policies:
-        for rule in policy.rules:
-            uses.setdefault(rule.line, []).append((policy, rule))
     gone: set[int | None] = set()
     for line in reversed(_added_rule_lines(old, new.robots)):
-        if line.number not in uses:
+        if not (readings := new.rules_by_line.get(line.number)):
             yield IdleRule(line.number, line.code, "no crawler reads this line")
             continue
-        policy, rule = uses[line.number][0]
+        policy, rule = readings[0]
         is_a_gesture = rule.allow and is_catch_all(rule.glob)  # it may also end a group
-        if not is_a_gesture and not any(
-            new.prover(p).needed(r, gone) for p, r in uses[line.number]
-        ):
+        if not is_a_gesture and not any(new.prover(p).needed(r, gone) for p, r in readings):
             gone.add(line.number)
             yield IdleRule(line.number, line.code, _why_idle(new, policy, rule, gone))
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 
 from maycrawl.judge.auditing.blockers import blockers
@@ -12,16 +13,14 @@ from maycrawl.site.typical import CONTENT_ROLES, TypicalUrl
 _SECTIONS_THAT_MAKE_MOST = 3
 
 
+@dataclass(eq=False)
 class Loss:
     """What one rule blocks. Others may block some of it too."""
 
-    def __init__(
-        self, rule: Rule, policy: Policy, agents: list[str], urls: list[TypicalUrl]
-    ) -> None:
-        self.rule = rule
-        self.policy = policy
-        self.agents = agents
-        self.urls = urls
+    rule: Rule
+    policy: Policy
+    agents: list[str]
+    urls: list[TypicalUrl]
 
     def of(self, roles: Collection[str]) -> list[TypicalUrl]:
         return [url for role in roles for url in self.urls if url.role == role]

@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.edit.patch import Edit, apply
 from maycrawl.errors import InputError, ProofError, UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
@@ -93,7 +92,8 @@ class _Repairer:
             taken: list[Edit] = []
             edited = self.audited.robots
             self.refusals[id] = [objection]
-            for fix in fixes[:_MOST_TRIED_SINGLY] if len(fixes) > 1 else ():
+            tried_singly = fixes[:_MOST_TRIED_SINGLY] if len(fixes) > 1 else []
+            for fix in tried_singly:
                 if not self._objection(attempt := apply(self.audited.robots, [*taken, *fix]), id):
                     taken, edited = [*taken, *fix], attempt
         if edited.body != self.audited.robots.body:
@@ -114,13 +114,11 @@ class _Repairer:
             if CHECKS[id].fix_may not in (None, change.direction):
                 return (
                     f"{the_fix} would also leave {change.example} newly {change.direction} "
-                    f"for {name_crawlers(self.audited.catalogue, change.agents)}."
+                    f"for {self.audited.names(change.agents)}."
                 )
-        for fault, message in self._serious(new).items():
-            if fault not in self._known:
-                return (
-                    f"{the_fix} would raise {fault[0]}: {message} If that is meant, edit by hand."
-                )
+        for (fault, severity), message in self._serious(new).items():
+            if (fault, severity) not in self._known:
+                return f"{the_fix} would raise {fault}: {message} If that is meant, edit by hand."
         return None
 
     @cached_property

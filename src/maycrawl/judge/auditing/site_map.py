@@ -142,33 +142,30 @@ def _by_urls(urls: UrlTable, policies: Sequence[Policy]) -> list[MapRow]:
     ranked = sorted(totals.keys() - {_OTHER_SECTIONS}, key=lambda s: (-worth[s], -totals[s], s))
     groups = {section: [section] for section in ranked[: MOST_ROWS - 1]}
     groups[_OTHER_SECTIONS] = [*ranked[MOST_ROWS - 1 :], _OTHER_SECTIONS]
-    return [
-        MapRow(
-            "Pages at the top" if name == "/" else name,
-            tuple(
-                _share(sum(lost[s] for s in members), size)._replace(
-                    blocked_worth=sum(lost_worth[s] for s in members)
-                )
+    rows = []
+    for name, members in groups.items():
+        if size := sum(totals[section] for section in members):
+            cells = tuple(
+                _share(sum(lost[s] for s in members), sum(lost_worth[s] for s in members), size)
                 for lost, lost_worth in blocked
-            ),
-            size,
-            sum(worth[section] for section in members),
-        )
-        for name, members in groups.items()
-        if (size := sum(totals[section] for section in members))
-    ]
+            )
+            title = "Pages at the top" if name == "/" else name
+            rows.append(MapRow(title, cells, size, sum(worth[s] for s in members)))
+    return rows
 
 
 def _sections(paths: Sequence[str], totals: Counter[str]) -> Iterator[str]:
     """Counts them too."""
     for section in map(section_of, paths):
         is_kept = section in totals or len(totals) < _MOST_SECTIONS_COUNTED
-        totals[name := section if is_kept else _OTHER_SECTIONS] += 1
+        name = section if is_kept else _OTHER_SECTIONS
+        totals[name] += 1
         yield name
 
 
-def _share(blocked: int, total: int) -> Cell:
+def _share(blocked: int, blocked_worth: float, total: int) -> Cell:
     if blocked in (0, total):
-        return Cell("blocked", "blocked", total) if blocked else Cell("open", "open")
+        state = "blocked" if blocked else "open"
+        return Cell(state, state, blocked, blocked_worth)
     state = "mostly-blocked" if 2 * blocked >= total else "mostly-open"
-    return Cell(state, f"{blocked:,} of {total:,} blocked", blocked)
+    return Cell(state, f"{blocked:,} of {total:,} blocked", blocked, blocked_worth)

@@ -1,10 +1,10 @@
 """What the crawlers that get in are told of the use that each sort of them makes of a page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from maycrawl.catalogue.entries import CONTROL, Catalogue
+from maycrawl.catalogue.entries import CONTROL
 from maycrawl.errors import UndecidedError
 from maycrawl.judge.auditing.access import Access
 from maycrawl.judge.auditing.audited_file import AuditedFile
@@ -38,39 +38,31 @@ def use_standings(audited: AuditedFile, access: Sequence[Access]) -> list[UseSta
     if not audited.robots.states_preferences:
         return []
 
-    @cache
-    def stance(terms: Terms, use: Use) -> tuple[Stance, str | None]:
-        try:
-            return _stance(audited, terms, use)
-        except UndecidedError:
-            return "undecided", None
-
+    stance_of = cache(_stance)
     found: dict[tuple[object, ...], UseStanding] = {}
-    for row, use in _let_in(audited.catalogue, access):
-        terms = audited.robots.terms(row.token)
-        word, path = stance(terms, use)
-        line = terms.at(path)[use].line if path else None
-        key = (row.purpose, use, word, path)
-        standing = found.setdefault(key, UseStanding(row.purpose, use, word, [], [], path))
-        standing.agents.append(row.token)
-        if line and line not in standing.lines:
-            standing.lines.append(line)
+    for row in access:
+        is_let_in = row.access in ("open", "partly blocked")
+        if not is_let_in or row.token in audited.catalogue.preference_tokens:
+            continue
+        for use in USES_BY_PURPOSE.get(row.purpose, ()):
+            terms = audited.robots.terms(row.token)
+            stance, path = stance_of(audited, terms, use)
+            line = terms.at(path)[use].line if path else None
+            key = (row.purpose, use, stance, path)
+            standing = found.setdefault(key, UseStanding(row.purpose, use, stance, [], [], path))
+            standing.agents.append(row.token)
+            if line and line not in standing.lines:
+                standing.lines.append(line)
     return sorted(found.values(), key=lambda one: USES_BY_PURPOSE[one.purpose].index(one.use))
 
 
-def _let_in(catalogue: Catalogue, access: Sequence[Access]) -> Iterator[tuple[Access, Use]]:
-    for row in access:
-        if (
-            row.access in ("open", "partly blocked")
-            and row.token not in catalogue.preference_tokens
-        ):
-            yield from ((row, use) for use in USES_BY_PURPOSE.get(row.purpose, ()))
-
-
 def _stance(audited: AuditedFile, terms: Terms, use: Use) -> tuple[Stance, str | None]:
-    if path := refused_at(terms, use, audited.budget):
-        is_whole = not unrefused_at(terms, use, audited.budget)
-        return "refused" if is_whole else "partly refused", path
-    if path := told_at(terms, use, "yes", audited.budget):
-        return "permitted", path
+    try:
+        if path := refused_at(terms, use, audited.budget):
+            is_whole = not unrefused_at(terms, use, audited.budget)
+            return "refused" if is_whole else "partly refused", path
+        if path := told_at(terms, use, "yes", audited.budget):
+            return "permitted", path
+    except UndecidedError:
+        return "undecided", None
     return "told nothing", None

@@ -16,6 +16,7 @@ from maycrawl.protocol.groups import is_star
 from maycrawl.protocol.lines import Line
 from maycrawl.robots import token_of
 
+_NO_NAMES = ("all", "any", "everyone", "other", "others")
 _LOOKS_LIKE_A_CRAWLER = re.compile(r"(?i).{2,}(?:bot|spider|crawler)").fullmatch
 
 
@@ -23,6 +24,10 @@ def _values(audited: AuditedFile) -> Iterator[tuple[Line, str]]:
     for line in audited.agent_lines:
         if line.google and not has_own_finding(line):
             yield line, readable(line.google.value)
+
+
+def _slip_for(catalogue: Catalogue, value: str) -> str | None:
+    return near_miss(catalogue, token_of(value) or value.strip("*"))
 
 
 def _reads(audited: AuditedFile, token: str, line: Line) -> bool:
@@ -38,10 +43,6 @@ def _reads_the_same(audited: AuditedFile, token: str, line: Line) -> bool:
     missed = groups[bisect_right(groups, line.number, key=lambda group: group.first_line) - 1]
     theirs = {rule.effect for rule in missed.rules(policy.dialect)}
     return bool(theirs) and theirs == {rule.effect for rule in policy.rules}
-
-
-def _is_named(audited: AuditedFile, token: str) -> bool:
-    return audited.robots.selection(token).reason == "named"
 
 
 @check(
@@ -64,19 +65,13 @@ def misspelt_crawler(audited: AuditedFile) -> Iterator[Diagnostic]:
                 continue
             meant = entry.token if entry else meant
         elif " " in value and (entry := audited.catalogue.notable("-".join(value.split()))):
-            message = (
-                f"{quoted(value)} lacks the hyphen of {entry.token}, so it names {token_of(value)}."
-            )
-            yield Diagnostic(
-                line.number, message, agents=[entry.token], fix=[set_value(line, entry.token)]
-            )
+            token = entry.token
+            message = f"{quoted(value)} lacks the hyphen of {token}, so it names {token_of(value)}."
+            yield Diagnostic(line.number, message, agents=[token], fix=[set_value(line, token)])
             continue
         else:
-            meant, what = (
-                near_miss(audited.catalogue, token_of(value) or value.strip("*")) or "",
-                "no known crawler",
-            )
-        if meant and not _is_named(audited, meant) and not _reads(audited, meant, line):
+            meant, what = _slip_for(audited.catalogue, value) or "", "no known crawler"
+        if meant and not audited.is_named(meant) and not _reads(audited, meant, line):
             message = f"{quoted(value)} is {what}, so {meant} does not read this group."
             fix = [set_value(line, as_octets(meant))]
             matters = audited.catalogue.notable(meant) and not _reads_the_same(audited, meant, line)
@@ -84,10 +79,13 @@ def misspelt_crawler(audited: AuditedFile) -> Iterator[Diagnostic]:
             yield Diagnostic(line.number, message, agents=[meant], fix=fix, severity=severity)
 
 
-def names_nobody(token: str) -> bool:
-    return token.lower() in ("all", "any", "everyone", "other", "others") or not re.match(
-        r"\w", token
-    )
+def _names_nobody(token: str) -> bool:
+    return token.lower() in _NO_NAMES or not re.match(r"\w", token)
+
+
+def is_real_name(catalogue: Catalogue, token: str) -> bool:
+    """Any other has a finding here, and is left out of other checks."""
+    return not _names_nobody(token) and not near_miss(catalogue, token)
 
 
 @check(
@@ -101,14 +99,13 @@ def names_nobody(token: str) -> bool:
 )
 def agent_names_nobody(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line, value in _values(audited):
-        is_slip = near_miss(audited.catalogue, token_of(value) or value.strip("*"))
-        if not is_star(value) and names_nobody(value) and not is_slip:
+        if _slip_for(audited.catalogue, value):
+            continue
+        if not is_star(value) and _names_nobody(value):
             yield Diagnostic(line.number, f"{quoted(line)} names no crawler.")
-        elif _counts_on_a_wildcard(audited.catalogue, value) and not is_slip:
-            message = (
-                f"{quoted(line)} names at most {token_of(value)}: a * in a name is no wildcard."
-            )
-            yield Diagnostic(line.number, message)
+        elif _counts_on_a_wildcard(audited.catalogue, value):
+            fault = f"names at most {token_of(value)}: a * in a name is no wildcard"
+            yield Diagnostic(line.number, f"{quoted(line)} {fault}.")
 
 
 def _counts_on_a_wildcard(catalogue: Catalogue, value: str) -> bool:
@@ -137,13 +134,9 @@ def agent_list(audited: AuditedFile) -> Iterator[Diagnostic]:
         crawlers = [
             n for n in names if n == "*" or audited.catalogue.notable(n) or _LOOKS_LIKE_A_CRAWLER(n)
         ]
-        missed = [n for n in names[1:] if n in crawlers and n != "*" and not _is_named(audited, n)]
-        if (
-            is_list
-            and missed
-            and not audited.catalogue.entry(value)
-            and ("," in value or len(crawlers) > 1)
-        ):
+        missed = [n for n in names[1:] if n in crawlers and n != "*" and not audited.is_named(n)]
+        is_several = "," in value or len(crawlers) > 1
+        if is_list and is_several and missed and not audited.catalogue.entry(value):
             message = f"{quoted(line)} names only {names[0]}, not {missed[0]}."
             yield Diagnostic(line.number, message, agents=missed, fix=[set_value(line, *names)])
 
@@ -158,6 +151,6 @@ def agent_list(audited: AuditedFile) -> Iterator[Diagnostic]:
 def retired_token(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line, value in _values(audited):
         entry = audited.catalogue.entry(token_of(value))
-        if entry and entry.replaced_by and not _is_named(audited, entry.replaced_by):
+        if entry and entry.replaced_by and not audited.is_named(entry.replaced_by):
             message = f"{entry.token} is retired; today's token is {entry.replaced_by}."
             yield Diagnostic(line.number, message, agents=[entry.token])

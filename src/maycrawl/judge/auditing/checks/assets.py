@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from maycrawl.edit.patch import insert_after
-from maycrawl.judge.auditing.asset_fix import open_typical_assets
+from maycrawl.edit.carve_out import allow_edit, blocked_folder, type_allow
+from maycrawl.edit.patch import Edit, delete, insert_after, rewrite, set_value
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.blockers import with_other_blockers
+from maycrawl.judge.auditing.blockers import blockers, with_other_blockers
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.losses import Loss
-from maycrawl.protocol.patterns import Rule, is_catch_all
-from maycrawl.site.typical import (
-    ASSET_ROLES,
-    TypicalUrl,
-    model,
-    role_of,
-)
+from maycrawl.proofs.witness import contains
+from maycrawl.protocol.dialects import as_octets
+from maycrawl.protocol.patterns import Rule, is_catch_all, to_glob
+from maycrawl.site.typical import ASSET_ROLES, IMAGE_ENDINGS, TypicalUrl, model, role_of
 from maycrawl.site.word_cuts import cuts_a_word
 from maycrawl.wording import listing
 
@@ -82,18 +79,70 @@ def assets_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
             continue
         roles, platform = [url.role for url in shown], shown[0].platform
         real = audited.real_example(loss.rule, roles[:1])
-        whose = "your {}" if real else f"{platform}'s {{}}" if platform else "what are usually {}"
-        if is_catch_all(loss.rule.glob):
-            whose = "all {} outside the allowed folders"
-        example, agent = real or shown[0].path, loss.agents[0]
         nouns = listing([model().roles[role].noun for role in dict.fromkeys(roles)], 4)
+        if is_catch_all(loss.rule.glob):
+            what = f"all {nouns} outside the allowed folders"
+        elif real:
+            what = f"your {nouns}"
+        else:
+            what = f"{platform}'s {nouns}" if platform else f"what are usually {nouns}"
+        example, agent = real or shown[0].path, loss.agents[0]
         message = (
-            f"{quoted(loss.rule)} keeps {agent} from {whose.format(nouns)}, such as {example}. "
+            f"{quoted(loss.rule)} keeps {agent} from {what}, such as {example}. "
             f"{model().roles[roles[0]].cost}."
         )
-        fix = open_typical_assets(audited, loss, urls)
+        fix = _open(audited, loss, urls)
         found = Diagnostic(loss.rule.line, message, (), example, [agent], fix)
         yield with_other_blockers(found._replace(basis="seen" if real else None), loss.policy)
+
+
+def _open(audited: AuditedFile, loss: Loss, urls: list[TypicalUrl]) -> list[Edit]:
+    """The edits that open these assets, and leave the other blocks standing."""
+    rule, policy = loss.rule, loss.policy
+    patterns = {
+        type_allow(policy, path, blocked_folder(policy, path)): path
+        for url in urls
+        for path in _spellings(loss, url)
+        if policy.winner(path) is rule
+    }
+    if not patterns:  # a repeat of this rule decides, and gets the fix
+        return []
+    # An Allow for all that the rule blocks would only cancel it.
+    if any(contains(to_glob(pattern), rule.glob) for pattern in patterns):
+        line = audited.line(rule.line)
+        groups = [group for group in policy.groups if group.first_line < line.number]
+        is_only_rule = len(list(groups[-1].rule_lines(policy.dialect))) == 1
+        return [rewrite(line, "Disallow:") if is_only_rule else delete(line)]
+    edits = [allow_edit(policy, path, pattern) for pattern, path in patterns.items()]
+    return edits + _keep_inner_blocks(audited, loss, max(map(len, patterns)))
+
+
+def _spellings(loss: Loss, url: TypicalUrl) -> Iterator[str]:
+    """Files are asked for with and without a query, and images come in each common type."""
+    yield url.path
+    file = url.path.partition("?")[0]
+    if url.role in ("stylesheet", "script", "font"):
+        yield from (file, file + "?v=1")
+    elif role_of(file) == "image":
+        stem = file.rpartition(".")[0]
+        paths = (f"{stem}.{ending}{query}" for ending in IMAGE_ENDINGS for query in ("", "?w=1"))
+        yield from (path for path in paths if blockers(loss.policy, path) == [loss.rule])
+
+
+def _keep_inner_blocks(audited: AuditedFile, loss: Loss, longest_allow: int) -> list[Edit]:
+    """A block within the opened folder must still win. A * at its end makes it longer."""
+    folder = loss.rule.glob[0]
+    if len(folder) < 2:
+        return []
+    hold_assets = {other.rule.line for other in audited.losses}
+    edits = []
+    for rule in loss.policy.rules:
+        is_plain_block = not rule.allow and rule.glob[1:] and not any(rule.glob[1:])
+        if is_plain_block and rule.line not in hold_assets and rule.glob[0].startswith(folder):
+            padding = "*" * (longest_allow + 1 - rule.length)
+            if padding:
+                edits.append(set_value(audited.line(rule.line), as_octets(rule.pattern) + padding))
+    return edits
 
 
 @check(

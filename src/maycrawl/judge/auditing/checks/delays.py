@@ -24,7 +24,7 @@ _LONGEST_SOUND_DELAY = 30
 def crawl_delay_too_long(audited: AuditedFile) -> Iterator[Diagnostic]:
     number, value = audited.robots.delay_record("Bingbot") or (None, "0")
     delay = float(value)
-    if delay > _LONGEST_SOUND_DELAY and not audited.closure(audited.robots.policy("Bingbot")):
+    if delay > _LONGEST_SOUND_DELAY and not audited.is_shut_out("Bingbot"):
         pages = count(max(86_400 // delay, 1), "page")
         message = f"{quoted(audited.line(number))} leaves Bingbot at most {pages} a day."
         yield Diagnostic(number, message, agents=["Bingbot"])
@@ -56,7 +56,7 @@ def crawl_delay_ignored(audited: AuditedFile) -> Iterator[Diagnostic]:
     ignoring: dict[int, str] = {}
     for entry in audited.catalogue:
         if entry.crawl_delay == "no" and (
-            entry.token == "Googlebot" or audited.robots.selection(entry.token).reason == "named"
+            entry.token == "Googlebot" or audited.is_named(entry.token)
         ):
             for number, _ in audited.robots.group_records("crawl-delay", entry.token):
                 ignoring.setdefault(number, entry.token)

@@ -121,20 +121,15 @@ def malformed_content_usage(audited: AuditedFile) -> Iterator[Diagnostic]:
     for one in _statements(audited, USAGE):
         items, fix = usage_items(one.expression), _mended(audited, one)
         if not items:
-            cause = (
-                "has an upper-case key"
-                if re.search(r"[A-Z][\w-]*=", one.expression[:500])
-                else "cannot be parsed"
-            )
+            has_capital = re.search(r"[A-Z][\w-]*=", one.expression[:500])
+            cause = "has an upper-case key" if has_capital else "cannot be parsed"
             message = f"{quoted(audited.line(one.line))} {cause}, so all of it states nothing."
             yield Diagnostic(one.line, message, fix=fix)
         elif wrong := [(key, value) for key, value in items if not _is_known(USAGE, key, value)]:
             item = "=".join(filter(None, wrong[0]))
-            found = Diagnostic(
-                one.line, f"{quoted(item)} is not a usage preference, and states nothing.", fix=fix
-            )
+            message = f"{quoted(item)} is not a usage preference, and states nothing."
             is_only_old = one.answers and all(key in _OLDER_KEYS for key, _ in wrong)
-            yield found._replace(severity="info") if is_only_old else found
+            yield Diagnostic(one.line, message, fix=fix, severity="info" if is_only_old else None)
 
 
 @check(
@@ -152,11 +147,7 @@ def license_not_a_url(audited: AuditedFile) -> Iterator[Diagnostic]:
         line = audited.line(number)
         if re.fullmatch(r"(?i)https?://[^\s/]\S*", value) or has_own_finding(line):
             continue
-        is_path = re.fullmatch(r"/(?!/)\S+|[\w-]+\.xml", value)
-        url = (
-            f"{audited.site.origin}/{value.lstrip('/')}"
-            if audited.site.origin and is_path
-            else None
-        )
-        fix = [set_value(line, as_octets(url))] if url else []
+        fix = []
+        if audited.site.origin and re.fullmatch(r"/(?!/)\S+|[\w-]+\.xml", value):
+            fix = [set_value(line, as_octets(f"{audited.site.origin}/{value.lstrip('/')}"))]
         yield Diagnostic(number, f"{quoted(line)} is no full URL, so it names no licence.", fix=fix)

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from maycrawl.edit.patch import code_of, rewrite
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
+from maycrawl.judge.auditing.checks.leftovers import is_merge_marker, route_parameter_in
 from maycrawl.judge.auditing.findings import Diagnostic, check
-from maycrawl.judge.auditing.leftovers import is_merge_marker, route_parameter_in
 from maycrawl.proofs.records import EXTENSION_FIELDS
 from maycrawl.protocol.dialects import as_octets
 from maycrawl.protocol.lines import Line
@@ -99,11 +99,8 @@ def directives_run_together(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def missing_colon(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line in audited.lines:
-        if (
-            not line.rfc9309
-            and (found := _WITHOUT_COLON(code_of(line)))
-            and not has_own_finding(line)
-        ):
+        found = None if line.rfc9309 else _WITHOUT_COLON(code_of(line))
+        if found and not has_own_finding(line):
             obeyed = line.google and line.google.value == found[2]
             effect = _who_reads(line) if obeyed else "crawlers skip it"
             message = f"{quoted(line)} has no colon: {effect}."

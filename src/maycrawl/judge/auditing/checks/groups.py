@@ -1,15 +1,15 @@
 """Rules that reach other crawlers than their author thinks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from maycrawl.catalogue.entries import GUARDED_TOKENS, SETS, Catalogue
-from maycrawl.catalogue.lookup import crawler_named, near_miss
+from maycrawl.catalogue.lookup import crawler_named
 from maycrawl.catalogue.naming import name_crawlers
-from maycrawl.edit.let_in import policy_of, shared_rules
+from maycrawl.edit.let_in import opens_a_block, policy_of, shared_rules
 from maycrawl.edit.patch import Edit, apply, insert_after, insert_before
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.checks.agents import names_nobody
+from maycrawl.judge.auditing.checks.agents import is_real_name
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.proofs.differences import PolicyPair
 from maycrawl.proofs.joins import joins_in
@@ -45,9 +45,10 @@ def rule_outside_group(audited: AuditedFile) -> Iterator[Diagnostic]:
         )
 
 
-def _importance_of(catalogue: Catalogue, spelling: str) -> tuple[int, int]:
-    entry = catalogue.entry(spelling)
-    return catalogue.importance(entry.token if entry else spelling)
+def _importance_of(catalogue: Catalogue, spellings: Iterable[str]) -> tuple[int, int]:
+    """That of the most important of them."""
+    tokens = (entry.token if (entry := catalogue.entry(one)) else one for one in spellings)
+    return min(map(catalogue.importance, tokens), default=(0, 0))
 
 
 @check(
@@ -66,20 +67,15 @@ def groups_joined(audited: AuditedFile) -> Iterator[Diagnostic]:
     # A crawler that was only given a delay was surely meant to follow the * rules.
     shared = shared_rules(apart, "google")
     meant = {dialect: policy_of(shared, dialect) for dialect in DIALECTS}
-    joins.sort(
-        key=lambda join: min(
-            (_importance_of(audited.catalogue, t) for t in join[0]), default=(0, 0)
-        )
-    )
+    joins.sort(key=lambda join: _importance_of(audited.catalogue, join[0]))
     for tokens, record, following in joins:
         for token in sorted(tokens, key=audited.catalogue.importance):
             crawler = crawler_named(audited.catalogue, token) if token[0] != "@" else Crawler(token)
             now, alone = audited.robots.policy(crawler), apart.policy(crawler)
             instead = alone if token == "*" or alone.rules else meant[crawler.dialect]
             pair = PolicyPair(now, instead, audited.budget)
-            if difference := next(
-                (f for f in pair.differences() if f.new.allow and pair.is_removed(f.old)), None
-            ):
+            losses = (f for f in pair.differences() if f.new.allow and pair.is_removed(f.old))
+            if difference := next(losses, None):
                 closing = ("Disallow:",) if instead is alone else shared
                 who = "every unnamed crawler" if token == "*" else token
                 is_published = crawler.dialect == GOOGLE.name
@@ -127,19 +123,15 @@ def group_drops_shared_rules(audited: AuditedFile) -> Iterator[Diagnostic]:
     for policy, crawlers in audited.readers.items():
         star = audited.robots.policy(Crawler("*", policy.dialect.name))
         tokens = [c.token for c in crawlers if not c.skips_star]
-        tokens = [
-            token
-            for token in tokens
-            if not near_miss(audited.catalogue, token) and not names_nobody(token)
-        ]
+        tokens = [token for token in tokens if is_real_name(audited.catalogue, token)]
         if policy is star or not tokens or not policy.groups or audited.closure(policy):
             continue
         # Where * is shut out, a named group exists in order to differ from it.
         if audited.closure(star) or not (dropped := _dropped(audited, policy, star, examples)):
             continue
-        example = dropped[0][1]
+        rules, example = [rule for rule, _ in dropped], dropped[0][1]
         named_at = policy.groups[0].first_line
-        lines = [rule.line or 0 for rule, _ in dropped]
+        lines = [rule.line or 0 for rule in rules]
         is_costly = seen.get(named_at) or (
             _is_costly(audited.catalogue, policy, tokens) and not _is_copy(policy, star)
         )
@@ -151,9 +143,7 @@ def group_drops_shared_rules(audited: AuditedFile) -> Iterator[Diagnostic]:
             example=example,
             agents=tokens,
             severity=None if is_costly else "info",
-            fix=[]
-            if named_at in seen
-            else _restore(audited, policy, star, [r for r, _ in dropped]),
+            fix=[] if named_at in seen else _restore(audited, policy, star, rules),
         )
         seen[named_at] = is_costly
 
@@ -189,10 +179,12 @@ def _dropped(
             continue
         if rule not in examples:
             examples[rule] = shared.wins_within(rule, EVERY_PATH)
-        if (usual := examples[rule]) and own.index.winner(usual) in openers:
+        if not (usual := examples[rule]):
+            continue
+        if own.index.winner(usual) in openers:
             dropped.setdefault(rule.line or 0, (rule, usual))
             continue
-        for opener in openers if usual else ():
+        for opener in openers:
             if path := shared.both_win(rule, mine, opener):
                 dropped.setdefault(rule.line or 0, (rule, path))
                 break
@@ -218,8 +210,7 @@ def _restore(audited: AuditedFile, own: Policy, star: Policy, dropped: list[Rule
             continue
         rivals = (rule for rule in shared.near(allow.glob, False, allow) if rule.line in lines)
         is_exception = any(shared.find(allow, rival, lambda path: True) for rival in rivals)
-        weaker = mine.near(allow.glob, False, below=allow)
-        if is_exception and not any(mine.wins_within(rule, allow.glob) for rule in weaker):
+        if is_exception and not opens_a_block(mine, allow):
             lines.add(allow.line)
     directives = [audited.line(number).google for number in sorted(filter(None, lines))]
     texts = [f"{d.kind.capitalize()}: {d.value}" for d in directives if d]

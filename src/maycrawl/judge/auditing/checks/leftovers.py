@@ -1,17 +1,30 @@
 """What a merge, a template or a developer's machine left in the file."""
 
+import re
 from collections.abc import Iterator
 
 from maycrawl.advice import Advice
 from maycrawl.edit.patch import set_value
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.findings import Diagnostic, check, columns_of
-from maycrawl.judge.auditing.leftovers import (
-    ROUTE_PARAMETER,
-    is_merge_marker,
-    route_parameter_in,
+from maycrawl.judge.auditing.findings import Diagnostic, Severity, check, columns_of
+from maycrawl.protocol.lines import RULE_KINDS, Line
+from maycrawl.protocol.templates import tag_in, tags_in
+
+_MERGE_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}").fullmatch
+_ROUTE_PARAMETER = re.compile(
+    r"(?<=/)(?::[A-Za-z_]{2,}\w*[*+]?|\[\[?(?:\.\.\.)?[A-Za-z_]{2,}\]\]?|\{[A-Za-z_]\w*\}|<(?!br>|p>)[a-z_:]+>)"
+    r"(?=/|\$?$)"
 )
-from maycrawl.protocol.templates import tags_in
+
+
+def is_merge_marker(line: Line) -> bool:
+    return line.raw[:1] in b"<=>|" and _MERGE_MARKER(line.code) is not None
+
+
+def route_parameter_in(line: Line) -> str | None:
+    is_rule = line.google and line.google.kind in RULE_KINDS
+    found = _ROUTE_PARAMETER.search(line.code) if is_rule and not tag_in(line) else None
+    return found[0] if found else None
 
 
 @check(
@@ -39,8 +52,8 @@ def merge_conflict(audited: AuditedFile) -> Iterator[Diagnostic]:
 def template_variable(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line, tag, is_deciding in tags_in(audited.robots):
         message = f"{quoted(tag)} was never filled in, in {quoted(line.text.strip())}."
-        found = Diagnostic(line.number, message, columns=columns_of(line, tag))
-        yield found._replace(severity="error") if is_deciding else found
+        severity: Severity | None = "error" if is_deciding else None
+        yield Diagnostic(line.number, message, severity=severity, columns=columns_of(line, tag))
 
 
 @check(
@@ -58,7 +71,7 @@ def route_parameter(audited: AuditedFile) -> Iterator[Diagnostic]:
             message = (
                 f"{quoted(line)} matches no real page, since {parameter} is read as it stands."
             )
-            meant = ROUTE_PARAMETER.sub("*", value)
+            meant = _ROUTE_PARAMETER.sub("*", value)
             if meant.strip("/*$"):
                 yield Diagnostic(line.number, message, fix=[set_value(line, meant)])
             else:  # nobody means to block every page, so it is probably a real path

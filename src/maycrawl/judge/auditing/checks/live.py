@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from maycrawl.advice import Advice
-from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.proofs.diff import diff
@@ -26,12 +25,8 @@ _DAY = 86_400
 )
 def server_error(audited: AuditedFile) -> Iterator[Diagnostic]:
     if (status := audited.robots.status) >= 500:
-        yield Diagnostic(
-            None,
-            f"The file answers HTTP {status}, so crawlers stop crawling.",
-            example="/",
-            agents=["*"],
-        )
+        message = f"The file answers HTTP {status}, so crawlers stop crawling."
+        yield Diagnostic(None, message, example="/", agents=["*"])
 
 
 @check(
@@ -52,17 +47,15 @@ def rate_limited(audited: AuditedFile) -> Iterator[Diagnostic]:
     "access-denied",
     "warning",
     why="A refusal, such as 403, means that there are no rules, not that the site is closed. A "
-    "firewall may "
-    "also be serving crawlers something else than it served us.",
+    "firewall may also be serving crawlers something else than it served us.",
     remedy="Let anyone fetch /robots.txt.",
     advice=Advice.PASSWORD,
     about="serving",
 )
 def access_denied(audited: AuditedFile) -> Iterator[Diagnostic]:
     if (served := audited.site.served or Served("", audited.robots.status)).is_turned_away:
-        yield Diagnostic(
-            None, f"The file {served.words}. A crawler that gets the same may fetch anything."
-        )
+        message = f"The file {served.words}. A crawler that gets the same may fetch anything."
+        yield Diagnostic(None, message)
 
 
 @check(
@@ -94,9 +87,8 @@ def redirected(audited: AuditedFile) -> Iterator[Diagnostic]:
     elif (served := audited.site.served) and served.redirects:
         target = served.final_url
         message = f"The file redirects to {target}, whose rules then apply to this host."
-        yield Diagnostic(
-            None, message, severity="info" if "robots" in request_path(target) else "warning"
-        )
+        is_a_robots_txt = "robots" in request_path(target)
+        yield Diagnostic(None, message, severity="info" if is_a_robots_txt else "warning")
 
 
 @check(
@@ -161,19 +153,15 @@ def _difference(
 ) -> Diagnostic | None:
     if served.error:
         return Diagnostic(None, f"{label} could not be compared. {served.error}", severity="info")
-    other = Robots(served.body, status := served.status, audited.catalogue)
+    status = served.status
+    other = Robots(served.body, status, audited.catalogue)
     result = diff(audited.robots, other, agents, budget=audited.budget)
-    changes, how = result.changes, "gives other rules" if other.exists else f"answers HTTP {status}"
-    if changes:
-        verdict = "blocked" if changes[0].direction == "blocked" else "allowed"
-        who = name_crawlers(audited.catalogue, changes[0].agents)
-        effect = f"there, {changes[0].example} is {verdict} for {who}"
-        return Diagnostic(
-            None,
-            f"{label} {how}: {effect}.",
-            example=changes[0].example,
-            agents=changes[0].agents,
-        )
+    if result.changes:
+        change = result.changes[0]
+        how = "gives other rules" if other.exists else f"answers HTTP {status}"
+        verdict = "blocked" if change.direction == "blocked" else "allowed"
+        effect = f"there, {change.example} is {verdict} for {audited.names(change.agents)}"
+        return Diagnostic(None, f"{label} {how}: {effect}.", (), change.example, change.agents)
     if agents and status != audited.robots.status:
         return Diagnostic(None, f"{label} answers HTTP {status}.", agents=agents)
     if agents and (told := result.instruction_changes):
@@ -241,13 +229,9 @@ def home_page_refused(audited: AuditedFile) -> Iterator[Diagnostic]:
     for token, answer in theirs.items():
         if how := _refusal(answer, ours):
             refused.setdefault(how, []).append(token)
-    us = (
-        "It refuses our own User-Agent too."
-        if _refusal(ours, ours)
-        else f"Our own gets HTTP {ours.status}."
-    )
+    us = f"Our own gets HTTP {ours.status}."
+    if _refusal(ours, ours):
+        us = "It refuses our own User-Agent too."
     for how, tokens in refused.items():
-        message = (
-            f"Asked as {name_crawlers(audited.catalogue, tokens, 7)}, the home page {how}. {us}"
-        )
+        message = f"Asked as {audited.names(tokens, 7)}, the home page {how}. {us}"
         yield Diagnostic(None, message, example="/", agents=tokens)

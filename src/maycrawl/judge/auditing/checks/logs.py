@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import GUARDED_TOKENS
 from maycrawl.judge.auditing.audited_file import AuditedFile
-from maycrawl.judge.auditing.findings import Diagnostic, check
+from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.site.served import kind_of
 from maycrawl.site.traffic import CrawlerTally, is_failure
@@ -75,9 +75,8 @@ def robots_txt_failed(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def robots_txt_refused(audited: AuditedFile) -> Iterator[Diagnostic]:
     for found in _without_the_file(audited, stops=False):
-        yield (
-            found if audited.catalogue.notable(found.agents[0]) else found._replace(severity="info")
-        )
+        is_notable = audited.catalogue.notable(found.agents[0])
+        yield found if is_notable else found._replace(severity="info")
 
 
 @check(
@@ -133,11 +132,9 @@ def rules_ignored(audited: AuditedFile) -> Iterator[Diagnostic]:
         elif entry and entry.may_ignore:
             message += f" It {entry.caveat}."
         is_cleared = strangers == total and verified and verified.verified
+        severity: Severity = "info" if is_cleared or (entry and entry.may_ignore) else "warning"
         line, example = None if block.version else block.line, crawler.examples[block]
-        found = Diagnostic(line, message, example=example, agents=[agent])
-        yield (
-            found._replace(severity="info") if is_cleared or (entry and entry.may_ignore) else found
-        )
+        yield Diagnostic(line, message, example=example, agents=[agent], severity=severity)
 
 
 @check(

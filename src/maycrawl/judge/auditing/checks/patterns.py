@@ -12,6 +12,7 @@ from maycrawl.proofs.witness import example_of, globs_of
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import GOOGLE, GOOGLE_LINE_LIMIT, RFC9309, as_octets, readable
 from maycrawl.protocol.lines import ALLOW, Line
+from maycrawl.protocol.patterns import Rule
 from maycrawl.robots import in_other_dialect
 
 _REGEX = re.compile(
@@ -108,9 +109,8 @@ def space_in_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
             edits = [set_value(line, *(word.rstrip(",;") for word in words))]
         elif re.fullmatch(r"[^ \t]*[^ \t/*$](?: [^ \t/*(<]\S*)+", value):
             edits = [set_value(line, value.replace(" ", "%20"))]
-        yield Diagnostic(
-            line.number, f"{quoted(line)} holds a space, so it matches no URL.", fix=edits
-        )
+        message = f"{quoted(line)} holds a space, so it matches no URL."
+        yield Diagnostic(line.number, message, fix=edits)
 
 
 @check(
@@ -140,9 +140,8 @@ def fragment_in_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def regex_in_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line, _ in _faults(audited, "regex"):
-        yield Diagnostic(
-            line.number, f"{quoted(line)} looks like a regex, but is matched literally."
-        )
+        message = f"{quoted(line)} looks like a regex, but is matched literally."
+        yield Diagnostic(line.number, message)
 
 
 _MISSES: list[tuple[str, str, Severity]] = [
@@ -184,9 +183,8 @@ def rule_misses_target(audited: AuditedFile) -> Iterator[Diagnostic]:
 def not_utf_8(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line, value in _faults(audited, "encoding"):
         matched = quoted(GOOGLE.normalise(value))
-        yield Diagnostic(
-            line.number, f"Line {line.number} is not UTF-8, and matches only {matched}."
-        )
+        message = f"Line {line.number} is not UTF-8, and matches only {matched}."
+        yield Diagnostic(line.number, message)
 
 
 @check(
@@ -201,15 +199,13 @@ def not_utf_8(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def unsendable_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
     for line, value in _faults(audited, "odd"):
-        if not any(
-            example_of(GOOGLE, g, audited.budget) for g in globs_of(readable(value), GOOGLE)
-        ):
-            message = f"{quoted(line)} matches no URL that a browser would send."
-            names_a_page = re.search(r"[^\W\d]", re.sub("https?", "", value))
-            is_alone = any(len(rules) == 1 for rules in audited.rules_read_with(line.number))
-            yield Diagnostic(
-                line.number, message, severity=None if names_a_page or is_alone else "info"
-            )
+        if any(example_of(GOOGLE, g, audited.budget) for g in globs_of(readable(value), GOOGLE)):
+            continue
+        message = f"{quoted(line)} matches no URL that a browser would send."
+        names_a_page = re.search(r"[^\W\d]", re.sub("https?", "", value))
+        is_alone = any(len(rules) == 1 for rules in audited.rules_read_with(line.number))
+        severity: Severity = "warning" if names_a_page or is_alone else "info"
+        yield Diagnostic(line.number, message, severity=severity)
 
 
 @check(
@@ -222,35 +218,36 @@ def unsendable_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
     "of an escape, use the exact token.",
 )
 def dialects_differ(audited: AuditedFile) -> Iterator[Diagnostic]:
-    robots, seen = audited.robots, set()
-    for crawlers in audited.readers.values():
-        twin = in_other_dialect(crawlers[0])
-        for rule in robots.policy(crawlers[0]).rules if twin else ():
-            if rule.line in seen or not re.search(r"%|/index\.htm", rule.pattern):
-                continue
-            seen.add(rule.line)
-            by_google, by_rfc = (
-                set(globs_of(rule.pattern, d, rule.allow)) for d in (GOOGLE, RFC9309)
-            )
-            for glob in sorted(by_google ^ by_rfc):
-                path = example_of(GOOGLE, glob, audited.budget)
-                if path and robots.explain(path, crawlers[0]).disputed_line == rule.line:
-                    allowed = robots.allows(
-                        path, Crawler(crawlers[0].token, "google", crawlers[0].fallbacks)
-                    )
-                    verbs = ("allows", "blocks") if allowed else ("blocks", "allows")
-                    message = (
-                        f"With {quoted(rule)}, Google's parser {verbs[0]} {path} "
-                        f"and an RFC 9309 parser {verbs[1]} it."
-                    )
-                    yield Diagnostic(rule.line, message, example=path, agents=[crawlers[0].token])
-                    break
+    seen = set()
+    for policy, (crawler, *_) in audited.readers.items():
+        if not in_other_dialect(crawler):
+            continue
+        for rule in policy.rules:
+            if rule.line not in seen and re.search(r"%|/index\.htm", rule.pattern):
+                seen.add(rule.line)
+                if found := _dispute(audited, rule, crawler):
+                    yield found
     for line in audited.lines:
         if line.google and len(line.content) > GOOGLE_LINE_LIMIT and line.google != line.rfc9309:
-            yield Diagnostic(
-                line.number, f"Google reads only {GOOGLE_LINE_LIMIT:,} bytes of this line."
-            )
+            message = f"Google reads only {GOOGLE_LINE_LIMIT:,} bytes of this line."
+            yield Diagnostic(line.number, message)
     for line in audited.agent_lines:
         value = line.google.value.lower() if line.google else ""
-        if found := re.match(r"(googlebot[a-z_-]*)\d", value):
-            yield Diagnostic(line.number, f"Google reads {quoted(line)} as naming {found[1]}.")
+        if name := re.match(r"(googlebot[a-z_-]*)\d", value):
+            yield Diagnostic(line.number, f"Google reads {quoted(line)} as naming {name[1]}.")
+
+
+def _dispute(audited: AuditedFile, rule: Rule, crawler: Crawler) -> Diagnostic | None:
+    by_google, by_rfc = (set(globs_of(rule.pattern, d, rule.allow)) for d in (GOOGLE, RFC9309))
+    for glob in sorted(by_google ^ by_rfc):
+        path = example_of(GOOGLE, glob, audited.budget)
+        if path and audited.robots.explain(path, crawler).disputed_line == rule.line:
+            as_google = Crawler(crawler.token, "google", crawler.fallbacks)
+            is_allowed = audited.robots.allows(path, as_google)
+            google, rfc = ("allows", "blocks") if is_allowed else ("blocks", "allows")
+            message = (
+                f"With {quoted(rule)}, Google's parser {google} {path} "
+                f"and an RFC 9309 parser {rfc} it."
+            )
+            return Diagnostic(rule.line, message, example=path, agents=[crawler.token])
+    return None

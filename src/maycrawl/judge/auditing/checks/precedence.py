@@ -1,6 +1,5 @@
 """Rules that lose to others, or add nothing to them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from maycrawl.edit.patch import delete, insert_after
@@ -87,7 +86,7 @@ def allow_overridden(audited: AuditedFile) -> Iterator[Diagnostic]:
                 allow.line,
                 f"{quoted(allow)} (length {allow.length}) opens nothing: {quoted(rival)} "
                 f"(length {rival.length}) beats it, so {path} stays blocked.",
-                related=[*(rival.line for rival, _ in losses[:3])],
+                related=[rival.line for rival, _ in losses[:3]],
                 example=path,
                 agents=audited.tokens(policy),
                 fix=[insert_after(allow.line or 0, _longer(allow, rival)) for rival, _ in losses],
@@ -120,12 +119,9 @@ def _longer(allow: Rule, rival: Rule) -> str:
     fix="Remove the rules that have no comment",
 )
 def redundant_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
-    by_line: defaultdict[int, list[tuple[Policy, Rule]]] = defaultdict(list)
-    for policy in audited.distinct_policies:
-        for rule in policy.rules:
-            by_line[rule.line or 0].append((policy, rule))
+    by_line = audited.rules_by_line
     # Rules with a fault of their own are to be mended, not removed.
-    keep = {rule.line for _, *rules, _ in _ties(audited) for rule in rules}
+    keep = {rule.line for _, block, allow, _ in _ties(audited) for rule in (block, allow)}
     # Blocks under a "Disallow: /" are needed again on the day that it is lifted.
     for policy in audited.distinct_policies:
         if any(not rule.allow and is_catch_all(rule.glob) for rule in policy.rules):
@@ -165,7 +161,6 @@ def _is_spare(audited: AuditedFile, uses: list[tuple[Policy, Rule]], gone: set[i
     if any(audited.prover(policy).needed(rule, gone) for policy, rule in uses):
         return False
     prover = audited.prover(policy)
-    is_overridden = (
-        rule.allow and not _beats_a_block(prover, rule) and _losses(audited, policy, rule)
-    )
-    return not is_overridden and example_of(policy.dialect, rule.glob, audited.budget) is not None
+    if rule.allow and not _beats_a_block(prover, rule) and _losses(audited, policy, rule):
+        return False  # allow-overridden mends it
+    return example_of(policy.dialect, rule.glob, audited.budget) is not None

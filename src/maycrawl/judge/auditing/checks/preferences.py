@@ -1,11 +1,11 @@
 """Usage preferences that do not reach whom they were meant for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from math import inf
 
 from maycrawl.catalogue.entries import SETS, Catalogue
-from maycrawl.catalogue.naming import capitalised, name_crawlers
+from maycrawl.catalogue.naming import capitalised
 from maycrawl.edit.groups import additions, insert_for
 from maycrawl.edit.patch import Edit, code_of, delete, insert_after, insert_before
 from maycrawl.edit.signals import with_answers
@@ -24,12 +24,11 @@ _MOST_MOVED = 20
 """Each goes into every group, so more would make an edit of any size."""
 
 
-def _told(audited: AuditedFile) -> Iterable[tuple[Terms, list[Crawler]]]:
-    return audited.told_alike.items() if audited.robots.states_preferences else ()
-
-
-def _tokens(crawlers: list[Crawler]) -> list[str]:
-    return [crawler.token for crawler in crawlers]
+def _told(audited: AuditedFile) -> Iterator[tuple[Terms, list[Crawler], list[str]]]:
+    """The terms of those that get in, with the crawlers and their tokens."""
+    if audited.robots.states_preferences:
+        for terms, crawlers in audited.told_alike.items():
+            yield terms, crawlers, [crawler.token for crawler in crawlers]
 
 
 def _is_silent_on(terms: Terms, statement: Statement) -> bool:
@@ -110,23 +109,16 @@ def preference_in_last_group(audited: AuditedFile) -> Iterator[Diagnostic]:
     everyone_hears = {use for one in robots.terms(ANY_OTHER).statements for use in one.answers}
     unlicensed = _unlicensed(audited)
     for group, line, is_apart in islice(_below_the_rules(audited), _MOST_MOVED):
-        where, related = (
-            f"{quoted(line)} belongs to the group on line {group.first_line}",
-            [group.first_line],
-        )
+        where = f"{quoted(line)} belongs to the group on line {group.first_line}"
+        related = [group.first_line]
         if one := robots.file_terms.statements.get(line.number):
             is_for_star = any(is_star(value) for _, value in group.agents)
-            if (
-                (is_apart or one.line not in read)
-                and not is_for_star
-                and set(one.answers) - everyone_hears
-            ):
+            seems_general = is_apart or one.line not in read
+            if seems_general and not is_for_star and set(one.answers) - everyone_hears:
                 message = f"{where}, so other crawlers are not told."
                 yield Diagnostic(one.line, message, related, fix=_move_into_groups(audited, one))
         elif is_apart and unlicensed:
-            message = (
-                f"{where}, so it does not reach {name_crawlers(audited.catalogue, unlicensed, 3)}."
-            )
+            message = f"{where}, so it does not reach {audited.names(unlicensed, 3)}."
             to_top = [delete(line), insert_before(audited.agent_lines[0].number, code_of(line))]
             fix = [] if audited.cdn_lines else to_top
             yield Diagnostic(line.number, message, related, agents=unlicensed, fix=fix)
@@ -143,8 +135,8 @@ def _unlicensed(audited: AuditedFile) -> list[str]:
     ]
 
 
-def _severity_for(catalogue: Catalogue, crawlers: list[Crawler]) -> Severity:
-    entries = (catalogue.entry(crawler.token) for crawler in crawlers)
+def _severity_for(catalogue: Catalogue, tokens: list[str]) -> Severity:
+    entries = map(catalogue.entry, tokens)
     may_use = any(not entry or entry.purpose in ("search", *SETS["@ai"]) for entry in entries)
     return "warning" if may_use else "info"
 
@@ -160,7 +152,7 @@ def _severity_for(catalogue: Catalogue, crawlers: list[Crawler]) -> Severity:
     fix_may="neither",
 )
 def preference_lost(audited: AuditedFile) -> Iterator[Diagnostic]:
-    for terms, crawlers in _told(audited):
+    for terms, crawlers, tokens in _told(audited):
         star = audited.robots.terms(Crawler("*", terms.access.dialect.name))
         if star is terms or not star.statements:
             continue
@@ -168,19 +160,15 @@ def preference_lost(audited: AuditedFile) -> Iterator[Diagnostic]:
         meant = star.under(terms.access).lines_alone
         for use in USES:
             if path := told_apart_at(use, (meant, "no"), (terms.lines_alone, None), audited.budget):
-                own, tokens = terms.access.groups[0].first_line, _tokens(crawlers)
+                own, line = terms.access.groups[0].first_line, meant.at(path)[use].line
                 verb = "reads" if len(tokens) == 1 else "read"
-                yield Diagnostic(
-                    meant.at(path)[use].line,
-                    f"{capitalised(name_crawlers(audited.catalogue, tokens, 4))} {verb} "
-                    f"the group on line {own}, "
-                    f"which lacks the {use}=no of the * group.",
-                    [own],
-                    path,
-                    tokens,
-                    _copy(audited, star, terms, crawlers[0], use),
-                    _severity_for(audited.catalogue, crawlers),
+                message = (
+                    f"{capitalised(audited.names(tokens, 4))} {verb} the group on line {own}, "
+                    f"which lacks the {use}=no of the * group."
                 )
+                fix = _copy(audited, star, terms, crawlers[0], use)
+                severity = _severity_for(audited.catalogue, tokens)
+                yield Diagnostic(line, message, [own], path, tokens, fix, severity)
                 break
     yield from _outranked_for_anthropic(audited)
 
@@ -223,7 +211,7 @@ def _outranked_for_anthropic(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def preference_lost_for_path(audited: AuditedFile) -> Iterator[Diagnostic]:
     seen: set[int] = set()
-    for terms, crawlers in _told(audited):
+    for terms, _, tokens in _told(audited):
         general = [one for one in terms.statements if one.pattern in ("", "/", "/*")]
         refused = {
             (one.field, use): one for one in general for use in USES if one.answers.get(use) == "no"
@@ -234,19 +222,16 @@ def preference_lost_for_path(audited: AuditedFile) -> Iterator[Diagnostic]:
                 continue
             seen.add(one.line)
             scope = Scope([one.pattern])
-            paths = {
-                use: path
-                for use in uses
-                if (path := told_at(terms, use, None, audited.budget, scope))
-            }
-            for use, path in list(paths.items())[:1]:
+            found = ((use, told_at(terms, use, None, audited.budget, scope)) for use in uses)
+            if paths := {use: path for use, path in found if path}:
+                use, path = next(iter(paths.items()))
                 wide = refused[one.field, use].line
                 message = (
                     f"{quoted(audited.line(one.line))} takes the place of line {wide}, so "
                     f"nothing is said of {use} for {path}."
                 )
                 fix = with_answers(audited.robots, one, dict.fromkeys(paths, "no"))
-                yield Diagnostic(one.line, message, [wide], path, _tokens(crawlers), [fix])
+                yield Diagnostic(one.line, message, [wide], path, tokens, [fix])
 
 
 @check(
@@ -259,7 +244,7 @@ def preference_lost_for_path(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def preferences_disagree(audited: AuditedFile) -> Iterator[Diagnostic]:
     seen: set[tuple[int, int]] = set()
-    for terms, crawlers in _told(audited):
+    for terms, _, tokens in _told(audited):
         for use in USES:
             for path, yes, no in [*contradictions(terms, use, audited.budget), *_ties(terms, use)]:
                 if (yes, no) not in seen:
@@ -269,7 +254,7 @@ def preferences_disagree(audited: AuditedFile) -> Iterator[Diagnostic]:
                         f"Line {yes} permits {use}{place}, and line {no} refuses it. "
                         "The refusal wins."
                     )
-                    yield Diagnostic(yes, message, [no], path, _tokens(crawlers))
+                    yield Diagnostic(yes, message, [no], path, tokens)
 
 
 def _ties(terms: Terms, use: Use) -> Iterator[tuple[str | None, int, int]]:

@@ -30,24 +30,20 @@ _CONFIDENTIAL = re.compile(
 def parameter_only_first(audited: AuditedFile) -> Iterator[Diagnostic]:
     for policy, rule in audited.rules_in_force(allow=False):
         found = re.fullmatch(r"([/*][^?\s]*)\?([\w\[\]%.-]+=)\**", rule.pattern)
-        # Later pages and campaign links are better not blocked at all.
-        if (
-            not found
-            or PAGE_PARAMETER.fullmatch(found[2][:-1])
-            or CAMPAIGN_PARAMETER.search(found[2])
-        ):
+        if not found:
             continue
-        start, name = policy.dialect.normalise(as_octets(found[1])), as_octets(found[2])
+        key = found[2]
+        if PAGE_PARAMETER.fullmatch(key[:-1]) or CAMPAIGN_PARAMETER.search(key):
+            continue  # later pages and campaign links are better not blocked at all
+        start, name = policy.dialect.normalise(as_octets(found[1])), as_octets(key)
         later = f"{start}&{name}" if start.endswith("*") else f"{start}?*&{name}"
         page = example_of(policy.dialect, to_glob(start + "$"), audited.budget) or "/"
-        example = f"{page}?id=1&{found[2]}1"
+        example = f"{page}?id=1&{key}1"
         winner = policy.winner(example)
-        if winner.allow and winner.length < len(later) and not policy.allows(f"{page}?{found[2]}1"):
+        if winner.allow and winner.length < len(later) and not policy.allows(f"{page}?{key}1"):
             edit = insert_after(rule.line or 0, f"Disallow: {later}")
             message = f"{quoted(rule)} misses {example}, where the parameter comes second."
-            yield Diagnostic(
-                rule.line, message, example=example, agents=audited.tokens(policy), fix=[edit]
-            )
+            yield Diagnostic(rule.line, message, (), example, audited.tokens(policy), [edit])
 
 
 @check(
@@ -71,9 +67,7 @@ def anchored_allow(audited: AuditedFile) -> Iterator[Diagnostic]:
         if opens_page and not blocker.allow and blocker.length <= rule.length:
             edit = insert_after(rule.line or 0, f"Allow: {page}?")
             message = f"{quoted(rule)} leaves {example} blocked."
-            yield Diagnostic(
-                rule.line, message, example=example, agents=audited.tokens(policy), fix=[edit]
-            )
+            yield Diagnostic(rule.line, message, (), example, audited.tokens(policy), [edit])
 
 
 @check(
@@ -85,9 +79,8 @@ def anchored_allow(audited: AuditedFile) -> Iterator[Diagnostic]:
 def confidential_path(audited: AuditedFile) -> Iterator[Diagnostic]:
     for _, rule in audited.rules_in_force(allow=False):
         if _CONFIDENTIAL.search(rule.pattern) and not any(to_glob(rule.pattern)[1:]):
-            yield Diagnostic(
-                rule.line, f"{quoted(rule)} shows everyone where to look; it is no lock."
-            )
+            message = f"{quoted(rule)} shows everyone where to look; it is no lock."
+            yield Diagnostic(rule.line, message)
 
 
 @check(

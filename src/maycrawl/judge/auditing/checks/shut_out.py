@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import GUARDED_TOKENS, Catalogue, Entry
-from maycrawl.catalogue.lookup import near_miss
 from maycrawl.catalogue.naming import capitalised, name_crawlers
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.checks.agents import names_nobody
+from maycrawl.judge.auditing.checks.agents import is_real_name
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.proofs.joins import is_assumed, joining_record, joins_in
 from maycrawl.proofs.site_block import SiteBlock
@@ -49,7 +48,7 @@ def home_page_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
 
 
 def _site_block(audited: AuditedFile, block: SiteBlock, is_meant: bool) -> Diagnostic:
-    who = capitalised(name_crawlers(audited.catalogue, block.tokens))
+    who = capitalised(audited.names(block.tokens))
     _, group, reason = audited.robots.selection(block.tokens[0])
     if reason == "fallback":
         who += f", which follows the {group} group,"
@@ -81,38 +80,27 @@ def _deserves_a_warning(audited: AuditedFile, entry: Entry) -> bool:
     is_ai = entry.purpose in ("ai-search", "ai-user")
     if not entry.is_costly_to_block or not (is_ai or entry.token in _ON_AI_BLOCK_LISTS):
         return entry.is_costly_to_block
-
-    def is_open(other: Entry) -> bool:
-        return not audited.closure(audited.robots.policy(other.token))
-
-    named = [
-        e
-        for e in audited.catalogue.members("@ai")
-        if audited.robots.selection(e.token).reason == "named"
-    ]
-    shut = [other.purpose for other in named if not is_open(other)]
+    named = [e for e in audited.catalogue.members("@ai") if audited.is_named(e.token)]
+    shut = [other.purpose for other in named if audited.is_shut_out(other.token)]
     if {"ai-training", "ai-user"} <= set(shut) and len(shut) >= _NAMES_THAT_MAKE_A_BAN:
         return False
     if not is_ai:
         return True
     # Whoever lets one AI search engine in by name has decided about each of them.
-    if any(e.purpose == "ai-search" and not e.is_minor and is_open(e) for e in named):
+    engines = (e for e in named if e.purpose == "ai-search" and not e.is_minor)
+    if not all(audited.is_shut_out(engine.token) for engine in engines):
         return False
     if "ai-training" not in shut:
         return True
     # The file has an AI policy. The usual slip in one is to block an operator's search index
     # when its training crawler was meant. An operator without one cannot be mistaken that way.
-    trainers = {
-        other.operator for other in audited.catalogue.members("@ai-training") if not other.is_minor
-    }
+    trainers = {e.operator for e in audited.catalogue.members("@ai-training") if not e.is_minor}
     return entry.purpose == "ai-search" and entry.operator in trainers
 
 
 def _name_all(catalogue: Catalogue, diagnostics: Sequence[Diagnostic]) -> str:
-    tokens = sorted(
-        sorted({token for diagnostic in diagnostics for token in diagnostic.agents}),
-        key=catalogue.importance,
-    )
+    tokens = sorted({token for diagnostic in diagnostics for token in diagnostic.agents})
+    tokens.sort(key=catalogue.importance)
     by_operator: dict[str, Entry] = {}
     for entry in filter(None, map(catalogue.entry, tokens)):
         if entry.obeys_robots != "no":  # blocking it costs nothing
@@ -140,28 +128,22 @@ def crawler_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     guarded = [audited.robots.policy(token) for token in GUARDED_TOKENS]
     reported = {closure.rule.line for closure in map(audited.closure, guarded) if closure}
     has_joins = any(joins_in(audited.robots))
-    for policy, crawlers in audited.readers.items():
+    for policy in audited.readers:
         closure = audited.closure(policy)
         if closure is None or closure.rule.line in reported:
             continue
-        for crawler in (
-            c
-            for c in crawlers
-            if not names_nobody(c.token) and not near_miss(audited.catalogue, c.token)
-        ):
-            entry = audited.catalogue.entry(crawler.token)
-            severity: Severity = (
-                "warning" if entry and _deserves_a_warning(audited, entry) else "info"
-            )
-            rests_on_a_join = has_joins and is_assumed(audited.robots, crawler.token, closure.rule)
-            who = f"{crawler.token} probably" if rests_on_a_join else crawler.token
-            message = f"{who} can fetch {closure.extent} because of {quoted(closure.rule)}."
+        for token in audited.tokens(policy):
+            if not is_real_name(audited.catalogue, token):
+                continue
+            entry = audited.catalogue.entry(token)
+            rests_on_a_join = has_joins and is_assumed(audited.robots, token, closure.rule)
+            who = f"{token} probably" if rests_on_a_join else token
             yield Diagnostic(
                 closure.rule.line,
-                message,
+                f"{who} can fetch {closure.extent} because of {quoted(closure.rule)}.",
                 example=closure.example,
-                agents=[crawler.token],
-                severity=severity,
+                agents=[token],
+                severity="warning" if entry and _deserves_a_warning(audited, entry) else "info",
                 basis="assumed" if rests_on_a_join else None,
             )
 

@@ -55,23 +55,18 @@ def sitemap_relative(audited: AuditedFile) -> Iterator[Diagnostic]:
         line = audited.line(number)
         if re.match("https?://", value, re.IGNORECASE) or has_own_finding(line):
             continue
-        is_path = value.startswith("/") and not value.startswith("//")
-        edits = (
-            [set_value(line, as_octets(audited.site.origin + value))]
-            if audited.site.origin and is_path
-            else []
-        )
+        edits = []
+        if audited.site.origin and value.startswith("/") and not value.startswith("//"):
+            edits = [set_value(line, as_octets(audited.site.origin + value))]
         yield Diagnostic(number, f"The sitemap {quoted(value)} is not a full URL.", fix=edits)
 
 
 def _located(audited: AuditedFile) -> Iterator[tuple[int, str, str]]:
     """The line, value and origin of each that has a host."""
     for number, value in audited.robots.sitemap_lines():
-        try:
+        with suppress(InvalidURLError):
             if origin := with_scheme(value) and origin_of(value):
                 yield number, value, origin
-        except InvalidURLError:
-            continue
 
 
 def _host_of(origin: str) -> str:
@@ -102,9 +97,8 @@ def _wrong_host(origin: str, site: str | None) -> str | None:
 )
 def sitemap_wrong_host(audited: AuditedFile) -> Iterator[Diagnostic]:
     for number, value, origin in _located(audited):
-        if (fault := _wrong_host(origin, audited.site.origin)) and not has_own_finding(
-            audited.line(number)
-        ):
+        fault = _wrong_host(origin, audited.site.origin)
+        if fault and not has_own_finding(audited.line(number)):
             yield Diagnostic(number, f"The sitemap {quoted(value)} is of no use: {fault}.")
 
 
@@ -163,7 +157,7 @@ def _own_sitemaps(audited: AuditedFile) -> Iterator[tuple[int, str]]:
     """A sitemap on another host is governed by that host's file."""
     located = list(_located(audited))
     origins = Counter(origin for _, _, origin in located if not _STORAGE_HOST.search(origin))
-    own = audited.site.origin or next(iter(dict(origins.most_common(1))), None)
+    own = audited.site.origin or max(origins, key=origins.__getitem__, default=None)
     yield from ((number, value) for number, value, origin in located if origin == own)
     for line, url, read in _read_sitemaps(audited):
         if url != read.declared and origin_of(url) in audited.site.origins:
@@ -182,17 +176,14 @@ def _own_sitemaps(audited: AuditedFile) -> Iterator[tuple[int, str]]:
 )
 def sitemap_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     policy = audited.robots.policy("Googlebot")
-    for number, url in _own_sitemaps(audited) if not audited.closure(policy) else ():
+    if audited.closure(policy):
+        return
+    for number, url in _own_sitemaps(audited):
         if not (blocker := policy.winner(url)).allow:
             path = request_path(url)
-            found = Diagnostic(
-                number,
-                f"{quoted(blocker)} keeps Googlebot from the sitemap {path}.",
-                related=[blocker.line],
-                example=path,
-                agents=["Googlebot"],
-                fix=[allow_edit(policy, url, file_allow(policy, url))],
-            )
+            message = f"{quoted(blocker)} keeps Googlebot from the sitemap {path}."
+            fix = [allow_edit(policy, url, file_allow(policy, url))]
+            found = Diagnostic(number, message, [blocker.line], path, ["Googlebot"], fix)
             yield with_other_blockers(found, policy)
 
 
@@ -204,7 +195,7 @@ def sitemap_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     remedy="Add: Sitemap: https://www.example.com/sitemap.xml",
 )
 def no_sitemap(audited: AuditedFile) -> Iterator[Diagnostic]:
-    is_open = not audited.closure(audited.robots.policy("Googlebot"))
+    is_open = not audited.is_shut_out("Googlebot")
     mentioned = re.search(rb"(?im)^\W*site.?map", audited.robots.body.replace(b"#", b"x"))
     if is_open and not audited.robots.sitemaps and not mentioned:
         yield Diagnostic(None, "The file names no sitemap.")

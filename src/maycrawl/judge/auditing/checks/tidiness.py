@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from maycrawl.edit.patch import Edit, delete, insert_after
+from maycrawl.edit.patch import Edit, delete, delete_blank_above, insert_after
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.proofs.records import FILE_WIDE_FIELDS
@@ -32,11 +32,6 @@ def _lines(audited: AuditedFile, group: Group) -> list[Line]:
     return own[: last + 1]
 
 
-def _blank_above(audited: AuditedFile, line: Line) -> list[Edit]:
-    above = audited.robots.lines[max(line.number - 2, 0)]
-    return [] if above.content.strip() else [delete(above)]
-
-
 @check(
     "repeated-group",
     "info",
@@ -53,20 +48,17 @@ def repeated_group(audited: AuditedFile) -> Iterator[Diagnostic]:
             continue
         lines, agents = _lines(audited, group), {number for number, _ in group.agents}
         # Every comment moves along, also one beside a User-agent line.
-        moved = [
-            text
-            for line in lines
-            for text in (
-                delete(line).texts if line.number in agents else [line.content.decode("latin-1")]
-            )
-        ]
-        fix = [Edit("instead", line.number, ()) for line in lines] + _blank_above(audited, lines[0])
-        fix.append(insert_after(_lines(audited, first)[-1].number, *moved))
-        message = (
-            f"The group on line {group.first_line} names the same crawlers as line "
-            f"{first.first_line}."
+        moved: list[str] = []
+        for line in lines:
+            is_agent = line.number in agents
+            moved += delete(line).texts if is_agent else [line.content.decode("latin-1")]
+        fix = [Edit("instead", line.number, ()) for line in lines] + delete_blank_above(
+            audited.robots, lines[0]
         )
-        yield Diagnostic(group.first_line, message, [first.first_line], fix=fix)
+        fix.append(insert_after(_lines(audited, first)[-1].number, *moved))
+        here, there = group.first_line, first.first_line
+        message = f"The group on line {here} names the same crawlers as line {there}."
+        yield Diagnostic(here, message, [there], fix=fix)
 
 
 @check(
@@ -89,7 +81,8 @@ def empty_group(audited: AuditedFile) -> Iterator[Diagnostic]:
             continue
         # An empty * group is the usual way to say that all is open.
         if all(name in filled or not (star_says_more or is_star(name)) for name in _names(group)):
-            fix = [delete(line) for line in lines if line.code] + _blank_above(audited, lines[0])
-            yield Diagnostic(
-                group.first_line, f"The group on line {group.first_line} says nothing.", fix=fix
+            fix = [delete(line) for line in lines if line.code] + delete_blank_above(
+                audited.robots, lines[0]
             )
+            message = f"The group on line {group.first_line} says nothing."
+            yield Diagnostic(group.first_line, message, fix=fix)

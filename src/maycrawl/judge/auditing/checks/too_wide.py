@@ -11,12 +11,7 @@ from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.losses import Loss
 from maycrawl.protocol.patterns import EVERY_PATH, is_catch_all
 from maycrawl.site.graph import LINK
-from maycrawl.site.typical import (
-    CAMPAIGN_PARAMETER,
-    CONTENT_ROLES,
-    TypicalUrl,
-    model,
-)
+from maycrawl.site.typical import CAMPAIGN_PARAMETER, CONTENT_ROLES, TypicalUrl, model
 from maycrawl.site.word_cuts import cuts_a_word
 from maycrawl.wording import line_list, listing
 
@@ -70,14 +65,9 @@ def most_pages_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
             what = f"what on most sites are {nouns}, in every section"
             yield _blocked(audited, loss, what, urls, ["page"])
         elif loss.sections(["script-page"]) > 2:
-            found = _blocked(
-                audited, loss, "every page with that ending", loss.of(["script-page"]), ["page"]
-            )
-            yield (
-                found
-                if audited.real_example(loss.rule, ["page"])
-                else found._replace(severity="info")
-            )
+            urls = loss.of(["script-page"])
+            found = _blocked(audited, loss, "every page with that ending", urls, ["page"])
+            yield found if found.basis == "seen" else found._replace(severity="info")
 
 
 @check(
@@ -128,21 +118,17 @@ def _first_and_the_rest(catalogue: Catalogue, diagnostics: Sequence[Diagnostic])
     basis="typical",
 )
 def tracking_parameter_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
-    found = list(_campaign_blocks(audited))
-    allows = audited.rules_in_force(allow=True) if found else ()
+    blocks = list(_campaign_blocks(audited))
+    allows = audited.rules_in_force(allow=True) if blocks else ()
     has_exception = any(CAMPAIGN_PARAMETER.search(rule.pattern) for _, rule in allows)
-    for loss, urls in found:
-        diagnostic = _blocked(audited, loss, "campaign links", urls, ["campaign"])
+    for loss, urls in blocks:
+        found = _blocked(audited, loss, "campaign links", urls, ["campaign"])
         is_cheap = has_exception or all("fbclid" in url.path for url in urls)
-        yield (
-            diagnostic._replace(severity="info")
-            if is_cheap and not diagnostic.basis
-            else diagnostic
-        )
+        yield found._replace(severity="info") if is_cheap and found.basis != "seen" else found
 
 
 def _campaign_blocks(audited: AuditedFile) -> Iterator[tuple[Loss, list[TypicalUrl]]]:
-    told = {loss.rule.line for loss in audited.losses if loss.is_wide}
+    told = set(audited.wide_lines)
     for loss in audited.losses:
         # A rule for /products/ blocks a tagged product too, but not for its tag.
         urls = [
@@ -181,7 +167,9 @@ def site_files_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
             found = _blocked(audited, loss, _nouns(urls), urls, [])
             is_costly = role != "feed" and (role != "app-links" or len(urls) == len(typical))
             yield found if is_costly else found._replace(severity="info")
-        for loss in audited.losses if role in ("ads-file", "sitemap") else ():
+        if role not in ("ads-file", "sitemap"):
+            continue
+        for loss in audited.losses:
             if is_catch_all(loss.rule.glob) and (urls := loss.of([role])):
                 yield _blocked(audited, loss, _nouns(urls), urls, [])._replace(severity="info")
 

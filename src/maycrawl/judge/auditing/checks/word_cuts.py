@@ -30,7 +30,7 @@ def _real_cuts(audited: AuditedFile) -> dict[int | None, list[tuple[str, str]]]:
 def _cuts(audited: AuditedFile, bare_prefixes: bool) -> Iterator[tuple[Rule, Diagnostic]]:
     """A warning where real URLs show it or most sites would, and otherwise info."""
     real = _real_cuts(audited)
-    wide = {loss.rule.line for loss in audited.losses if loss.is_wide}
+    told = real.keys() | audited.wide_lines
     absent = absent_prefixes(audited.text)
     seen: set[int | None] = set()
     for policy, agents in audited.search_policies.items():
@@ -45,12 +45,9 @@ def _cuts(audited: AuditedFile, bare_prefixes: bool) -> Iterator[tuple[Rule, Dia
                     rule.line, message, (), example, agents, severity="warning", basis="seen"
                 )
                 yield rule, with_other_blockers(found, policy)
-            if rule.glob[0].startswith(absent):
+            if rule.line in told or rule.glob[0].startswith(absent):
                 continue
-            is_told = (
-                rule.line in real or rule.line in wide or has_own_finding(audited.line(rule.line))
-            )
-            if not is_told and (guess := _guess(policy, rule)):
+            if not has_own_finding(audited.line(rule.line)) and (guess := _guess(policy, rule)):
                 yield rule, guess._replace(agents=agents)
 
 

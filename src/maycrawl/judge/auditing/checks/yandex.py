@@ -15,9 +15,8 @@ _MOST_RULES, _LONGEST_RULE = 2048, 1024
     "warning",
     why="Yandex's validator is stricter than the standard. It rejects a blank line inside a group, "
     f"a second * group, over {_MOST_RULES:,} rules and a rule of over {_LONGEST_RULE:,} "
-    "characters, "
-    "so Yandex may not obey what you wrote. This is checked only in a file that names Yandex, and "
-    "is info where it cannot touch what Yandex is meant to do.",
+    "characters, so Yandex may not obey what you wrote. This is checked only in a file that names "
+    "Yandex, and is info where it cannot touch what Yandex is meant to do.",
     remedy="Keep each group in one piece, with no blank line in it, and have one * group.",
     basis="assumed",
 )
@@ -34,11 +33,10 @@ def yandex_rejects(audited: AuditedFile) -> Iterator[Diagnostic]:
             yield Diagnostic(gap[1], message, [gap[0]], agents=["Yandex"], severity=severity)
     policy, its_group, _ = audited.robots.selection("YandexBot")
     stars = [line for group in groups for line, value in group.agents if is_star(value)]
-    for line in stars[1:2]:
-        message = f"Yandex rejects the second * group, on line {line}."
-        yield Diagnostic(
-            line, message, agents=["Yandex"], severity=None if its_group == "*" else "info"
-        )
+    if len(stars) > 1:
+        message = f"Yandex rejects the second * group, on line {stars[1]}."
+        severity = None if its_group == "*" else "info"
+        yield Diagnostic(stars[1], message, agents=["Yandex"], severity=severity)
     for line, message in _over_limits(audited):
         severity = "info" if audited.closure(policy) else None
         yield Diagnostic(line, message, agents=["Yandex"], severity=severity)
@@ -56,14 +54,11 @@ def _gap_in(audited: AuditedFile, group: Group) -> tuple[int, int] | None:
 
 
 def _over_limits(audited: AuditedFile) -> Iterator[tuple[int, str]]:
-    if len(audited.rule_lines) > _MOST_RULES:
-        message = (
-            f"The file has {len(audited.rule_lines):,} rules, and Yandex takes {_MOST_RULES:,}."
-        )
-        yield audited.rule_lines[_MOST_RULES][0].number, message
-    for line, value in audited.rule_lines:
+    rules = audited.rule_lines
+    if len(rules) > _MOST_RULES:
+        message = f"The file has {len(rules):,} rules, and Yandex takes {_MOST_RULES:,}."
+        yield rules[_MOST_RULES][0].number, message
+    for line, value in rules:
         if len(readable(value)) > _LONGEST_RULE:
-            yield (
-                line.number,
-                f"Line {line.number} is longer than Yandex's {_LONGEST_RULE:,} characters.",
-            )
+            message = f"Line {line.number} is longer than Yandex's {_LONGEST_RULE:,} characters."
+            yield line.number, message
