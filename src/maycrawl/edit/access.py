@@ -10,14 +10,15 @@ from maycrawl.catalogue.lookup import expand, is_token, refuse_near_misses, spli
 from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.edit.groups import BLOCK_RULES, additions, insert_for, records_of, removals
 from maycrawl.edit.let_in import Rules, lift_in_place, model_for, policy_of, rules_when_let_in
-from maycrawl.edit.patch import Edit, apply, code_of
+from maycrawl.edit.patch import Edit, apply, code_of, refuse_to_outgrow_limit
 from maycrawl.errors import InputError, ProofError
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.proofs.differences import PolicyPair
 from maycrawl.proofs.overlay import Budget
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.dialects import RFC9309, SIZE_LIMIT
+from maycrawl.protocol.dialects import RFC9309
 from maycrawl.protocol.formats import utf16_encoding
+from maycrawl.protocol.lines import Line
 from maycrawl.protocol.policy import refuse_too_many_rules
 from maycrawl.protocol.statements import FIELDS
 from maycrawl.robots import Robots
@@ -54,8 +55,7 @@ def change_access(
     for _ in range(2):  # again, for crawlers whose fallback the first round changed
         edited = _edit(edited, wanted)
     edited = apply(edited, (e for c in let_in for e in _terms_of_others(robots, edited, c)))
-    if len(robots.body) <= SIZE_LIMIT < len(edited.body):
-        raise ProofError(f"The result would be over {SIZE_LIMIT:,} bytes, where crawlers stop.")
+    refuse_to_outgrow_limit(robots, edited)
     change, followers = _prove(robots, edited, wanted)
     blocked = [crawler for crawler in wanted if is_blocked[crawler]]
     return AccessChange(edited, change, blocked, let_in, followers)
@@ -66,14 +66,12 @@ def _decide(
 ) -> dict[Crawler, bool]:
     """True for blocked. A token outranks a set, and a smaller set a larger one."""
     refuse_near_misses(catalogue, [*block, *allow])
+    to_block, to_allow = split_names(catalogue, block), split_names(catalogue, allow)
     asks = [
-        (expand(catalogue, [name]), name in split_names(catalogue, block))
+        (expand(catalogue, [name]), name in to_block)
         for name in split_names(catalogue, [*block, *allow])
     ]
-    blocked, allowed = (
-        {n.lower() for n in split_names(catalogue, names)} for names in (block, allow)
-    )
-    if both := blocked & allowed:
+    if both := set(map(str.lower, to_block)) & set(map(str.lower, to_allow)):
         raise InputError(f"{min(both)} cannot be both blocked and allowed.")
     decided: dict[Crawler, bool] = {}
     for crawlers, is_blocked in sorted(asks, key=lambda ask: -len(ask[0])):
@@ -98,9 +96,7 @@ def _is_settled(robots: Robots, crawler: Crawler, rules: Sequence[str]) -> bool:
 
 
 def _edit(robots: Robots, wanted: dict[Crawler, Rules]) -> Robots:
-    moving = [
-        crawler for crawler, rules in wanted.items() if not _is_settled(robots, crawler, rules)
-    ]
+    moving = [crawler for crawler in wanted if not _is_settled(robots, crawler, wanted[crawler])]
     if not moving:
         return robots
     stripped = apply(robots, removals(robots, moving))
@@ -123,11 +119,14 @@ def _terms_of_others(old: Robots, new: Robots, crawler: Crawler) -> Iterator[Edi
         return
     others = [Crawler("*", crawler.dialect), *filter(None, [model_for(old, crawler)])]
     for fields in (FIELDS, ("license",)):
-        own, *theirs = (
-            [n for f in fields for n, _ in new.group_records(f, c)] for c in (crawler, *others)
-        )
-        if not own and (lines := next(filter(None, theirs), None)):
-            yield insert_for(new, crawler, *(code_of(new.lines[number - 1]) for number in lines))
+        if _record_lines(new, fields, crawler):
+            continue
+        if lines := next(filter(None, (_record_lines(new, fields, c) for c in others)), None):
+            yield insert_for(new, crawler, *map(code_of, lines))
+
+
+def _record_lines(robots: Robots, fields: Sequence[str], crawler: Crawler) -> list[Line]:
+    return [robots.lines[n - 1] for name in fields for n, _ in robots.group_records(name, crawler)]
 
 
 def _prove(old: Robots, new: Robots, wanted: dict[Crawler, Rules]) -> tuple[Diff, list[str]]:

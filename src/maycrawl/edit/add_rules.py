@@ -22,6 +22,10 @@ def roams(catalogue: Catalogue, token: str) -> bool:
     )
 
 
+def roaming_readers(robots: Robots) -> dict[Policy, list[Crawler]]:
+    return robots.readers(c for c in every_crawler(robots) if roams(robots.catalogue, c.token))
+
+
 def add_rules(
     robots: Robots, patterns: Sequence[str], targets: Sequence[str], spared: Sequence[str]
 ) -> tuple[Robots, list[str]]:
@@ -31,19 +35,15 @@ def add_rules(
     """
     managed = cdn_lines(robots)
     into: dict[int | str, dict[str, None]] = {}
-    for policy, crawlers in robots.readers(
-        c for c in every_crawler(robots) if roams(robots.catalogue, c.token)
-    ).items():
+    for policy, crawlers in roaming_readers(robots).items():
         if open_targets := [path for path in targets if policy.allows(path)]:
-            lines = [
-                f"Disallow: {p}" for p in [*patterns, *_longer(policy, patterns, open_targets)]
-            ]
+            longer = _longer(policy, patterns, open_targets)
+            lines = [f"Disallow: {pattern}" for pattern in (*patterns, *longer)]
             lines += [f"Allow: {path}$" for path in spared if policy.allows(path)]
             present = set(map(str, policy.rules))
+            missing = dict.fromkeys(line for line in lines if line not in present)
             for place in _places(robots, policy, crawlers, managed):
-                into.setdefault(place, {}).update(
-                    dict.fromkeys(n for n in lines if n not in present)
-                )
+                into.setdefault(place, {}).update(missing)
     edits: list[Edit] = []
     groups: dict[tuple[str, ...], list[str]] = {}
     for place, new in into.items():

@@ -15,13 +15,13 @@ from maycrawl.protocol.urls import resolve_url, without_password
 from maycrawl.robots import Robots
 
 _SEVERAL_URLS = re.compile(r"[,;]?\s+(?=https?://|/)|[,;](?=https?://)")
+_WORDPRESS = ["Disallow: /wp-admin/", "Allow: /wp-admin/admin-ajax.php"]
 
 # Private pages and endless searches only: never styles, scripts or images.
 PRESETS = {
-    "wordpress": ["Disallow: /wp-admin/", "Allow: /wp-admin/admin-ajax.php"],
+    "wordpress": _WORDPRESS,
     "woocommerce": [
-        "Disallow: /wp-admin/",
-        "Allow: /wp-admin/admin-ajax.php",
+        *_WORDPRESS,
         "Disallow: /cart/",
         "Disallow: /checkout/",
         "Disallow: /my-account/",
@@ -74,10 +74,8 @@ def fresh_file(
         rules = [*PRESETS.get(preset or "", []), *(f"Disallow: {path}" for path in disallow)]
         lines += dict.fromkeys(rules or ["Allow: /"])
     needed = _needed_rules(preset)
-    _prove(
-        _file(catalogue, [line for line in lines if line not in needed]),
-        ["/"] if staging else disallow,
-    )
+    as_asked = _file(catalogue, [line for line in lines if line not in needed])
+    _prove(as_asked, ["/"] if staging else disallow)
     if urls := [url for text in sitemaps for url in _SEVERAL_URLS.split(text.strip())]:
         lines += ["", *dict.fromkeys(f"Sitemap: {_sitemap_url(url, site)}" for url in urls)]
     return _file(catalogue, lines)

@@ -5,17 +5,25 @@ from collections.abc import Iterable, Sequence
 
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import SETS, Catalogue
-from maycrawl.edit.patch import Edit, code_of, delete, insert_after, insert_before
+from maycrawl.edit.patch import (
+    Edit,
+    code_of,
+    delete,
+    delete_blank_above,
+    insert_after,
+    insert_before,
+)
 from maycrawl.errors import InputError
 from maycrawl.proofs.records import FILE_WIDE_FIELDS
 from maycrawl.protocol.cdn import cdn_lines
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.dialects import DIALECTS, SIZE_LIMIT
+from maycrawl.protocol.dialects import DIALECTS, GOOGLE, SIZE_LIMIT
 from maycrawl.protocol.groups import Group
 from maycrawl.protocol.lines import USER_AGENT, Line
 from maycrawl.robots import Robots
 
 BLOCK_RULES = ("Disallow: /",)
+OPEN_RULES = ("Allow: /",)
 
 
 def _is_group_record(line: Line) -> bool:
@@ -24,13 +32,15 @@ def _is_group_record(line: Line) -> bool:
 
 
 def _lines_of(robots: Robots, group: Group) -> list[Line]:
-    return robots.lines[group.first_line - 1 : group.last_line]
+    """Without comments, and without lines such as Sitemap."""
+    lines = robots.lines[group.first_line - 1 : group.last_line]
+    return [line for line in lines if line.google or _is_group_record(line)]
 
 
 def records_of(robots: Robots, crawler: Crawler) -> list[str]:
     """Crawl-delay and the like, which move with the crawler that they were written for."""
     groups = robots.policy(crawler).groups
-    names = {ln.field[0] for g in groups for ln in _lines_of(robots, g) if _is_group_record(ln)}
+    names = {ln.field[0] for g in groups for ln in _lines_of(robots, g) if not ln.google}
     numbers = sorted(n for name in names for n, _ in robots.group_records(name, crawler))
     return list(dict.fromkeys(code_of(robots.lines[number - 1]) for number in numbers))
 
@@ -51,39 +61,34 @@ def removals(robots: Robots, crawlers: Sequence[Crawler]) -> Iterable[Edit]:
                 f"{Advice.FIX}"
             )
     for group in touched:
-        is_orphaned, lines = True, _lines_of(robots, group)
-        for line in lines:
+        is_orphaned = True
+        for line in robots.lines[group.first_line - 1 : group.last_line]:
             is_agent = line.google is not None and line.google.kind == USER_AGENT
             is_orphaned &= not is_agent or line.number in names
             if line.number in names or (is_orphaned and (line.google or _is_group_record(line))):
                 yield delete(line)
-        above = robots.lines[max(group.first_line - 2, 0)]
-        if is_orphaned and not above.content.strip():
-            yield delete(above)
+        if is_orphaned:
+            yield from delete_blank_above(robots, robots.lines[group.first_line - 1])
 
 
 def additions(robots: Robots, groups: dict[tuple[str, ...], list[str]]) -> Iterable[Edit]:
     texts: list[str] = []
     for rules, tokens in groups.items():
         agents = [f"User-agent: {token}" for token in tokens]
-        if (
-            rules == BLOCK_RULES
-            and all(_is_ai(robots.catalogue, token) for token in tokens)
-            and (host := _ai_block_group(robots))
-        ):
+        is_ai_block = rules == BLOCK_RULES and all(_is_ai(robots.catalogue, t) for t in tokens)
+        if is_ai_block and (host := _ai_block_group(robots)):
             yield insert_after(host.agents[-1][0], *agents)
         else:
             texts += ["", *agents, *rules]
     if not texts:
         return
     if len(robots.body) > SIZE_LIMIT:  # crawlers never reach the end of this file
-        first = next(iter(robots.reading(DIALECTS["google"]).groups), None)
+        first = next(iter(robots.reading(GOOGLE).groups), None)
         yield insert_before(first.first_line if first else 1, *texts[1:], "")
         return
     for last in [group for d in DIALECTS.values() for group in robots.reading(d).groups[-1:]]:
         if not last.closed:  # or the new User-agent lines would join it
-            ours = [ln for ln in _lines_of(robots, last) if ln.google or _is_group_record(ln)]
-            yield insert_after(ours[-1].number, "Disallow:")
+            yield insert_after(_lines_of(robots, last)[-1].number, "Disallow:")
     has_gap = not robots.lines or not robots.lines[-1].content.strip()
     yield insert_after(len(robots.lines), *(texts[1:] if has_gap else texts))
 
@@ -95,20 +100,18 @@ def _is_ai(catalogue: Catalogue, token: str) -> bool:
 
 def _ai_block_group(robots: Robots) -> Group | None:
     """A plain list of blocked AI crawlers, which another can join."""
-    managed, groups = cdn_lines(robots), robots.reading(DIALECTS["google"]).groups
+    managed, groups = cdn_lines(robots), robots.reading(GOOGLE).groups
     for group in (group for group in reversed(groups) if group.first_line not in managed):
-        lines = [line for line in _lines_of(robots, group) if line.google or _is_group_record(line)]
+        lines = _lines_of(robots, group)
         rules = tuple(line.code for line in lines[len(group.agents) :])
         agents = [line.rfc9309 for line in lines[: len(group.agents)]]
-        if rules == BLOCK_RULES and all(
-            agent and _is_ai(robots.catalogue, agent.value) for agent in agents
-        ):
+        are_ai = (agent and _is_ai(robots.catalogue, agent.value) for agent in agents)
+        if rules == BLOCK_RULES and all(are_ai):
             return group
     return None
 
 
 def insert_for(robots: Robots, crawler: Crawler, *texts: str) -> Edit:
     """Lines such as Content-Signal, where this crawler reads them. It must have a group."""
-    statements = robots.terms(crawler).statements
-    above = max(s.line for s in statements) if statements else None
+    above = max((one.line for one in robots.terms(crawler).statements), default=None)
     return insert_after(above or robots.policy(crawler).groups[0].agents[-1][0], *texts)

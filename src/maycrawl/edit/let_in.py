@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 
 from maycrawl.catalogue.entries import GUARDED_TOKENS
+from maycrawl.edit.groups import OPEN_RULES
 from maycrawl.edit.patch import Edit, delete, insert_after
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
@@ -37,9 +38,10 @@ def _is_closed(policy: Policy) -> bool:
 def _whole_site_blocks(policy: Policy) -> set[int | None]:
     """The lines that block all that no Allow opens. If they close the site together, all lines."""
     blanket = {r.line for r in policy.rules if not r.allow and is_catch_all(r.glob)}
-    others = rule_lines(policy, blanket)
-    if _is_closed(policy) and _is_closed(policy_of(others, policy.dialect.name)):
-        return {rule.line for rule in policy.rules}
+    if _is_closed(policy):
+        others = policy_of(rule_lines(policy, blanket), policy.dialect.name)
+        if _is_closed(others):
+            return {rule.line for rule in policy.rules}
     prover = Prover(policy, Budget())
     is_in_force = any(prover.wins_within(r, EVERY_PATH) for r in policy.rules if r.line in blanket)
     return blanket if is_in_force else set()
@@ -49,7 +51,7 @@ def shared_rules(robots: Robots, dialect: str) -> Rules:
     """The `*` rules as lines, less any that shut out the whole site."""
     policy = robots.policy(Crawler("*", dialect))
     lifted = _whole_site_blocks(policy) if _is_closed(policy) else ()
-    return tuple(dict.fromkeys(rule_lines(policy, lifted))) or ("Allow: /",)
+    return tuple(dict.fromkeys(rule_lines(policy, lifted))) or OPEN_RULES
 
 
 def model_for(robots: Robots, crawler: Crawler) -> Crawler | None:
@@ -66,12 +68,12 @@ def rules_when_let_in(robots: Robots, crawler: Crawler) -> Rules:
     lifted = _whole_site_blocks(policy)
     is_unstated = crawler.token in robots.catalogue.preference_tokens and reason == "none"
     if not (lifted or is_unstated):
-        return tuple(rule_lines(policy)) or ("Allow: /",)
+        return tuple(rule_lines(policy)) or OPEN_RULES
     model = model_for(robots, crawler)
     given = rule_lines(robots.policy(model)) if model else shared_rules(robots, crawler.dialect)
     own = rule_lines(policy, lifted) if reason != "star" else []
     rules = [*own, *_sparing(given, policy_of(own, crawler.dialect))]
-    return tuple(dict.fromkeys(rules)) or ("Allow: /",)
+    return tuple(dict.fromkeys(rules)) or OPEN_RULES
 
 
 def opens_a_block(prover: Prover, allow: Rule) -> bool:
@@ -109,4 +111,4 @@ def own_rules(robots: Robots, crawler: Crawler) -> Rules | None:
     policy, _, reason = robots.selection(crawler)
     if reason != "named" or _is_closed(policy):
         return None
-    return tuple(rule_lines(policy)) or ("Allow: /",)
+    return tuple(rule_lines(policy)) or OPEN_RULES

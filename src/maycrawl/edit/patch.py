@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from maycrawl.protocol.dialects import BOM
+from maycrawl.errors import ProofError
+from maycrawl.protocol.dialects import BOM, SIZE_LIMIT
 from maycrawl.protocol.lines import Line
 from maycrawl.robots import Robots
 
@@ -93,6 +94,11 @@ def apply(robots: Robots, edits: Iterable[Edit]) -> Robots:
             pieces += [end.join(text.encode("latin-1") for text in texts)]
             pieces += [end if after else line.ending]
     return robots.edited(b"".join(pieces))
+
+
+def refuse_to_outgrow_limit(old: Robots, new: Robots) -> None:
+    if len(old.body) <= SIZE_LIMIT < len(new.body):
+        raise ProofError(f"The result would be over {SIZE_LIMIT:,} bytes, where crawlers stop.")
 
 
 def unified_patch(name: str, old: Robots, new: Robots) -> bytes:

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from maycrawl.advice import Advice
 from maycrawl.catalogue.naming import name_crawlers
-from maycrawl.edit.groups import additions, insert_for
-from maycrawl.edit.patch import Edit, apply, code_of, rewrite
+from maycrawl.edit.groups import OPEN_RULES, additions, insert_for
+from maycrawl.edit.patch import Edit, apply, code_of, refuse_to_outgrow_limit, rewrite
 from maycrawl.errors import InputError, ProofError
 from maycrawl.proofs.diff import diff
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.preferences import ANSWERS, told_alike, told_at
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
-from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.statements import (
     KEYS,
     SIGNAL,
@@ -52,20 +51,18 @@ def state(robots: Robots, answers: Answers) -> Robots:
         return robots
     edited = robots
     if not robots.policy(ANY_OTHER).groups:
-        edited = apply(robots, additions(robots, {("Allow: /",): ["*"]}))
+        edited = apply(robots, additions(robots, {OPEN_RULES: ["*"]}))
     edited = apply(edited, _edits(edited, answers))
-    if len(robots.body) <= SIZE_LIMIT < len(edited.body):
-        raise ProofError(f"The result would be over {SIZE_LIMIT:,} bytes, where crawlers stop.")
+    refuse_to_outgrow_limit(robots, edited)
     _prove(robots, edited, answers)
     return edited
 
 
 def readers_of_groups(robots: Robots) -> dict[Terms, list[Crawler]]:
     """The crawlers that read some group, and so can be told something in it."""
-    crawlers = (
-        c for c in every_crawler(robots) if c.token not in robots.catalogue.preference_tokens
-    )
-    return told_alike(robots, (c for c in crawlers if robots.policy(c).groups))
+    crawlers = every_crawler(robots)
+    real = (c for c in crawlers if c.token not in robots.catalogue.preference_tokens)
+    return told_alike(robots, (c for c in real if robots.policy(c).groups))
 
 
 def with_answers(robots: Robots, statement: Statement, answers: Answers) -> Edit:
@@ -74,10 +71,8 @@ def with_answers(robots: Robots, statement: Statement, answers: Answers) -> Edit
     code, is_empty = code_of(line).rstrip(","), not statement.expression
     for use, answer in answers.items():
         key, item = KEYS[statement.field][use], in_words({use: answer}, statement.field)
-        before = r"(?:(?<=,)|(?<=:)|(?<=[ \t]))"
-        code, found = re.subn(
-            rf"(?i){before}{key}[ \t]*=[ \t]*[\w-]*(?=[ \t]*(?:[,;]|$))", item, code
-        )
+        old_item = rf"(?i)(?<=[,: \t]){key}[ \t]*=[ \t]*[\w-]*(?=[ \t]*(?:[,;]|$))"
+        code, found = re.subn(old_item, item, code)
         if not found:
             code, is_empty = f"{code}{'' if is_empty else ','} {item}", False
     return rewrite(line, code)
@@ -110,15 +105,11 @@ def _prove(old: Robots, new: Robots, answers: Answers) -> None:
         for use, answer in answers.items():
             if path := _otherwise_at(terms, use, answer, budget):
                 told = terms.at(path).get(use)
-                cause = (
-                    f'"{new.lines[told.line - 1].code}" says otherwise.'
-                    if told
-                    else str(Advice.AUDIT)
-                )
+                cause = told and f'"{new.lines[told.line - 1].code}" says otherwise.'
+                who = name_crawlers(old.catalogue, [crawler.token for crawler in crawlers])
                 raise ProofError(
-                    "Nothing was written, since "
-                    f"{name_crawlers(old.catalogue, [c.token for c in crawlers])} would "
-                    f"not be told {use}={answer} for {path}. {cause}"
+                    f"Nothing was written, since {who} would not be told {use}={answer} for "
+                    f"{path}. {cause or Advice.AUDIT}"
                 )
     change = diff(old, new)
     asked = list(answers.items())

@@ -57,9 +57,8 @@ def repair(
         for left in findings_in(start, ignore, id):
             where = f" on {line_list(left.lines)}" if left.lines else ""
             refusals.append(f"No fix for {id} is safe to make{where}. {left.remedy}")
-    return Repair(
-        start.robots, list(repairer.applied), diff(audited.robots, start.robots), refusals
-    )
+    repaired = repairer.audited.robots
+    return Repair(repaired, list(repairer.applied), diff(audited.robots, repaired), refusals)
 
 
 def _removes(edit: Edit) -> bool:

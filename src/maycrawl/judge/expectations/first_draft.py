@@ -1,13 +1,12 @@
 """Expectations that hold today and are worth keeping true."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress, zip_longest
-from operator import not_
 from typing import NamedTuple
 
 from maycrawl.catalogue.entries import DEFAULT_TOKENS, GUARDED_TOKENS
-from maycrawl.catalogue.lookup import crawler_named, expand
+from maycrawl.catalogue.lookup import expand
 from maycrawl.judge.expectations.stated_today import stated_today
 from maycrawl.masking import without_secret_parameters
 from maycrawl.proofs.overlay import Budget
@@ -27,54 +26,40 @@ MOST_CRITICAL_URLS = 25
 _MOST_SECTIONS = 2000
 _IS_IT_MEANT = "Blocked on purpose? If not, fix robots.txt first."
 
+Claims = dict[str, list[str] | bool]
+
 
 class DraftExpectation(NamedTuple):
     """An [[expect]] table, with the comment above it."""
 
     comment: str
     crawlers: list[str]
-    claims: dict[str, list[str] | bool]
+    claims: Claims
 
 
 def expectations_for(robots: Robots, critical_urls: Sequence[str] = ()) -> list[DraftExpectation]:
     drafter = _Drafter(robots)
     search = [*drafter.tokens("@search"), "*"]
-    ai = [
-        *drafter.tokens("@ai"),
-        *(t for t in robots.catalogue.preference_tokens if robots.selection(t).group),
-    ]
+    ai = drafter.tokens("@ai")
+    ai += (token for token in robots.catalogue.preference_tokens if robots.selection(token).group)
     main_search = _open_to_search(robots)
     limited_ai = [t for t in ai if robots.selection(t).reason == "named" and drafter.is_open(t)]
     sharing_ai = [t for t in ai if t not in limited_ai and drafter.is_open(t)]
-    drafts = [
-        DraftExpectation(
-            "The home page stays open to search.",
-            drafter.shortest(
-                [token for token in search if robots.allows("/", token)], main_only=True
-            ),
-            {"allow": ["/"]},
-        ),
+    critical: Claims = {"allow": list(critical_urls)}
+    todays = "Today's blocks. block-all is proved for every URL that matches."
+    return _not_empty(
+        drafter.home_page(search, "The home page stays open to search."),
         *drafter.site_blocks(),
-        DraftExpectation(
-            "Critical URLs, picked from your evidence.",
-            main_search,
-            {"allow": list(critical_urls)},
-        ),
-        *drafter.blocks(
-            main_search + sharing_ai,
-            "Today's blocks. block-all is proved for every URL that matches.",
-        ),
+        DraftExpectation("Critical URLs, picked from your evidence.", main_search, critical),
+        *drafter.blocks(main_search + sharing_ai, todays),
         *drafter.shut_out([t for t in ai if not drafter.is_open(t)], "AI policy: kept out."),
         *drafter.blocks(limited_ai, "AI policy: kept out of some pages."),
-        DraftExpectation(
-            "AI policy: let in.",
-            drafter.shortest(
-                [t for t in ai if drafter.is_open(t) and robots.allows("/", t)], main_only=True
-            ),
-            {"allow": ["/"]},
-        ),
+        drafter.home_page([t for t in ai if drafter.is_open(t)], "AI policy: let in."),
         *drafter.preferences(),
-    ]
+    )
+
+
+def _not_empty(*drafts: DraftExpectation) -> list[DraftExpectation]:
     return [draft for draft in drafts if draft.crawlers and any(draft.claims.values())]
 
 
@@ -82,19 +67,19 @@ def expectations_of_grid(
     robots: Robots, crawlers: Sequence[Crawler], urls: Sequence[str]
 ) -> list[DraftExpectation]:
     """Today's verdict on each of these URLs, for each of these crawlers."""
-    paths = list(filter(is_plain_url, dict.fromkeys(map(request_path, urls))))
+    paths = _plain_urls(map(request_path, urls))
     alike: defaultdict[tuple[bool, ...], list[str]] = defaultdict(list)
     for crawler in crawlers:
         alike[tuple(robots.policy(crawler).allows_many(paths))].append(crawler.token)
     drafts = []
     for verdicts, tokens in alike.items():
         allowed = list(compress(paths, verdicts))
-        blocked = list(compress(paths, map(not_, verdicts)))
+        blocked = list(compress(paths, (not is_allowed for is_allowed in verdicts)))
         if "/" in blocked:  # `block = ["/"]` would switch the guard off
             blocked.remove("/")
             drafts.append(DraftExpectation("As tested.", tokens, {"block-all": ["/$"]}))
         drafts.append(DraftExpectation("As tested.", tokens, {"allow": allowed, "block": blocked}))
-    return [draft for draft in drafts if draft.crawlers and any(draft.claims.values())]
+    return _not_empty(*drafts)
 
 
 class _Drafter:
@@ -104,16 +89,14 @@ class _Drafter:
         self.budget = Budget()
 
     def prover(self, token: str) -> Prover:
-        return Prover(self.robots.policy(crawler_named(self.robots.catalogue, token)), self.budget)
+        return Prover(self.robots.policy(token), self.budget)
 
     def is_open(self, token: str) -> bool:
         return self.prover(token).open_content() is not None
 
     def tokens(self, set_name: str) -> list[str]:
-        return [
-            crawler.token
-            for crawler in expand(self.robots.catalogue, [set_name], star_readers_only=True)
-        ]
+        crawlers = expand(self.robots.catalogue, [set_name], star_readers_only=True)
+        return [crawler.token for crawler in crawlers]
 
     def shortest(self, tokens: list[str], main_only: bool = False) -> list[str]:
         names, left = [], list(tokens)
@@ -129,14 +112,19 @@ class _Drafter:
             t for t in left if t == "*" or t in is_named or self.robots.catalogue.notable(t)
         ]
 
+    def home_page(self, tokens: list[str], comment: str) -> DraftExpectation:
+        let_in = [token for token in tokens if self.robots.allows("/", token)]
+        return DraftExpectation(comment, self.shortest(let_in, main_only=True), {"allow": ["/"]})
+
     def site_blocks(self) -> list[DraftExpectation]:
         """Whatever the guard would fail on, and no more than that."""
         blocks = site_blocks(self.robots, self.budget)
         closed = [token for block in blocks if block.extent != "home" for token in block.tokens]
+        closed.sort(key=GUARDED_TOKENS.index)
         no_home = [token for block in blocks if block.extent == "home" for token in block.tokens]
         return [
-            *self.shut_out(sorted(closed, key=GUARDED_TOKENS.index), _IS_IT_MEANT),
-            *self._openings(sorted(closed, key=GUARDED_TOKENS.index)),
+            *self.shut_out(closed, _IS_IT_MEANT),
+            *self._openings(closed),
             DraftExpectation(_IS_IT_MEANT, no_home, {"block-all": ["/$"]}),
         ]
 
@@ -147,7 +135,7 @@ class _Drafter:
             prover = self.prover(token)
             allows = [rule for rule in prover.policy.rules if rule.allow][:MOST_RULES]
             examples = filter(None, (prover.wins_within(rule, EVERY_PATH) for rule in allows))
-            alike[tuple(sorted(set(filter(is_plain_url, examples))))].append(token)
+            alike[tuple(sorted(_plain_urls(examples)))].append(token)
         comment = "What the Allow lines open stays open."
         return [DraftExpectation(comment, same, {"allow": [*urls]}) for urls, same in alike.items()]
 
@@ -205,14 +193,16 @@ class _Drafter:
             elif exception:
                 partly.append(example)
                 exceptions.append(exception.path)
-        return tuple(whole), *(
-            tuple(filter(is_plain_url, dict.fromkeys(urls))) for urls in (partly, exceptions)
-        )
+        return tuple(whole), _plain_urls(partly), _plain_urls(exceptions)
 
 
-def is_plain_url(url: str) -> bool:
+def _is_plain_url(url: str) -> bool:
     """The configuration refuses a URL that looks like a pattern."""
     return "*" not in url and not url.endswith("$")
+
+
+def _plain_urls(urls: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(_is_plain_url, dict.fromkeys(urls)))
 
 
 def _open_to_search(robots: Robots) -> list[str]:
@@ -222,7 +212,7 @@ def _open_to_search(robots: Robots) -> list[str]:
 
 def _may_be_pinned(path: str) -> bool:
     """The file gets committed, so it must hold nobody's token."""
-    return path != "/" and is_plain_url(path) and without_secret_parameters(path) == path
+    return path != "/" and _is_plain_url(path) and without_secret_parameters(path) == path
 
 
 def critical_urls(robots: Robots, urls: UrlTable, origin: Origin) -> list[str]:

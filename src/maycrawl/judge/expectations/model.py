@@ -41,26 +41,16 @@ class Expectation:
     """What a later catalogue adds to `crawlers`, or knows better. They can fail no check."""
     label: str = ""
 
-    @property
-    def means_to_block_site(self) -> bool:
-        return (
-            self.closed
-            or any(is_catch_all(to_glob(pattern)) for pattern in self.block_all)
-            or any(request_path(url) == "/" for url in self.block)
-        )
-
-    @property
-    def means_to_block_home_page(self) -> bool:
-        return any(matches(to_glob(pattern), "/") for pattern in self.block_all)
-
 
 def meant_blocks(expectations: Iterable[Expectation]) -> MeantBlocks:
     whole_site: list[str] = []
     home_page: list[str] = []
     for expectation in expectations:
-        if expectation.means_to_block_site:
+        globs = [to_glob(pattern) for pattern in expectation.block_all]
+        urls = map(request_path, expectation.block)
+        if expectation.closed or any(map(is_catch_all, globs)) or "/" in urls:
             whole_site += (crawler.token for crawler in expectation.crawlers)
-        elif expectation.means_to_block_home_page:
+        elif any(matches(glob, "/") for glob in globs):
             home_page += (crawler.token for crawler in expectation.crawlers)
     return MeantBlocks(tuple(whole_site), tuple(home_page))
 

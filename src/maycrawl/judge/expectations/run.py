@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from maycrawl.catalogue.entries import GUARDED_TOKENS, Catalogue
+from maycrawl.catalogue.entries import GUARDED_TOKENS
 from maycrawl.catalogue.naming import capitalised, name_crawlers
 from maycrawl.errors import UndecidedError
 from maycrawl.judge.expectations.model import Expectation, UrlList, meant_blocks
@@ -15,7 +15,6 @@ from maycrawl.proofs.diff import Change, diff
 from maycrawl.proofs.instructions import InstructionChange
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.preferences import (
-    Scope,
     refused_at,
     terms_that_must_refuse,
     told_alike,
@@ -28,7 +27,7 @@ from maycrawl.protocol.patterns import ROBOTS_PATH, Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.protocol.statements import Use
 from maycrawl.protocol.templates import template_words
-from maycrawl.protocol.terms import Terms, Told
+from maycrawl.protocol.terms import Told
 from maycrawl.robots import Robots
 from maycrawl.site.tally import Tallies
 from maycrawl.site.urls import UrlTable
@@ -69,13 +68,11 @@ def site_block_failures(robots: Robots, expectations: Sequence[Expectation] = ()
 
 
 def _site_block_failure(block: SiteBlock, robots: Robots) -> Failure:
+    who = capitalised(name_crawlers(robots.catalogue, block.tokens))
     message = (
-        f"{name_crawlers(robots.catalogue, block.tokens)} {block.words}: "
-        f"{block.example} is blocked ({decided_by(block.rule, robots)})."
+        f"{who} {block.words}: {block.example} is blocked ({_decided_by(block.rule, robots)})."
     )
-    failure = _failure(
-        robots.catalogue, block.tokens, block.example, block.rule, capitalised(message)
-    )
+    failure = _failure(robots, block.tokens, block.example, block.rule, message)
     if not robots.exists:
         return failure
     setting = 'block-all = ["/$"]' if block.extent == "home" else "closed = true"
@@ -90,8 +87,8 @@ def guard_check(robots: Robots, expectations: Sequence[Expectation]) -> GateChec
 def format_checks(label: str, robots: Robots) -> list[GateCheck]:
     """Nothing for a proper file. Any other would pass the guard, as it blocks nothing."""
     other = "saved as UTF-16" if utf16_encoding(robots.body) else what_else_it_is(robots.body)
-    if _IS_ONE_LINE_BY_MISTAKE(robots.body.strip()):
-        other = other or "one line, since its line ends were lost or written as \\n"
+    if not other and _IS_ONE_LINE_BY_MISTAKE(robots.body.strip()):
+        other = "one line, since its line ends were lost or written as \\n"
     if not (other := other or template_words(robots)):
         return []
     message = f"{label} is no robots.txt that crawlers can read: it is {other}."
@@ -145,16 +142,15 @@ def planned_checks(
     ]
 
 
-def decided_by(rule: Rule, robots: Robots) -> str:
+def _decided_by(rule: Rule, robots: Robots) -> str:
     if rule.line:
         return f"line {rule.line}: {rule}"
     return "no rule matches" if robots.exists else f"the file answers HTTP {robots.status}"
 
 
-def _failure(
-    catalogue: Catalogue, agents: list[str], example: str, rule: Rule, message: str
-) -> Failure:
-    return Failure(sorted(agents, key=catalogue.importance), example, rule.line, rule.text, message)
+def _failure(robots: Robots, agents: list[str], example: str, rule: Rule, message: str) -> Failure:
+    ranked = sorted(agents, key=robots.catalogue.importance)
+    return Failure(ranked, example, rule.line, rule.text, message)
 
 
 def _decided(name: str, check: Callable[[], GateCheck]) -> GateCheck:
@@ -171,9 +167,7 @@ class _Expecting:
     ) -> None:
         self.robots = robots
         self.expectation = expectation
-        self.who = expectation.label or name_crawlers(
-            robots.catalogue, (c.token for c in expectation.crawlers)
-        )
+        self.who = expectation.label or self._names(c.token for c in expectation.crawlers)
         self._prover_of = prover_of
 
     @cached_property
@@ -198,52 +192,40 @@ class _Expecting:
         if wanted.closed:
             yield self._check("closed", self._open_content)
         for use in wanted.refuse:
-            yield self._planned(
-                f"refuse {use}{self._where}", partial(self._told, use, unrefused_at)
-            )
+            yield self._planned(f"refuse {use}{self._where}", partial(self._told, use, True))
         for use in wanted.permit:
-            yield self._planned(f"permit {use}{self._where}", partial(self._told, use, refused_at))
+            yield self._planned(f"permit {use}{self._where}", partial(self._told, use, False))
         for url_list in wanted.allow_lists:
             name = f"allow all of {url_list.name} for {self.who}"
             yield PlannedCheck(name, partial(self._list_check, name, url_list, read_list), True)
+
+    def _names(self, tokens: Iterable[str]) -> str:
+        return name_crawlers(self.robots.catalogue, tokens)
 
     @property
     def _where(self) -> str:
         named = zip(("within", "except"), self.expectation.scope, strict=True)
         return "".join(f" {key} {listing(patterns, 3)}" for key, patterns in named if patterns)
 
-    def _told(
-        self, use: Use, refute: Callable[[Terms, Use, Budget, Scope], str | None]
-    ) -> list[Failure]:
+    def _told(self, use: Use, must_refuse: bool) -> list[Failure]:
         agents: defaultdict[tuple[str, Told | None], list[str]] = defaultdict(list)
         for terms, same in told_alike(self.robots, self.expectation.crawlers).items():
             budget, scope = self._prover_of(terms.access).budget, self.expectation.scope
-            if refute is unrefused_at:
+            if must_refuse:
                 terms = terms_that_must_refuse(self.robots, terms, use, budget, scope)
+            refute = unrefused_at if must_refuse else refused_at
             if path := refute(terms, use, budget, scope):
                 agents[path, terms.at(path).get(use)] += (crawler.token for crawler in same)
         failures = []
         for (path, told), tokens in agents.items():
-            line, rule = (
-                (told.line, self.robots.lines[told.line - 1].code) if told else (None, None)
-            )
-            what = (
-                f"{use}={told.answer} (line {line}: {shorten(rule or '')})"
-                if told
-                else f"nothing of {use}"
-            )
+            line, rule, what = None, None, f"nothing of {use}"
+            if told:
+                line, rule = told.line, self.robots.lines[told.line - 1].code
+                what = f"{use}={told.answer} (line {line}: {shorten(rule)})"
             verb = "is" if len(tokens) == 1 else "are"
-            who = name_crawlers(self.robots.catalogue, tokens)
-            message = f"{who} may fetch {path}, and {verb} told {what}."
-            failures.append(
-                Failure(
-                    sorted(tokens, key=self.robots.catalogue.importance),
-                    path,
-                    line,
-                    rule,
-                    capitalised(message),
-                )
-            )
+            message = f"{self._names(tokens)} may fetch {path}, and {verb} told {what}."
+            ranked = sorted(tokens, key=self.robots.catalogue.importance)
+            failures.append(Failure(ranked, path, line, rule, capitalised(message)))
         return failures
 
     def _open_content(self, prover: Prover) -> Witness | None:
@@ -266,9 +248,9 @@ class _Expecting:
         for (example, rule), tokens in agents.items():
             message = (
                 f"{example} is {'allowed' if rule.allow else 'blocked'} for "
-                f"{name_crawlers(self.robots.catalogue, tokens)} ({decided_by(rule, self.robots)})."
+                f"{self._names(tokens)} ({_decided_by(rule, self.robots)})."
             )
-            failures.append(_failure(self.robots.catalogue, tokens, example, rule, message))
+            failures.append(_failure(self.robots, tokens, example, rule, message))
         return failures
 
     def _list_check(self, name: str, url_list: UrlList, read_list: ListReader) -> GateCheck:
@@ -283,11 +265,10 @@ class _Expecting:
             for rule, agents, impact in tally.by_rule():
                 message = (
                     f"{impact.urls:,} of {total}{impact.in_brackets} blocked for "
-                    f"{name_crawlers(self.robots.catalogue, agents)} "
-                    f"({decided_by(rule, self.robots)}), "
+                    f"{self._names(agents)} ({_decided_by(rule, self.robots)}), "
                     f"for example {urls.with_role(impact.examples[0])}"
                 )
-                failure = _failure(self.robots.catalogue, agents, impact.examples[0], rule, message)
+                failure = _failure(self.robots, agents, impact.examples[0], rule, message)
                 failures.append(failure._replace(urls=impact.urls))
         return GateCheck(name, failures, read.problems)
 

@@ -34,18 +34,17 @@ def calendar_candidates(known: Knowledge) -> Iterator[Candidate]:
             continue
         far = sorted(year for year in years[folder] if _is_far(year[:4]))
         is_calendar = far or "calendar" in map(folder_kind, folder.split("/"))
-        inside = (
-            path for path in chain(known.fetched, known.plain_pages) if path.startswith(folder)
-        )
+        inside = (p for p in chain(known.fetched, known.plain_pages) if p.startswith(folder))
         has_only_dates = all(
             path.partition("?")[0] == folder or ((dated := _DATED(path)) and dated[1] == folder)
             for path in inside
         )
         wider = []
         if is_calendar and has_only_dates and folder != "/":
-            has_year_folders = all(year.endswith("/") for year in years[folder])
-            whole = Candidate("calendar", (f"{folder}*/",))
-            whole = whole if has_year_folders else Candidate("calendar", (folder,), (folder,))
+            if all(year.endswith("/") for year in years[folder]):
+                whole = Candidate("calendar", (f"{folder}*/",))
+            else:
+                whole = Candidate("calendar", (folder,), spares=(folder,))
             wider = [whole.patterns]
             yield whole
         if far:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from maycrawl.judge.waste.folders import folder_candidates
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.judge.waste.parameters import parameter_candidates
 from maycrawl.judge.waste.safety import SafetyGuard, UnsafeError
-from maycrawl.judge.waste.unexplained import Unexplained, unexplained
 from maycrawl.robots import Robots
+from maycrawl.site.url_parts import section_of
 
 _MOST_SUGGESTIONS, _MOST_TRIED = 40, 150
 _FEWEST_HITS, _SMALLEST_SHARE = 5, 0.005
 _SAMPLE, _EXAMPLES = 2000, 3
+_MOST_UNEXPLAINED, _FEWEST_UNEXPLAINED_URLS, _SMALLEST_UNEXPLAINED_SHARE = 5, 10, 0.05
 
 
 class Suggestion(NamedTuple):
@@ -34,6 +35,14 @@ class LeftOut(NamedTuple):
     hits: int
     """Those that no suggestion saves."""
     reason: str
+
+
+class Unexplained(NamedTuple):
+    """The URLs of one section, or of one page at the top, with a query or without."""
+
+    hits: int
+    urls: int
+    example: str
 
 
 class Choice(NamedTuple):
@@ -87,7 +96,7 @@ class _Chooser:
             if (gain := self._gain(one)) >= self._least
         ]
         left_out.sort(key=lambda one: -one.hits)
-        rest = unexplained(self.known, self._open_hits)
+        rest = _unexplained(self.known, self._open_hits)
         return Choice(self.robots, self.suggestions, left_out, rest, already_forbidden)
 
     def _is_due(self, candidate: Candidate) -> bool:
@@ -115,7 +124,7 @@ class _Chooser:
         places = [n for n in matching(candidate.patterns, paths) if self._open_hits[n]]
         targets = [paths[n] for n in places[:: len(places) // _SAMPLE + 1]]
         edited, lines = self._guard.edit(self.robots, candidate, targets)
-        if self.only is not None and not any(line in self.only for line in lines[:1]):
+        if self.only is not None and not (lines and lines[0] in self.only):
             return
         by_agent, by_place = Counter[str](), Counter[int]()
         for n in places:
@@ -133,3 +142,21 @@ class _Chooser:
             Suggestion(candidate.kind, lines, by_agent, len(by_place), examples)
         )
         self.robots = edited
+
+
+def _unexplained(known: Knowledge, open_hits: Sequence[int]) -> list[Unexplained]:
+    """Where many hits are left that no rule stops and no evidence explains: a person can judge."""
+    hits, urls, examples = Counter[str](), Counter[str](), dict[str, str]()
+    for path, number in zip(known.fetched, open_hits, strict=True):
+        if number and path not in known.wanted and path not in known.indexable:
+            file, mark, _ = path.partition("?")
+            start = section if (section := section_of(file)) != "/" or not mark else file
+            hits[start + mark] += number
+            urls[start + mark] += 1
+            examples.setdefault(start + mark, path)
+    least = _SMALLEST_UNEXPLAINED_SHARE * known.hits.total()
+    return [
+        Unexplained(number, urls[key], examples[key])
+        for key, number in hits.most_common(_MOST_UNEXPLAINED)
+        if number >= least and urls[key] >= _FEWEST_UNEXPLAINED_URLS
+    ]

@@ -22,9 +22,9 @@ def folder_candidates(known: Knowledge) -> Iterator[Candidate]:
     for path in known.fetched:
         file = path.partition("?")[0]
         *folders, _ = names = file[1:].split("/")
-        for name in re.findall(r";(\w+)=", file) if ";" in file else ():
-            if parameter_kind(name, "") == "session":
-                sessions.add(f";{name}=")
+        if ";" in file:
+            keys = re.findall(r";(\w+)=", file)
+            sessions.update(f";{key}=" for key in keys if parameter_kind(key, "") == "session")
         if found_folder := _named_folder(file):
             named[found_folder] += 1
         if len(set(names)) < len(names) - 1:

@@ -44,29 +44,32 @@ def parameter_candidates(known: Knowledge) -> Iterator[Candidate]:
             for place, _ in use.places.most_common(_MOST_SCOPES):
                 is_calendar = use.has_far_year or "calendar" in map(folder_kind, place.split("/"))
                 if is_safe_text(place) and (kind == "search" or is_calendar):
-                    yield Candidate(kind, (f"{place}?{stem}", f"{place}?*&{stem}"))
+                    yield Candidate(kind, _on_page(place, stem))
         elif kind in TITLES:
             wider: tuple[tuple[str, ...], ...] = ()
             if stem.lower() not in _FOR_IMAGES_TOO or known.images >= _ENOUGH_IMAGES:
-                wider = (_anywhere(stem),)
-                yield Candidate(kind, _anywhere(stem))
+                wider = (_below("/", stem),)
+                yield Candidate(kind, _below("/", stem))
             for scope, _ in use.scopes.most_common(_MOST_SCOPES):
                 if is_safe_text(scope):
                     is_folder = scope.endswith("/") and scope != "/"
-                    starts = (
-                        (f"{scope}*?", f"{scope}*&") if is_folder else (f"{scope}?", f"{scope}?*&")
-                    )
-                    scoped = tuple(start + stem for start in starts)
+                    scoped = _below(scope, stem) if is_folder else _on_page(scope, stem)
                     yield Candidate(kind, scoped, instead_of=wider, only_for_resources=True)
-            filters += [stem] if kind in ("filter", "parameter") else []
+            if kind in ("filter", "parameter"):
+                filters.append(stem)
     for pair in combinations(filters[:_MOST_FOR_PAIRS], 2):
         patterns = (f"/*{mark}{a}*&{b}" for a, b in (pair, pair[::-1]) for mark in "?&")
-        yield Candidate("filter", tuple(patterns), instead_of=tuple(map(_anywhere, pair)))
+        singly = tuple(_below("/", stem) for stem in pair)
+        yield Candidate("filter", tuple(patterns), instead_of=singly)
 
 
-def _anywhere(stem: str) -> tuple[str, ...]:
+def _below(folder: str, stem: str) -> tuple[str, ...]:
     """With the mark before the name, `sort=` spares `resort=`."""
-    return f"/*?{stem}", f"/*&{stem}"
+    return f"{folder}*?{stem}", f"{folder}*&{stem}"
+
+
+def _on_page(page: str, stem: str) -> tuple[str, ...]:
+    return f"{page}?{stem}", f"{page}?*&{stem}"
 
 
 def _uses(known: Knowledge) -> dict[str, _Use]:
@@ -76,6 +79,7 @@ def _uses(known: Knowledge) -> dict[str, _Use]:
         kinds = {name: parameter_kind(name, value) for name, value in parameters.items()}
         is_combined = sum(kind not in ("tracking", "session") for kind in kinds.values()) > 1
         section, is_plain_page = section_of(place), place in known.plain_pages
+        scope = place if section == "/" else section
         for name, value in parameters.items():
             if (use := uses.get(stem := stem_of(name))) is None:
                 if len(uses) >= _MOST_NAMES and not kinds[name]:
@@ -86,10 +90,7 @@ def _uses(known: Knowledge) -> dict[str, _Use]:
             use.on_plain_page += is_plain_page
             use.combined += is_combined
             use.has_far_year = use.has_far_year or (use.kind == "calendar" and has_far_year(value))
-            for counter, key in (
-                (use.places, place),
-                (use.scopes, place if section == "/" else section),
-            ):
+            for counter, key in ((use.places, place), (use.scopes, scope)):
                 if key in counter or len(counter) < _MOST_PLACES:
                     counter[key] += 1
             if len(use.values) < _MOST_VALUES:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from maycrawl.edit.add_rules import add_rules, roams
+from maycrawl.edit.add_rules import add_rules, roaming_readers
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.run import findings_in
 from maycrawl.judge.waste.candidate import Candidate, matching
@@ -70,9 +70,7 @@ class SafetyGuard:
         """What matters and matches, unless no crawler may fetch it anyway."""
         lists = [self._wanted, self._indexable] if candidate.may_be_pages else [self._wanted]
         found = {paths[n]: None for paths in lists for n in matching(candidate.patterns, paths)}
-        policies = robots.readers(
-            c for c in every_crawler(robots) if roams(robots.catalogue, c.token)
-        )
+        policies = roaming_readers(robots)
         return [path for path in found if any(policy.allows(path) for policy in policies)]
 
     def _exceptions(self, candidate: Candidate, at_risk: list[str]) -> list[str]:

@@ -55,10 +55,9 @@ def crawl_delay_ignored(audited: AuditedFile) -> Iterator[Diagnostic]:
         return
     ignoring: dict[int, str] = {}
     for entry in audited.catalogue:
-        if entry.crawl_delay == "no" and (
-            entry.token == "Googlebot" or audited.is_named(entry.token)
-        ):
-            for number, _ in audited.robots.group_records("crawl-delay", entry.token):
-                ignoring.setdefault(number, entry.token)
+        token = entry.token
+        if entry.crawl_delay == "no" and (token == "Googlebot" or audited.is_named(token)):
+            for number, _ in audited.robots.group_records("crawl-delay", token):
+                ignoring.setdefault(number, token)
     for number, token in ignoring.items():
         yield Diagnostic(number, f"{token} ignores Crawl-delay.", agents=[token])

@@ -54,7 +54,8 @@ def _losses(audited: AuditedFile, policy: Policy, allow: Rule) -> list[tuple[Rul
     """Longer Disallows that cover the whole Allow, or beat it on files that pages need."""
     prover, found = audited.prover(policy), dict[Rule, str]()
     # `Allow: /*.css` beside `Disallow: /admin/` is fine: no page needs a stylesheet from there.
-    for loss in audited.losses if any(allow.glob[1:]) else ():
+    has_wildcard = any(allow.glob[1:])
+    for loss in audited.losses if has_wildcard else ():
         if loss.policy is policy and not contains(allow.glob, loss.rule.glob):
             paths = (url.path for url in typical_assets(audited, loss))
             if path := next((path for path in paths if matches(allow.glob, path)), None):

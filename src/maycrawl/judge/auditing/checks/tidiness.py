@@ -52,9 +52,8 @@ def repeated_group(audited: AuditedFile) -> Iterator[Diagnostic]:
         for line in lines:
             is_agent = line.number in agents
             moved += delete(line).texts if is_agent else [line.content.decode("latin-1")]
-        fix = [Edit("instead", line.number, ()) for line in lines] + delete_blank_above(
-            audited.robots, lines[0]
-        )
+        fix = [Edit("instead", line.number, ()) for line in lines]
+        fix += delete_blank_above(audited.robots, lines[0])
         fix.append(insert_after(_lines(audited, first)[-1].number, *moved))
         here, there = group.first_line, first.first_line
         message = f"The group on line {here} names the same crawlers as line {there}."
@@ -81,8 +80,7 @@ def empty_group(audited: AuditedFile) -> Iterator[Diagnostic]:
             continue
         # An empty * group is the usual way to say that all is open.
         if all(name in filled or not (star_says_more or is_star(name)) for name in _names(group)):
-            fix = [delete(line) for line in lines if line.code] + delete_blank_above(
-                audited.robots, lines[0]
-            )
+            fix = [delete(line) for line in lines if line.code]
+            fix += delete_blank_above(audited.robots, lines[0])
             message = f"The group on line {group.first_line} says nothing."
             yield Diagnostic(group.first_line, message, fix=fix)
