@@ -3,9 +3,7 @@
 from collections.abc import Container, Sequence
 
 from maycrawl.catalogue.entries import GUARDED_TOKENS
-from maycrawl.catalogue.lookup import (
-    crawler_named,
-)
+from maycrawl.edit.groups import OPEN_RULES
 from maycrawl.edit.patch import Edit, delete, insert_after
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
@@ -40,10 +38,10 @@ def _is_closed(policy: Policy) -> bool:
 def _whole_site_blocks(policy: Policy) -> set[int | None]:
     """The lines that block all that no Allow opens. If they close the site together, all lines."""
     blanket = {r.line for r in policy.rules if not r.allow and is_catch_all(r.glob)}
-    if _is_closed(policy) and _is_closed(
-        policy_of(rule_lines(policy, blanket), policy.dialect.name)
-    ):
-        return {rule.line for rule in policy.rules}
+    if _is_closed(policy):
+        others = policy_of(rule_lines(policy, blanket), policy.dialect.name)
+        if _is_closed(others):
+            return {rule.line for rule in policy.rules}
     prover = Prover(policy, Budget())
     is_in_force = any(prover.wins_within(r, EVERY_PATH) for r in policy.rules if r.line in blanket)
     return blanket if is_in_force else set()
@@ -53,7 +51,7 @@ def shared_rules(robots: Robots, dialect: str) -> Rules:
     """The `*` rules as lines, less any that shut out the whole site."""
     policy = robots.policy(Crawler("*", dialect))
     lifted = _whole_site_blocks(policy) if _is_closed(policy) else ()
-    return tuple(dict.fromkeys(rule_lines(policy, lifted))) or ("Allow: /",)
+    return tuple(dict.fromkeys(rule_lines(policy, lifted))) or OPEN_RULES
 
 
 def model_for(robots: Robots, crawler: Crawler) -> Crawler | None:
@@ -61,38 +59,33 @@ def model_for(robots: Robots, crawler: Crawler) -> Crawler | None:
     star = Crawler("*", crawler.dialect)
     if not _whole_site_blocks(robots.policy(star)):
         return star
-    engines = [
-        crawler_named(robots.catalogue, token)
-        for token in GUARDED_TOKENS[:2]
-        if token != crawler.token
-    ]
+    engines = [robots.crawler(token) for token in GUARDED_TOKENS[:2] if token != crawler.token]
     return next((one for one in [*engines, star] if not _is_closed(robots.policy(one))), None)
 
 
 def rules_when_let_in(robots: Robots, crawler: Crawler) -> Rules:
     policy, _, reason = robots.selection(crawler)
     lifted = _whole_site_blocks(policy)
-    if not lifted and not (
-        crawler.token in robots.catalogue.preference_tokens and reason == "none"
-    ):
-        return tuple(rule_lines(policy)) or ("Allow: /",)
+    is_unstated = crawler.token in robots.catalogue.preference_tokens and reason == "none"
+    if not (lifted or is_unstated):
+        return tuple(rule_lines(policy)) or OPEN_RULES
     model = model_for(robots, crawler)
     given = rule_lines(robots.policy(model)) if model else shared_rules(robots, crawler.dialect)
     own = rule_lines(policy, lifted) if reason != "star" else []
     rules = [*own, *_sparing(given, policy_of(own, crawler.dialect))]
-    return tuple(dict.fromkeys(rules)) or ("Allow: /",)
+    return tuple(dict.fromkeys(rules)) or OPEN_RULES
+
+
+def opens_a_block(prover: Prover, allow: Rule) -> bool:
+    """Would this Allow, if it were added, open some of what the policy blocks?"""
+    weaker = prover.near(allow.glob, False, below=allow)
+    return any(prover.wins_within(rule, allow.glob) for rule in weaker)
 
 
 def _sparing(given: Sequence[str], own: Policy) -> list[str]:
     """Without each Allow that would open some of what the crawler's own rules block."""
-    prover = Prover(own, Budget())
-
-    def opens(allow: Rule) -> bool:
-        weaker = prover.near(allow.glob, False, below=allow)
-        return any(prover.wins_within(rule, allow.glob) for rule in weaker)
-
-    rules = policy_of(given, own.dialect.name).rules
-    dropped = {rule.line for rule in rules if rule.allow and opens(rule)}
+    prover, rules = Prover(own, Budget()), policy_of(given, own.dialect.name).rules
+    dropped = {rule.line for rule in rules if rule.allow and opens_a_block(prover, rule)}
     return [line for number, line in enumerate(given, 2) if number not in dropped]
 
 
@@ -118,4 +111,4 @@ def own_rules(robots: Robots, crawler: Crawler) -> Rules | None:
     policy, _, reason = robots.selection(crawler)
     if reason != "named" or _is_closed(policy):
         return None
-    return tuple(rule_lines(policy)) or ("Allow: /",)
+    return tuple(rule_lines(policy)) or OPEN_RULES
