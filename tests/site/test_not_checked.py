@@ -207,3 +207,72 @@ def test_the_quick_look_says_that_it_is_one(cli, new_site):
     assert run.code == 0 and "sitemap-dead" not in run.findings
     assert {"other-pages", "unread-sitemaps", "scripts", "firewall"} <= gaps(run).keys()
     assert gaps(run)["other-pages"]["examples"] == [f"{site.url}/a", f"{site.url}/b"]
+
+
+ENVIRONMENTS = """
+site = "{}"
+[evidence]
+urls = ["urls.txt"]
+[env.staging]
+site = "https://staging.example.com"
+robots = "staging.txt"
+[[env.staging.expect]]
+crawlers = ["*"]
+closed = true
+"""
+
+
+def test_a_file_that_is_meant_to_close_staging_may_close_no_other_site(cli, new_site):
+    site = new_site(star())
+    site.page("/")
+    cli.write("maycrawl.toml", ENVIRONMENTS.format(site.url))
+    cli.write("urls.txt", "/a\n")
+    cli.write("staging.txt", star("Disallow: /"))
+    assert cli("audit", "staging.txt").code == 0
+    for run in (
+        crawl(cli, site, "--robots", "staging.txt"),
+        cli("audit", "staging.txt", "--site", site.url, "--format", "json"),
+        cli("audit", site.url, "--draft", f"{site.url}=staging.txt", "--format", "json"),
+    ):
+        assert (run.code, run.findings["site-blocked"]["severity"]) == (1, "error")
+
+
+@pytest.mark.parametrize("command", ["audit", "diff r.txt", "test --env staging"])
+@pytest.mark.parametrize("cause", ["--urls other.txt", "--site https://preview.example.com"])
+def test_evidence_that_is_left_aside_is_named(cli, command, cause):
+    config = ENVIRONMENTS.format("https://example.com")
+    cli.write("maycrawl.toml", config.partition("[env.staging]")[0] + "[env.staging]")
+    cli.write("other.txt", "/a\n")
+    args = [*command.split(), cli.write("r.txt", star()), *cause.split(), "--format", "json"]
+    assert "[evidence]" in gaps(cli(*args))["evidence"]["message"]
+
+
+def test_no_gate_or_rule_rests_on_a_crawl_that_failed(cli, new_site):
+    site = new_site(star("Sitemap: /s.xml"))
+    site.page("/", "<p>", "/a", "/b")
+    site.serve("/s.xml", status=500)
+    crawl(cli, site, "--save", "failed.crawl")
+    site.serve("/s.xml", urlset(f"{site.url}/a"))
+    crawl(cli, site, "--save", "sample.crawl", "--max-pages", 1)
+    cli.write("r.txt", star())
+    hit = '1.2.3.4 - - [10/Dec/2026:00:00:00 +0000] "GET /?sort=a HTTP/1.1" 200 1 "-" "Googlebot"'
+    for command in (["test"], ["suggest", "--log", cli.write("log", hit)]):
+        assert cli(*command, "r.txt", "--crawl", "failed.crawl").code == 2
+        assert cli(*command, "r.txt", "--crawl", "sample.crawl").code == 0
+
+
+def test_files_on_other_hosts_are_judged_or_named(cli, new_site):
+    site, cdn = new_site(star("Disallow: /cart")), new_site(star("Disallow: /"))
+    site.page("/", f"<link rel=stylesheet href={cdn.url}/a.css><p>", "/cart")
+    crawl(cli, site, "--save", "a.crawl")
+    given = [cli.write("r.txt", star()), "--crawl", "a.crawl"]
+    assert cli("test", *given, "--agent", "Googlebot").code == 1
+    checked = cli("check", "--robots", *given, "--format", "json")
+    assert f"{cdn.url}/a.css" in gaps(checked)["other-hosts"]["examples"]
+    draft = ["--draft", f"{cdn.url}=cdn.txt"]
+    cli.write("cdn.txt", "<!doctype html><html><body>Not found</body></html>")
+    assert cli("test", *given, *draft).code == 2
+    cli.write("cdn.txt", star("Disallow: /a"))
+    assert f"line 2 of the draft for {cdn.url}" in cli("audit", *given, *draft).words
+    both = cli("audit", site.url, "--crawl", "a.crawl", "--format", "json")
+    assert len(both.findings["link-blocked"]["diagnostics"]) == 1

@@ -148,7 +148,7 @@ def _log_question(file: RobotsFile) -> "LogQuestion":
 def audited_file(
     project: Project, file: RobotsFile, site: Site, crawlers: Sequence[Crawler] = ()
 ) -> AuditedFile:
-    environment = project.environment_of(file)
+    environment = project.environment_of(file, site.origins)
     meant = meant_blocks(environment.expectations if environment else ())
     return AuditedFile(file.robots, site, meant, crawlers)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from maycrawl.app.gathering import about_drafts, gather, verdict_gaps
+from maycrawl.app.gathering import about_drafts, files_elsewhere, gather, verdict_gaps
 from maycrawl.app.project import Project, RobotsSource
 from maycrawl.catalogue.entries import DEFAULT_TOKENS, Catalogue
 from maycrawl.errors import InputError
@@ -81,6 +81,7 @@ def check(
     site, urls = read.result, read.result.urls
     totals = _totals(urls, files, crawlers)
     problems = [*named.problems, *read.problems, *about_drafts(project, site)]
+    problems += files_elsewhere(site)
     problems += verdict_gaps(site, totals[0].file.robots, crawlers) if totals else ()
     return Outcome(
         Verdicts(crawlers, urls, files, totals, project.catalogue),

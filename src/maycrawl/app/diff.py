@@ -12,7 +12,6 @@ from maycrawl.outcome import Outcome, Problem
 from maycrawl.proofs.diff import Diff, diff
 from maycrawl.proofs.overlay import WORK_BUDGET, Budget
 from maycrawl.protocol.dialects import GOOGLE
-from maycrawl.protocol.formats import what_else_it_is
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import kind_of
 from maycrawl.site.site import Site
@@ -62,7 +61,9 @@ def compare(
         message = f"{before.label} is down, so what the new file would newly block is not known."
         problems.append(Problem("error", "fetch-failed", message))
     problems += _unread(after)
-    read = gather(project, sources, [before, after]) if sources.has_any else Outcome(Site())
+    read = Outcome(Site(), sources.left_aside)
+    if sources.has_any:
+        read = gather(project, sources, [before, after])
     problems += [*read.problems, *verdict_gaps(read.result, after.robots, named.result)]
     urls = read.result.urls if read.result.urls.counts else None
     result = diff(
@@ -83,10 +84,8 @@ def compare(
 
 def _unread(new: RobotsFile) -> Iterator[Problem]:
     """Such a file blocks nothing as it stands, and so would pass as a harmless change."""
-    if new.is_local and (other := what_else_it_is(new.robots.body)):
-        message = f"{new.label} is {other}. Compare the robots.txt that the build writes."
-        yield Problem("error", "bad-input", message)
-    elif new.is_withheld or (
+    yield from new.as_a_draft()
+    if new.is_withheld or (
         kind_of(new.robots.status) == "absent" and new.robots.status not in (404, 410)
     ):
         message = f"{new.label} answered HTTP {new.robots.status}, so its rules were not seen."

@@ -11,7 +11,7 @@ from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of
 from maycrawl.robots import Robots
-from maycrawl.site.graph import UNKNOWN_ORIGIN
+from maycrawl.site.graph import PAGE_KINDS, UNKNOWN_ORIGIN
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.site import Site
 from maycrawl.wording import count
@@ -52,16 +52,19 @@ def about_drafts(project: Project, site: Site) -> Iterator[Problem]:
     for graph in site.graphs if project.drafts else ():
         met.update(origin_of(url) for url in graph.urls() if not graph.is_own(url))
     for origin, draft in project.drafts.items():
-        yield from draft.problems()
+        yield from [*draft.problems(), *draft.as_a_draft()]
         if origin not in met:
             message = f"No URL is on {origin}, so {draft.label} judged nothing."
             yield Problem("error", "nothing-to-check", message)
 
 
-def verdict_gaps(site: Site, robots: Robots, crawlers: Sequence[Crawler] = ()) -> Iterator[Problem]:
-    """For an answer that claims nothing of the site, beyond the verdicts on the URLs at hand.
+def verdict_gaps(
+    site: Site, robots: Robots, crawlers: Sequence[Crawler] = (), *, vouches: bool = False
+) -> Iterator[Problem]:
+    """For an answer that rests on the verdicts on the URLs at hand.
 
-    So a crawl that missed pages leaves it whole. One that lost a part of a URL may not.
+    A crawl that failed to read pages leaves it whole, unless it `vouches` that the site's URLs are
+    safe. One that kept to a limit or to the live file is a sample, like any list.
     """
     yield Gap("server", "what the server answers, redirects and noindex").told(Advice.PAGE)
     if shells := [p.url for graph in site.graphs for p in graph.pages if p.form == "shell"]:
@@ -72,7 +75,22 @@ def verdict_gaps(site: Site, robots: Robots, crawlers: Sequence[Crawler] = ()) -
         from maycrawl.judge.auditing.gaps import gaps_of
 
         for problem in gaps_of(AuditedFile(robots, site, crawlers=crawlers)):
-            if problem.gap and problem.gap.code == "masked":
+            if not problem.gap or problem.gap.code == "firewall":
+                continue
+            is_chosen = problem.code == "limit-reached" or problem.gap.code == "blocked"
+            if problem.gap.code == "masked" or (
+                vouches and problem.level == "error" and not is_chosen
+            ):
                 yield problem
-            elif problem.gap and problem.gap.code != "firewall":
+            else:
                 yield problem.at_most("warning" if problem.level == "error" else "gap")
+
+
+def files_elsewhere(site: Site) -> Iterator[Problem]:
+    """For an answer that goes by the table of URLs, which has none of those."""
+    files = (one for graph in site.graphs for one in graph.references())
+    urls = {one.url: None for one in files if one.kind not in PAGE_KINDS}
+    judged = {*site.urls.counts, UNKNOWN_ORIGIN}
+    if others := [url for url in urls if origin_of(url) not in judged]:
+        what = f"{count(len(others), 'file')} that pages load from other hosts"
+        yield Gap.of("other-hosts", what, others).told(Advice.DRAFT)

@@ -38,6 +38,7 @@ def check_live_page(
     url = resolve_url(project.fetcher.credentials.keep_login(with_scheme(url) or url))
     origin, site = origin_of(url) or "", draft_site and project.origin_named(draft_site)
     visit = Visit(project, SiteGraph(origin, "page"), draft, look)
+    visit.graph.is_live = True
     visit.walk(project.fetcher, Itinerary(), [url], Reach.ANY)
     if draft and site and origin != site:
         message = f"{origin} was judged by the draft for {site}, but has its own robots.txt."

@@ -21,7 +21,7 @@ from maycrawl.gather.net.robots_file import load_robots
 from maycrawl.gather.readers.files import MEGABYTE, as_url, read_bytes
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.expectations import DEFAULT_NAME
-from maycrawl.outcome import Outcome, Problem
+from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of, with_scheme, without_password
 from maycrawl.site.robots_file import RobotsFile
@@ -125,17 +125,20 @@ class Project:
         named = [self.origin_named(site)] if site else []
         return list(dict.fromkeys([*named, *(one for file in files for one in file.origins)]))
 
-    def environment_of(self, file: RobotsFile) -> "Environment | None":
-        """The one that names this very file or its site. Its expectations speak for no other."""
+    def environment_of(self, file: RobotsFile, origins: Sequence[str] = ()) -> "Environment | None":
+        """The one that names this very file or its site. Its expectations speak for no other.
+
+        `origins` are where the file is to be served, if that is known.
+        """
         if self.env:
             return self.config.environment(self.env)
         for environment in self.config.every_environment:
             robots = environment.robots or ""
-            if file.origin:
-                urls = filter(None, (environment.site, robots and as_url(robots)))
-                if file.origin in map(origin_of, urls):
-                    return environment
-            elif file.path and robots:
+            sites = [origin_of(url) for url in (environment.site, robots and as_url(robots)) if url]
+            if file.origin in sites:
+                return environment
+            is_elsewhere = origins and sites and set(origins).isdisjoint(sites)
+            if file.path and robots and not is_elsewhere:
                 named = (robots, os.path.join(robots, "robots.txt"))  # noqa: PTH118
                 if os.path.realpath(file.path) in map(os.path.realpath, named):
                     return environment
@@ -143,21 +146,19 @@ class Project:
 
     def with_evidence(self, sources: UrlSources, file: RobotsFile | None) -> UrlSources:
         """[evidence] stands in where no source is given, and only for the site that it is of."""
-        if (
-            sources.has_any
-            or not self._may_set(b"evidence")
-            or self._is_another_site(sources, file)
-        ):
+        if not self._may_set(b"evidence") or not any(self.config.evidence):
             return sources
+        origins = self.origins_of([file] if file else [], sources.site)
+        environment = file and self.environment_of(file, origins)
+        if environment and environment.is_closed_to_search:
+            return sources
+        if main := self.config.default.site:
+            is_another_site = bool(origins) and origin_of(main) not in origins
+        else:
+            is_another_site = bool(file and file.origin and not environment)
+        if sources.has_any or is_another_site:
+            why = "which is of another site" if is_another_site else "as other sources were given"
+            gap = Gap("evidence", f"the [evidence] of {self.config.path}, {why}")
+            return sources._replace(left_aside=[gap.told()])
         urls, logs, sitemaps, crawls = self.config.evidence
         return sources._replace(lists=urls, logs=logs, sitemaps=sitemaps, crawls=crawls)
-
-    def _is_another_site(self, sources: UrlSources, file: RobotsFile | None) -> bool:
-        """So is one that is meant to be closed, such as staging."""
-        environment, main = file and self.environment_of(file), self.config.default.site
-        if environment and environment.is_closed_to_search:
-            return True
-        origins = self.origins_of([file] if file else [], sources.site)
-        if main:
-            return bool(origins) and origin_of(main) not in origins
-        return bool(file and file.origin and not environment)

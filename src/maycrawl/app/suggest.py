@@ -52,7 +52,7 @@ def suggest(
     file.require_editable()
     read = gather(project, sources, [file])
     problems = [*file.problems(), *named.problems, *read.problems]
-    problems += verdict_gaps(read.result, file.robots)
+    problems += verdict_gaps(read.result, file.robots, vouches=True)
     blind = [one.message for one in problems if one.gap and one.gap.code == "user-agents"]
     if errors := messages(problems, "error") + blind:
         raise InputError(

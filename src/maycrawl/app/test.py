@@ -82,8 +82,9 @@ def run_gate(
         checks = gate_checks(file, expectations, read_list)
         for origin in others:
             checks += _draft_checks(origin, others[origin], known.urls, must_be_open)
-        if known.graphs and not agents:
-            checks.append(_files_check(AuditedFile(file.robots, known), project.ignored_checks))
+        if known.graphs:
+            audited = AuditedFile(file.robots, known, crawlers=named.result if agents else ())
+            checks.append(_files_check(audited, project.ignored_checks))
         is_absence_meant = environment.has_no_file and file.robots.status in (404, 410)
         if live:
             checks = (
@@ -91,12 +92,17 @@ def run_gate(
             )
         if repository:
             checks += _repository_checks(repository, file, fail_on == "access", is_absence_meant)
-        problems = [*named.problems, *(p for check in checks for p in check.problems)]
+        problems = [
+            *named.problems,
+            *given.left_aside,
+            *(p for check in checks for p in check.problems),
+        ]
         if not is_absence_meant or file.is_below_root:
             problems += file.problems() if live else _about_the_file(file)
         problems += newcomer_warnings(file.robots, expectations, read_list, checks)
         problems += mixed_message_warnings(file.robots, expectations)
-        problems += [*about_drafts(project, known), *verdict_gaps(known, file.robots, named.result)]
+        problems += about_drafts(project, known)
+        problems += verdict_gaps(known, file.robots, named.result, vouches=True)
         result = GateResult(file, checks)
         return Outcome(result, problems, is_bad=bool(result.failed))
 
@@ -174,14 +180,16 @@ def _draft_checks(
 
 def _files_check(audited: AuditedFile, ignored: Sequence[str]) -> GateCheck:
     """What the verdicts on URLs miss: other hosts' files, and the crawlers of icons and videos."""
-    failures = []
+    failures, asked = [], {crawler.token for crawler in audited.graphs[0].crawlers}
     for _, one in diagnose(audited, ignored, only="pages"):
-        is_of_helpers = one.line and one.severity != "info" and "Googlebot" not in one.agents
+        is_of_helpers = one.line and one.severity != "info" and asked.isdisjoint(one.agents)
         if one.example and (is_of_helpers or (not one.line and one.severity == "error")):
             rule = audited.line(one.line).code if one.line else None
             example = request_path(one.example) if one.line else one.example
             failures.append(run.Failure(list(one.agents), example, one.line, rule, one.message))
-    return GateCheck("images, videos and link previews can be fetched", failures)
+    return GateCheck(
+        "images, videos, link previews and other hosts' files can be fetched", failures
+    )
 
 
 def _repository_checks(

@@ -55,7 +55,7 @@ class SiteCollector:
         self.own = own
         self._kept_origins = [*own, *drafted]
         self._store = UrlStore()
-        self._problems: list[Problem] = []
+        self._problems = list(sources.left_aside)
         self._kinds = Mark(0)
         self._rows = 0
         self._listed_measures: set[Measure] = set()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import STDIN
+from maycrawl.outcome import Problem
 
 if TYPE_CHECKING:
     from maycrawl.site.graph import SiteGraph
@@ -51,6 +52,8 @@ class UrlSources(NamedTuple):
     encoding: str | None = None
     site: str | None = None
     """Whose file this is, as the user says."""
+    left_aside: Sequence[Problem] = ()
+    """What tells of sources that the configuration names and this run does not read."""
     most_urls: int | None = None
     on_progress: Callable[[float], None] | None = None
 

@@ -23,7 +23,6 @@ from maycrawl.site.graph import (
     by_importance,
     count_of,
     kind_name,
-    kind_noun,
     shown,
     union,
 )
@@ -59,7 +58,7 @@ def _ranked_row(
 ) -> tuple[tuple[int, ...], CrawlRuleJson]:
     unique = {(one.reference.url, kind_name(one.reference.kind)): one.reference for one in judged}
     references = list(unique.values())
-    kinds = Counter(kind_noun(one.kind) for one in references)
+    kinds = Counter(kind_name(one.kind) for one in references)
     loading = len(union([one.pages for one in references if one.kind not in PAGE_KINDS]))
     linking = len(union([one.pages for one in references if one.kind == LINK]))
     reach = [f"loaded by {count(loading, 'page')}"] if loading else []
@@ -69,7 +68,7 @@ def _ranked_row(
     return (has_only_links, -loading, -linking, -len(references)), {
         "rule": rule,
         "agents": name_crawlers(seen.robots.catalogue, {one.agent for one in judged}, 4),
-        "blocks": listing([count_of(n, noun) for noun, n in kinds.most_common()], 12),
+        "blocks": listing([count_of(n, kind) for kind, n in kinds.most_common()], 12),
         "reach": listing(reach),
         "examples": [(shown(one.url), kind_name(one.kind), len(one.pages)) for one in top[:20]],
     }

@@ -108,6 +108,8 @@ class SiteGraph:
     def __init__(self, origin: str, breadth: Breadth = "crawl") -> None:
         self.origin = origin
         self.breadth = breadth
+        self.is_live = False
+        """It was read from a server just now."""
         self.files: dict[str, Robots] = {}
         """The live robots.txt of each origin that it touches, if that gave an answer."""
         self.sitemaps: dict[str, ReadSitemap] = {}

@@ -9,7 +9,7 @@ from maycrawl.site.urls import IN_A_SITEMAP, Mark
 from maycrawl.site.vocabulary import is_ad_click, is_default_sort, parameter_kind
 
 # Each reason follows the URL in a sentence.
-RESOURCE = "is a file that pages load"
+RESOURCE = "looks like a file or data that pages load"
 LANDING = "is where an ad or a shopping result leads"
 LATER_PAGE = "is a later page of a list"
 _TRACKED = "has only tracking parameters"

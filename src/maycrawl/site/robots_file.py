@@ -71,6 +71,13 @@ class RobotsFile(NamedTuple):
         """What it is instead of the file that crawlers will get. It follows "it is"."""
         return what_else_it_is(self.robots.body) or template_words(self.robots, only_deciding=True)
 
+    def as_a_draft(self) -> list[Problem]:
+        """What is no robots.txt blocks nothing, and so would pass."""
+        if not (self.is_local and (other := what_else_it_is(self.robots.body))):
+            return []
+        message = f"{self.label} is {other}. Give the robots.txt that the build writes."
+        return [Problem("error", "bad-input", message)]
+
     def problems(self) -> list[Problem]:
         """What anyone who reads verdicts from this file should know."""
         body, found = self.robots.body, []

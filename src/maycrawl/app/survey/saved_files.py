@@ -1,6 +1,7 @@
 """One file of a folder: the site that it is named for, and whether it is a robots.txt at all."""
 
 import re
+from io import BytesIO
 from pathlib import Path
 
 from maycrawl.errors import InputError, InvalidURLError

@@ -20,7 +20,7 @@ _SORTS: dict[str, tuple[ProblemCode, str, str]] = {
     "cut-off": ("limit-reached", "page or stylesheet", "past its start"),
     "redirect-loops": ("fetch-failed", "URL", "with endless redirects"),
     "too-many": ("limit-reached", "file", "past the limit"),
-    "other-hosts": ("resource-missing", "stylesheet", "of other hosts"),
+    "other-hosts": ("resource-missing", "stylesheet", "of other hosts, for fonts and images"),
     "traps": ("limit-reached", "link", "into what looks like an endless calendar, filter or loop"),
     "actions": ("limit-reached", "link", "that may do something"),
     "nofollow": ("limit-reached", "link", "marked nofollow"),

@@ -188,7 +188,7 @@ class Walk:
     def _is_permitted(self, url: str, task: str) -> bool:
         """A sitemap may lie on any host. All else stays on the site."""
         if self._stays_on_origin and not self.graph.is_own(url):
-            if task == STYLESHEET:
+            if task == STYLESHEET and not self.plan.render:
                 self._troubles.add("gap", "other-hosts", url)
             return task == SITEMAP
         if self.plan.fetches_blocked or self.plan.may_fetch(url):

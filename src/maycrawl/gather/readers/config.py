@@ -79,6 +79,8 @@ class _Reader(TableReader):
         environments = {}
         for name, table in tables.items():
             self.table = (f"env.{name}", 0)
+            if "evidence" in table:
+                self.fail("evidence", "there is one [evidence], which is of the main site.")
             self.only(table, _ENV_KEYS)
             environments[name] = self._environment(table, f"env.{name}.", default)
         return Config(

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.edit.patch import Edit
+from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.proofs.changes import Direction
 from maycrawl.protocol.lines import Line
-
-if TYPE_CHECKING:
-    from maycrawl.judge.auditing.audited_file import AuditedFile
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
@@ -95,7 +93,7 @@ def any_at_least(findings: Iterable[Finding], severity: Severity | Literal["neve
     return any(finding.severity in at_least(severity) for finding in findings)
 
 
-Finder = Callable[["AuditedFile"], Iterable[Diagnostic]]
+Finder = Callable[[AuditedFile], Iterable[Diagnostic]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from maycrawl.outcome import Gap, Level, Problem
 from maycrawl.protocol.policy import Policy
 from maycrawl.protocol.urls import origin_of
 from maycrawl.site.graph import LINK, STYLESHEET
+from maycrawl.site.urls import Mark
 from maycrawl.wording import count
 
 
@@ -21,12 +22,12 @@ def gaps_of(audited: AuditedFile) -> list[Problem]:
     found = [problem for seen in audited.graphs for problem in _of_graph(seen)]
     if all(graph.breadth == "look" for graph in graphs):
         linked = {one.url for one in audited.graphs[0].references if one.kind == LINK}
-        found.append(
-            Gap.of(
-                "other-pages", "all but the home page and the start of the sitemaps", sorted(linked)
-            ).told(Advice.CRAWL)
-        )
-    if not audited.site.comparisons.home_pages and any(graph.files for graph in graphs):
+        what = "pages other than the home page"
+        if Mark.SITEMAP not in audited.site.urls.sources:
+            what += ", and the sitemaps past their start"
+        found.append(Gap.of("other-pages", what, sorted(linked)).told(Advice.CRAWL))
+    is_live = any(graph.files or graph.is_live for graph in graphs)
+    if is_live and not audited.site.comparisons.home_pages:
         found.append(Gap("firewall", "what the real crawlers are served").told(Advice.AS_CRAWLERS))
     return found
 
@@ -51,7 +52,7 @@ def _withheld(seen: JudgedGraph) -> Iterator[Problem]:
         is_open = any(not seen.blocking(url, crawler) for crawler in seen.crawlers)
         by_level.setdefault(level if is_open else "gap", []).append(url)
     for level, urls in by_level.items():
-        what = count(len(urls), "blocked URL")
+        what = f"what {count(len(urls), 'blocked URL')} would lead to"
         if level != "gap":
             what = (
                 f"{count(len(urls), 'URL')} that crawlers may fetch, but the live file forbids us"

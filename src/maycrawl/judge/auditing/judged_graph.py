@@ -46,6 +46,7 @@ class JudgedGraph:
         self.graph = graph
         self.robots = robots
         self.crawlers = crawlers
+        self.drafted = site.drafts.keys()
         governed = [*(site.origins or [graph.origin]), UNKNOWN_ORIGIN]
         self.files = {**graph.files, **site.drafts, **dict.fromkeys(governed, robots)}
         """By origin. One that is not known is missing."""

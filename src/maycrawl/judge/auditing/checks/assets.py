@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from maycrawl.edit.carve_out import allow_edit, blocked_folder, type_allow
 from maycrawl.edit.patch import Edit, delete, insert_after, rewrite, set_value
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.blockers import blockers, with_other_blockers
+from maycrawl.judge.auditing.blocked_words import with_other_blockers
+from maycrawl.judge.auditing.blockers import blockers
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.losses import Loss
 from maycrawl.proofs.witness import contains

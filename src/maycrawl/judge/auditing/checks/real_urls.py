@@ -6,8 +6,7 @@ from maycrawl.advice import Advice
 from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_urls import LARGE_LIST
-from maycrawl.judge.auditing.blocked_words import SHUT_OUT
-from maycrawl.judge.auditing.blockers import with_other_blockers
+from maycrawl.judge.auditing.blocked_words import SHUT_OUT, with_other_blockers
 from maycrawl.judge.auditing.checks.references import blocked_targets
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.protocol.urls import request_path

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maycrawl.edit.carve_out import allow_edit
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, and_more, blocked, name_of, referrers
-from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
+from maycrawl.judge.auditing.findings import Diagnostic, Severity, at_least, check
 from maycrawl.judge.auditing.judged_graph import (
     IMAGE_SEARCH,
     PREVIEWERS,
@@ -175,8 +175,15 @@ def hreflang_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     ),
 )
 def link_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
-    for seen in audited.graphs:
-        yield from _blocked_links(seen)
+    """A crawl has seen the links of the home page too, and knows their share of the site."""
+    crawled = {seen.graph.origin for seen in audited.graphs if seen.graph.breadth == "crawl"}
+    told: set[tuple[int | None, Severity | None]] = set()
+    for seen in sorted(audited.graphs, key=lambda seen: seen.graph.breadth == "look"):
+        is_repeat = seen.graph.breadth == "look" and seen.graph.origin in crawled
+        for one in _blocked_links(seen):
+            if not (is_repeat and told & {(one.line, s) for s in at_least(one.severity or "info")}):
+                told.add((one.line, one.severity or "info"))
+                yield one
 
 
 def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:

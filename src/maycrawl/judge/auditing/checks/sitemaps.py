@@ -9,7 +9,7 @@ from maycrawl.edit.carve_out import allow_edit, file_allow
 from maycrawl.edit.patch import set_value
 from maycrawl.errors import InvalidURLError
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.blockers import with_other_blockers
+from maycrawl.judge.auditing.blocked_words import with_other_blockers
 from maycrawl.judge.auditing.checks.fields import has_own_finding
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.protocol.dialects import as_octets

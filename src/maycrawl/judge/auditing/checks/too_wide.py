@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.blockers import with_other_blockers
+from maycrawl.judge.auditing.blocked_words import with_other_blockers
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.losses import Loss
 from maycrawl.protocol.patterns import EVERY_PATH, is_catch_all

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from maycrawl.edit.patch import set_value
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
-from maycrawl.judge.auditing.blockers import blockers, with_other_blockers
+from maycrawl.judge.auditing.blocked_words import with_other_blockers
+from maycrawl.judge.auditing.blockers import blockers
 from maycrawl.judge.auditing.checks.fields import has_own_finding
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.protocol.dialects import as_octets
