@@ -33,7 +33,7 @@ format: $(VENV)/.installed-dev $(BIOME)
 	$(BIOME) format --write
 
 bench: $(VENV)/.installed-bench
-	cd benchmarks && for name in verdicts scrapy_share agreement proofs noise long_lists heavy_inputs crawling logs surveying watching editor; do $(BIN)/python $$name.py || exit; done
+	cd benchmarks && for name in verdicts scrapy_share agreement proofs noise long_lists heavy_inputs crawling inspecting logs surveying watching editor; do $(BIN)/python $$name.py || exit; done
 
 docs: $(VENV)/.installed
 	$(BIN)/maycrawl explain --format markdown > docs/checks.md

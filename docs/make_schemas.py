@@ -19,6 +19,7 @@ COMMANDS = {
     "audit": [types.AuditJson, types.FixedAuditJson],
     "explain": [types.ExplainJson],
     "generate": [types.GenerateJson],
+    "inspect": [types.InspectJson],
     "page": [types.PageJson],
     "crawl": [types.CrawlJson],
     "logs": [types.LogsJson],

@@ -36,6 +36,9 @@ class Gap(NamedTuple):
         return Problem(level, "resource-missing", message, self)
 
 
+FIREWALL = Gap("firewall", "whether a firewall lets the crawlers in")
+
+
 class Problem(NamedTuple):
     """An error means that the result is incomplete, and a note says how the input was read.
 

@@ -143,3 +143,24 @@ def test_without_the_extra_the_error_gives_the_command(cli, site, monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright", None)
     run = cli("page", site.url, "--render")
     assert (run.code, 'pip install "maycrawl[render]"' in run.words) == (2, True)
+
+
+def test_a_page_is_rendered_on_a_phone(cli, new_site):
+    site = new_site(star("Disallow: /api/"))
+    is_phone = 'matchMedia("(max-width: 600px)").matches && /Mobile/.test(navigator.userAgent)'
+    load = 'fetch("/api/text").then((r) => r.text()).then((text) => { root.textContent = text; })'
+    site.page("/", f"<p id=root>Wide text</p><script>if ({is_phone}) {load}</script>")
+    site.serve("/api/text", "The words for narrow screens")
+    run = cli("page", site.url, "--render", "--format", "json")
+    assert (run.code, set(run.findings)) == (1, {"resource-blocked", "content-lost"})
+    assert cli("page", site.url, "--desktop").code == 0
+
+
+def test_google_reads_only_the_start_of_a_large_script(cli, new_site):
+    site = new_site(star())
+    site.page("/", "<div id=root></div><script src=/app.js></script>")
+    script = f"/*{' ' * 2_200_000}*/ root.textContent = 'All the words of the page';"
+    site.serve("/app.js", script, content_type="text/javascript")
+    run = cli("page", site.url, "--render", "--agent", "Googlebot,Bingbot", "--format", "json")
+    assert [one["words_lost"] for one in run.json["renderings"]] == [6, 0]
+    assert (run.code, "/app.js is over 2 MB" in run.words) == (1, True)

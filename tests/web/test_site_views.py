@@ -1,8 +1,10 @@
 """One page, the whole site, logs, history and many sites."""
 
 import gzip
+import io
 import ssl
 import threading
+import zipfile
 
 import trustme
 from playwright.sync_api import expect
@@ -142,6 +144,38 @@ def test_a_crawl_is_kept_and_judges_each_new_draft(tab, new_site):
     tab.shows("#crawl-result", "line 2: Disallow: /about")
     tab.shows("#crawl-result", f"line 2 of {cdn.url}")
     assert site.paths == []
+
+
+def test_a_list_is_followed_under_the_draft(tab, new_site):
+    site = new_site(star("Disallow: /old/"))
+    site.redirect("/a", "/old/a")
+    site.page("/old/a")
+    tab.load(site.url)
+    tab.view("List of URLs")
+    tab("#inspect-urls").fill("/a")
+    tab.click("Inspect")
+    tab.shows("#inspect-result", '"Disallow: /old/" on line 2 of the draft blocks it')
+    assert b",blocked,unblock," in tab.download("Download a row for each URL, as CSV")
+    tab.editor.fill(star())
+    tab.click("Inspect again")
+    tab.shows("#inspect-result", "none needs an action to be found")
+    tab.field("These URLs should").select_option("gone")
+    tab.click("Inspect")
+    tab.shows("#inspect-result", "none needs an action to leave search")
+
+
+def test_an_uploaded_indexing_report_shows_both_ways_out(tab, new_site):
+    site, packed = new_site(star("Disallow: /a")), io.BytesIO()
+    site.page("/a")
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("Table.csv", f"URL,Last crawled\n{site.url}/a,2026-12-01\n")
+        archive.writestr("Metadata.csv", 'Issue,"Indexed, though blocked by robots.txt"')
+    tab.load(site.url)
+    tab.pick("#urls-file", "export.zip", packed.getvalue())
+    tab.view("List of URLs")
+    tab.shows("#inspect-source", "the 1 URL under Test")
+    tab.click("Inspect")
+    tab.shows("#inspect-result", "If it should leave:")
 
 
 def test_a_crawl_shows_progress_and_stops_when_cancelled(tab, site):

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from maycrawl.app.gathering import about_drafts, gather
 from maycrawl.app.project import Project, RobotsSource
 from maycrawl.app.saving import replace_file
+from maycrawl.catalogue.user_agents import USER_AGENTS
 from maycrawl.edit.patch import unified_patch
 from maycrawl.errors import InputError
-from maycrawl.gather.net.refetch import CRAWLER_USER_AGENTS, ask_otherwise
+from maycrawl.gather.net.refetch import ask_otherwise
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.access import Access, Preference, preferences, who_gets_in
 from maycrawl.judge.auditing.audited_file import AuditedFile
@@ -117,18 +118,19 @@ def _site_of(
 ) -> Outcome[Site]:
     file, sources = project.draft_or(named), project.with_evidence(sources, named)
     sources.refuse_stray_options()
-    comparisons, problems = Comparisons(), list[Problem]()
-    if options.variants or options.as_crawlers:
-        comparisons = ask_otherwise(named, project.fetcher, options.variants, options.as_crawlers)
-    if options.as_crawlers:
-        message = f"Also asked as {listing(list(CRAWLER_USER_AGENTS), 7)}."
-        problems.append(Problem("note", "side-effect", message))
+    comparisons, problems, inner = Comparisons(), named.how_served, None
     if named.served and not options.file_only:
-        from maycrawl.gather.crawling.look import (
-            look_at,  # a local file needs none of its libraries
-        )
+        from maycrawl.gather.crawling import look  # a local file needs none of its libraries
 
-        sources = sources._replace(graphs=look_at(named, project.fetcher, project.drafts))
+        sources = sources._replace(graphs=look.look_at(named, project.fetcher, project.drafts))
+        inner = next((look.inner_page(graph, named.robots) for graph in sources.graphs), None)
+    if options.variants or options.as_crawlers:
+        comparisons = ask_otherwise(
+            named, project.fetcher, options.variants, options.as_crawlers, inner
+        )
+    if options.as_crawlers:
+        message = f"Also asked as {listing(list(USER_AGENTS), 12)}."
+        problems.append(Problem("note", "side-effect", message))
     question = _log_question(file) if sources.logs else None
     origins = project.origins_of([named], sources.site)
     read = gather(project, sources, [file], origins=origins, question=question)
@@ -150,6 +152,10 @@ def audited_file(
 ) -> AuditedFile:
     environment = project.environment_of(file, site.origins)
     meant = meant_blocks(environment.expectations if environment else ())
+    # A noindex is the server's, so it is meant if that is, whichever file is being tried on it.
+    there = (project.environment_at(graph.origin) for graph in site.graphs)
+    excused = [t for one in there if one for t in meant_blocks(one.expectations).noindex]
+    meant = meant._replace(noindex=(*meant.noindex, *excused))
     return AuditedFile(file.robots, site, meant, crawlers)
 
 

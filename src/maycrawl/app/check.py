@@ -122,11 +122,11 @@ def _by_their_own_files(
     live.fetch(collector.origins)
     read = collector.finish(None)
     problems = [problem for file in live.files.values() for problem in file.problems()]
-    problems += [*read.problems, *live.errors, *_without_a_site(read.result.urls)]
+    problems += [*read.problems, *live.errors, *without_a_site(read.result.urls)]
     return Outcome(read.result, problems), dict(live.files.items())
 
 
-def _without_a_site(urls: UrlTable) -> list[Problem]:
+def without_a_site(urls: UrlTable) -> list[Problem]:
     if None not in urls.counts:
         return []
     first = next(b.urls[b.origins.index(None)] for b in urls.batches() if None in b.origins)

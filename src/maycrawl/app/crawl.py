@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from maycrawl.advice import Advice
 from maycrawl.app.project import Project, RobotsSource
-from maycrawl.app.saving import beside, require_writable, whole_file
+from maycrawl.app.saved_crawls import open_crawl, require_room, save
 from maycrawl.app.walking import Look, SiteReport, Visit, open_folder
 from maycrawl.errors import FetchError, InputError
 from maycrawl.gather.crawling.pace import DEFAULT_RATE, Pace
 from maycrawl.gather.crawling.walk import PROBE, Itinerary
-from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.refetch import sibling_origins
 from maycrawl.gather.net.robots_file import fetch_robots
-from maycrawl.gather.readers.files import MEGABYTE, as_url, label_of, open_binary
+from maycrawl.gather.readers.files import MEGABYTE, as_url
 from maycrawl.gather.readers.links import absolute
-from maycrawl.gather.readers.saved_crawl import extent_of, is_saved_crawl, read_crawl, write_crawl
-from maycrawl.masking import Mask
 from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import GOOGLE
@@ -29,7 +26,6 @@ from maycrawl.site.served import Reach
 
 DEFAULT_PAGES = 500
 _PAGE_START = 5 * MEGABYTE
-_DELAY_WORTH_A_NOTE = 2
 
 
 class CrawlOptions(NamedTuple):
@@ -49,46 +45,16 @@ def crawl(
 ) -> Outcome[SiteReport]:
     """The target is a site or a build folder."""
     if options.save:
-        _require_room(options.save)
+        require_room(options.save)
     if url := as_url(target):
         if options.site:
             raise InputError("--site is for a build folder.")
         outcome = crawl_live_site(project, url, robots, look, options)
     else:
         outcome = _report(_crawl_folder(project, target, robots, look, options))
-    saving = _save(outcome.result, options, project.fetcher) if options.save else []
+    graph, most_pages = outcome.result.seen.graph, options.most_pages or DEFAULT_PAGES
+    saving = save(graph, options.save, project.fetcher, most_pages) if options.save else []
     return Outcome(outcome.result, [*outcome.problems, *saving], is_bad=outcome.is_bad)
-
-
-def _require_room(path: str) -> None:
-    if not is_saved_crawl(path, or_absent=True):
-        raise InputError(f"{path} exists and is no saved crawl, so it is left as it is.")
-    require_writable(path)
-
-
-def _save(report: SiteReport, options: CrawlOptions, fetcher: Fetcher) -> list[Problem]:
-    """The report is worth having even if the file cannot be written."""
-    graph, path, problems = report.seen.graph, str(options.save), []
-    if not graph.has_pages:
-        return [Problem("note", "side-effect", f"No page was read, so {path} was not written.")]
-    if _would_lose(path, graph, options.most_pages or DEFAULT_PAGES):
-        message = f"This crawl is incomplete, so it is in {beside(path)}, and {path} is as it was."
-        path, problems = beside(path), [Problem("warning", "side-effect", message)]
-    try:
-        _require_room(path)
-        with whole_file(path) as file:
-            save_crawl(report, file, fetcher, packed=path.endswith(".gz"))
-    except InputError as error:
-        return [Problem("error", error.code, f"The crawl was not saved. {error}")]
-    return problems
-
-
-def _would_lose(path: str, graph: SiteGraph, most_pages: int) -> bool:
-    """An incomplete crawl replaces only another such, and not one that got further."""
-    if graph.is_complete or not (earlier := extent_of(path)):
-        return False
-    was_complete, its_pages = earlier
-    return was_complete or len(graph.pages) < min(its_pages, most_pages)
 
 
 def crawl_live_site(
@@ -99,19 +65,11 @@ def crawl_live_site(
     return _report(_crawl_site(project, start, draft, look, options))
 
 
-def save_crawl(report: SiteReport, file: IO[bytes], fetcher: Fetcher, packed: bool) -> None:
-    """A crawl that read no page is not written."""
-    graph = report.seen.graph
-    if graph.has_pages:
-        write_crawl(file, graph, Mask(fetcher.credentials.secrets), packed)
-
-
 def judge_saved_crawl(
     project: Project, path: str, draft: RobotsFile, look: Look, reach: Reach
 ) -> Outcome[SiteReport]:
     """Only the robots.txt files that it lacks are fetched, and no further than `reach`."""
-    with open_binary(path) as file:
-        graph = read_crawl(label_of(path), file, project.catalogue)
+    graph = open_crawl(project, path)
     visit = Visit(project, graph, draft, look)
     origins = {origin_of(url) or "" for url in graph.urls() if not graph.is_own(url)}
     visit.fetch_files(dict.fromkeys(sorted(origins - graph.files.keys()), reach))
@@ -180,12 +138,9 @@ def _crawl_site(
     visit = Visit(project, graph := SiteGraph(origin), draft, look)
     visit.live.files[origin], graph.files[origin] = live, live.robots
     us, judging = live.robots.crawler(fetcher.settings.user_agent), (visit.draft or live).robots
-    delay = live.robots.crawl_delay(us) or 0
-    if delay >= _DELAY_WORTH_A_NOTE:
-        options.on_note(
-            f"The site asks for {delay:g} seconds between requests, so this will be slow."
-        )
-    pace = Pace(options.rate, delay)
+    pace = Pace(options.rate, live.robots.crawl_delay(us) or 0)
+    if pace.slow_words:
+        options.on_note(f"The site {pace.slow_words}")
     pace.take_turn()  # robots.txt had the first
     itinerary = Itinerary(
         follows_links=True,

@@ -14,6 +14,7 @@ from maycrawl.robots import Robots
 from maycrawl.site.graph import PAGE_KINDS, UNKNOWN_ORIGIN
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.site import Site
+from maycrawl.site.urls import Mark
 from maycrawl.wording import count
 
 if TYPE_CHECKING:
@@ -59,14 +60,25 @@ def about_drafts(project: Project, site: Site) -> Iterator[Problem]:
 
 
 def verdict_gaps(
-    site: Site, robots: Robots, crawlers: Sequence[Crawler] = (), *, vouches: bool = False
+    site: Site,
+    robots: Robots,
+    crawlers: Sequence[Crawler] = (),
+    *,
+    vouches: bool = False,
+    saw_pages: bool = False,
 ) -> Iterator[Problem]:
     """For an answer that rests on the verdicts on the URLs at hand.
 
     A crawl that failed to read pages leaves it whole, unless it `vouches` that the site's URLs are
     safe. One that kept to a limit or to the live file is a sample, like any list.
     """
-    yield Gap("server", "what the server answers, redirects and noindex").told(Advice.PAGE)
+    what = "what the server answers, redirects and noindex"
+    what += ", but for the home page and any URLs of live expectations" * saw_pages
+    server = Gap("server", what).told(Advice.INSPECT)
+    if Mark.LIST in site.urls.sources:  # or a list that passes is taken for a launch that works
+        words = f"{what}. Redirects were not followed: {Advice.INSPECT}".removesuffix(".")
+        server = server._replace(gap=Gap("server", words))
+    yield server
     if shells := [p.url for graph in site.graphs for p in graph.pages if p.form == "shell"]:
         what = f"what the scripts of {count(len(shells), 'empty page')} load"
         yield Gap.of("shells", what, shells).told(Advice.RENDER, "warning")

@@ -21,7 +21,8 @@ from maycrawl.judge.expectations.first_draft import (
     expectations_for,
     expectations_of_grid,
 )
-from maycrawl.outcome import Outcome, Problem, messages
+from maycrawl.outcome import Level, Outcome, Problem, messages
+from maycrawl.proofs.site_block import NOTHING_MEANT, guarded_at_home
 from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.site.robots_file import RobotsFile
 
@@ -59,9 +60,33 @@ def write_first_config(
             problems.append(Problem("warning", "other-hosts", message))
     robots = file.path and Path(os.path.relpath(file.path, Path(path).parent)).as_posix()
     site = next(iter(project.origins_of([file], sources.site)), None)
-    made = _proved(project, file, expectations_for(file.robots, critical), path, robots, site)
+    drafts = expectations_for(file.robots, critical)
+    if file.served:
+        at_home = _home_page_today(project, file)
+        drafts, problems = (
+            [*drafts[:1], *at_home.result, *drafts[1:]],
+            [*problems, *at_home.problems],
+        )
+    made = _proved(project, file, drafts, path, robots, site)
     create_file(path, made.result.text.encode())
     return Outcome(made.result, [*problems, *made.problems])
+
+
+def _home_page_today(project: Project, file: RobotsFile) -> Outcome[list[DraftExpectation]]:
+    """A noindex is never written down as meant, since it is usually an accident."""
+    from maycrawl.app import inspector  # a local file needs none of its libraries
+
+    ask = inspector.asking(project.fetcher, file, inspector.A_GLANCE)
+    tokens = guarded_at_home(file.robots, NOTHING_MEANT)
+    seen = [ask("/", file.robots.crawler(token), False) for token in tokens]
+    if lost := [one for one in seen if one.outcome != "indexable"]:
+        message = (
+            f'indexable = ["/"] was left out, since the home page ends as "{lost[0].outcome}".'
+        )
+        level: Level = "warning" if lost[0].outcome in ("noindex", "blocked") else "note"
+        return Outcome([], [Problem(level, "side-effect", f"{message} {lost[0].cause}")])
+    comment = "The live home page can be indexed. `test --live` and `watch` check that."
+    return Outcome([DraftExpectation(comment, tokens, {"indexable": ["/"]})] if tokens else [])
 
 
 def config_of_verdicts(

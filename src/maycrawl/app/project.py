@@ -2,8 +2,8 @@
 
 import os.path
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,7 @@ from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of, with_scheme, without_password
 from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.served import Reach
 from maycrawl.wording import shorten
 
 if TYPE_CHECKING:
@@ -91,6 +92,14 @@ class Project:
             found[origin] = load_robots(source, self.fetcher, self.catalogue)
         return found
 
+    @contextmanager
+    def within(self, private: bool) -> Iterator["Project"]:
+        """The same project, but one that fetches only public addresses unless `private`."""
+        settings = self.fetcher.settings
+        reach = settings.reach if private else Reach.PUBLIC
+        with self.fetcher.limited(settings._replace(reach=reach)) as fetcher:
+            yield Project(self.host._replace(fetcher=fetcher), self.config)
+
     def read_robots(self, source: RobotsSource) -> RobotsFile:
         if isinstance(source, RobotsFile):
             return source
@@ -143,6 +152,10 @@ class Project:
                 if os.path.realpath(file.path) in map(os.path.realpath, named):
                     return environment
         return None
+
+    def environment_at(self, origin: str) -> "Environment | None":
+        environments = self.config.every_environment
+        return next((one for one in environments if origin_of(one.site or "/") == origin), None)
 
     def with_evidence(self, sources: UrlSources, file: RobotsFile | None) -> UrlSources:
         """[evidence] stands in where no source is given, and only for the site that it is of."""

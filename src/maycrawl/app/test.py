@@ -17,6 +17,7 @@ from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.run import diagnose
 from maycrawl.judge.expectations import run
+from maycrawl.judge.expectations.live import home_guard, live_checks, unchecked_live
 from maycrawl.judge.expectations.mixed_messages import mixed_message_warnings
 from maycrawl.judge.expectations.model import Expectation, UrlList
 from maycrawl.judge.expectations.newcomers import newcomer_warnings
@@ -90,9 +91,11 @@ def run_gate(
             checks = (
                 checks if is_absence_meant else [run.status_check(file.label, file.robots), *checks]
             )
+        page_checks, problems = _page_checks(project, file, expectations) if live else ([], [])
+        checks += page_checks
         if repository:
             checks += _repository_checks(repository, file, fail_on == "access", is_absence_meant)
-        problems = [
+        problems += [
             *named.problems,
             *given.left_aside,
             *(p for check in checks for p in check.problems),
@@ -102,7 +105,8 @@ def run_gate(
         problems += newcomer_warnings(file.robots, expectations, read_list, checks)
         problems += mixed_message_warnings(file.robots, expectations)
         problems += about_drafts(project, known)
-        problems += verdict_gaps(known, file.robots, named.result, vouches=True)
+        problems += verdict_gaps(known, file.robots, named.result, vouches=True, saw_pages=live)
+        problems += [] if live else unchecked_live(expectations)
         result = GateResult(file, checks)
         return Outcome(result, problems, is_bad=bool(result.failed))
 
@@ -114,6 +118,23 @@ def run_gate(
     if source := stored or site:
         return attempt(source)
     raise InputError("Nothing to test. Give --robots, or run `maycrawl init SOURCE` first.")
+
+
+def _page_checks(
+    project: Project, file: RobotsFile, expectations: Sequence[Expectation]
+) -> tuple[list[GateCheck], list[Problem]]:
+    """A guard that saw nothing is no check that passed, and leaves only its problems."""
+    from maycrawl.app import inspector  # a local file needs none of its libraries
+    from maycrawl.gather.crawling.following import Manners
+
+    ask = inspector.asking(project.fetcher, file, Manners())
+    checks = [planned.run() for planned in live_checks(expectations, ask)]
+    guard = home_guard(
+        file.robots, expectations, inspector.asking(project.fetcher, file, inspector.A_GLANCE)
+    )
+    if guard and not guard.problems:
+        return [guard, *checks], []
+    return checks, list(guard.problems if guard else ())
 
 
 def _about_the_file(file: RobotsFile) -> list[Problem]:
@@ -199,7 +220,13 @@ def _repository_checks(
         return faulty
     if not live.robots.exists and not is_absence_meant:  # the status has failed already
         return []
-    return [run.equivalence_check(repository.label, repository.robots, live.robots, access_only)]
+    check = run.equivalence_check(repository.label, repository.robots, live.robots, access_only)
+    if check.failures and live.served and (cache := live.served.cache_words):
+        first, *others = check.failures
+        hint = f"The live file came {cache}, so it may be an old one. Purge that cache."
+        message = f"{first.message} {hint}"
+        check = check._replace(failures=[first._replace(message=message), *others])
+    return [check]
 
 
 def _until_passed(

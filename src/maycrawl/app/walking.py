@@ -34,6 +34,7 @@ class Look(NamedTuple):
     render: bool = False
     screenshots: str | None = None
     fail_on: Severity | Literal["never"] = "error"
+    desktop: bool = False
 
 
 class SiteReport(NamedTuple):
@@ -102,7 +103,7 @@ class Visit:
     ) -> None:
         with ExitStack() as stack:
             renderer = None
-            if self.look.render or self.look.screenshots:
+            if self.look.render or self.look.screenshots or self.look.desktop:
                 from maycrawl.gather.crawling.browser import Browser
                 from maycrawl.gather.crawling.rendering import Renderer
 
@@ -110,7 +111,9 @@ class Visit:
                 if folder:
                     folder.mkdir(parents=True, exist_ok=True)
                 fetcher = self.project.fetcher
-                browser = Browser(fetcher.settings.user_agent, fetcher.settings.timeout)
+                browser = Browser(
+                    fetcher.settings.user_agent, fetcher.settings.timeout, self.look.desktop
+                )
                 renderer = Renderer(
                     stack.enter_context(closing(browser)),
                     server,

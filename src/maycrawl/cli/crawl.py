@@ -1,6 +1,4 @@
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
@@ -10,8 +8,8 @@ from maycrawl.app.crawl import DEFAULT_PAGES, CrawlOptions, crawl
 from maycrawl.app.project import Project
 from maycrawl.app.walking import Look
 from maycrawl.cli import options
+from maycrawl.cli.fetching import growing_bar, rate_option
 from maycrawl.cli.output import finish_as, note
-from maycrawl.gather.crawling.pace import DEFAULT_RATE
 from maycrawl.judge.auditing.findings import Severity
 from maycrawl.reports.crawl import crawl_csv, crawl_html, crawl_json, crawl_text
 
@@ -26,14 +24,9 @@ from maycrawl.reports.crawl import crawl_csv, crawl_html, crawl_json, crawl_text
     metavar="N",
     help=f"Default: {DEFAULT_PAGES}, or all of a folder.",
 )
-@options.number_option(
-    "--rate",
-    type=click.FloatRange(0, 1e9),
-    default=DEFAULT_RATE,
-    metavar="N",
-    help=f"Requests a second; 0 lifts the limit. Default: {DEFAULT_RATE:g}.",
-)
+@rate_option
 @options.render_option
+@options.desktop_option
 @click.option(
     "--fetch-blocked",
     is_flag=True,
@@ -56,6 +49,7 @@ def command(
     max_pages: int | None,
     rate: float,
     render: bool,
+    desktop: bool,
     fetch_blocked: bool,
     save: str | None,
     site: str | None,
@@ -76,23 +70,10 @@ def command(
       maycrawl crawl https://www.example.com --max-pages 5000 --save site.crawl
       maycrawl crawl dist/
     """
-    with _progress_bar() as on_progress:
+    with growing_bar("Crawling") as on_progress:
         settings = CrawlOptions(max_pages, rate, fetch_blocked, save, site, on_progress, note)
-        outcome = crawl(project, target, source, Look(agents, render, fail_on=fail_on), settings)
+        outcome = crawl(
+            project, target, source, Look(agents, render, None, fail_on, desktop), settings
+        )
     text = partial(crawl_text, verbose=verbose)
     finish_as(output, outcome, text=text, json=crawl_json, csv=crawl_csv, html=crawl_html)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Its end moves as more pages become known."""
-    is_hidden = not sys.stderr.isatty()
-    with click.progressbar(
-        length=1, label="Crawling", file=sys.stderr, show_pos=True, show_eta=False, hidden=is_hidden
-    ) as bar:
-
-        def advance(done: int, known: int) -> None:
-            bar.length, bar.finished = max(known, done), False
-            bar.update(done - bar.pos)
-
-        yield advance

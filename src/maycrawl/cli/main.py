@@ -19,7 +19,7 @@ from maycrawl.version import __version__
 _BY_TASK = {
     "Look at a file": ("check", "audit", "serve"),
     "Change it safely": ("diff", "generate", "init", "test"),
-    "See what it does to your site": ("page", "crawl"),
+    "See what it does to your site": ("inspect", "page", "crawl"),
     "Stop crawl waste": ("logs", "suggest"),
     "Look after live sites": ("survey", "watch", "history"),
     "Look something up": ("crawlers", "explain", "completion"),

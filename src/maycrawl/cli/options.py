@@ -96,6 +96,9 @@ timeout_option = number_option(
 render_option = click.option(
     "--render", is_flag=True, help="Also run the scripts, in Chrome, Edge or Chromium."
 )
+desktop_option = click.option(
+    "--desktop", is_flag=True, help="Render on a wide screen, not a phone. Implies --render."
+)
 fail_on_option = click.option(
     "--fail-on",
     type=click.Choice(["error", "warning", "info", "never"]),

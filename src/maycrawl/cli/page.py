@@ -19,6 +19,7 @@ from maycrawl.reports.page import page_json, page_text
 @options.agent_option("Judge for", "Googlebot")
 @click.option("--site", metavar="URL", help="Where a local file or folder will be served.")
 @options.render_option
+@options.desktop_option
 @click.option(
     "--screenshots",
     type=click.Path(file_okay=False),
@@ -37,6 +38,7 @@ def command(
     agents: Sequence[str],
     site: str | None,
     render: bool,
+    desktop: bool,
     screenshots: str | None,
     fail_on: Severity | Literal["never"],
     verbose: bool,
@@ -53,6 +55,6 @@ def command(
       maycrawl page https://www.example.com --robots draft.txt --screenshots shots/
       maycrawl page dist/ --robots public/robots.txt
     """
-    look = Look(agents, render, screenshots, fail_on)
+    look = Look(agents, render, screenshots, fail_on, desktop)
     outcome = check_target(project, target, source, look, site)
     finish_as(output, outcome, text=partial(page_text, verbose=verbose), json=page_json)

@@ -43,6 +43,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
     metavar="URL",
     help="An Apprise URL. Repeatable. Default: those in MAYCRAWL_NOTIFY.",
 )
+@click.option("--file-only", is_flag=True, help="Do not read the home page, or any other.")
 @options.database_option
 @options.format_option()
 @options.project_options
@@ -52,13 +53,15 @@ def command(
     column: str | None,
     every: str,
     once: bool,
+    file_only: bool,
     notify: Sequence[str],
     database: str | None,
     output: str,
     project: Project,
 ) -> None:
     """Fetch sites' robots.txt again and again, keep each version, and send an alert when a change
-    matters to crawlers. A site that goes down is such an alert, once.
+    matters to crawlers. A site that goes down is such an alert, once. So is a noindex on its home
+    page.
 
     Without a SITE or --sites, it watches the sites of maycrawl.toml. With --once, it exits with 0
     if there is no new alert, 1 if there is, and 2 if it could not run or deliver an alert.
@@ -83,6 +86,7 @@ def command(
         site_list=site_list,
         column=column,
         notify=notify or os.environ.get("MAYCRAWL_NOTIFY", "").split(),
+        file_only=file_only,
     ) as watcher:
         if once:
             raise click.exceptions.Exit(watcher.poll(report).exit_status)

@@ -137,13 +137,19 @@ class SiteCollector:
             if origin
         }
 
-    def finish(self, judged_by: str | None, most_origins: int = MOST_ORIGINS) -> Outcome[Site]:
+    def finish(
+        self,
+        judged_by: str | None,
+        most_origins: int = MOST_ORIGINS,
+        *,
+        keeps_other_hosts: bool = False,
+    ) -> Outcome[Site]:
         """`judged_by` names the one file for all, if there is one."""
         own, seen = self.own, [origin for origin in self._store.counts if origin]
         candidates = [origin for origin in seen if origin in own] if own else seen
         self._store.merge(candidates[0] if len(candidates) == 1 else next(iter(own), None))
         counts = self._store.counts
-        if own:
+        if own and not keeps_other_hosts:
             counts = self._leave_out_others(judged_by)
         elif judged_by and len(set(seen) - set(self._kept_origins)) > 1:
             message = (

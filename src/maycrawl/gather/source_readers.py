@@ -2,14 +2,18 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from maycrawl.catalogue.entries import Catalogue
+from maycrawl.errors import InputError
 from maycrawl.gather.host import Host
 from maycrawl.gather.net.sitemaps import Sitemap, SitemapWalk, declared_sitemaps
-from maycrawl.gather.readers.files import as_url, label_of, open_binary
+from maycrawl.gather.readers.files import as_url, label_of, open_binary, read_bytes
 from maycrawl.gather.readers.logs.cores import OnProgress
 from maycrawl.gather.readers.logs.sources import LogOptions, log_options
+from maycrawl.gather.readers.search_console import METADATA
 from maycrawl.gather.readers.sitemap_xml import is_xml
 from maycrawl.gather.readers.streams import FILE_LIMIT, open_stream
 from maycrawl.gather.readers.tables import Columns
@@ -78,17 +82,23 @@ class UrlReaders:
         return label_of(source), self._local_list(source)
 
     def _local_list(self, source: str) -> Iterator[Read]:
+        beside, metadata = Path(source).parent / METADATA, ""
+        if source.lower().endswith(".csv") and beside.is_file():
+            with suppress(InputError):
+                metadata = read_bytes(str(beside), 4096).decode("utf-8", "replace")
         with open_binary(source) as file:
-            yield from self._list_file(source, file, FILE_LIMIT)
+            yield from self._list_file(source, file, FILE_LIMIT, metadata)
 
-    def _list_file(self, name: str, file: IO[bytes], limit: int) -> Iterator[Read]:
+    def _list_file(
+        self, name: str, file: IO[bytes], limit: int, metadata: str = ""
+    ) -> Iterator[Read]:
         with open_stream(label_of(name), file, limit) as stream:
             if is_xml(stream):
                 yield from self.walk.read(Sitemap(name, True, Reach.PRIVATE), stream)
                 yield from self.walk.read_all()
             else:
                 columns = Columns(self.sources.column, self.sources.weight, self.sources.is_weighed)
-                yield from read_url_list(stream, columns, self.sources.encoding)
+                yield from read_url_list(stream, columns, self.sources.encoding, metadata)
 
 
 def options_of(sources: UrlSources, origins: Sequence[str]) -> LogOptions:

@@ -38,6 +38,8 @@ class MeantBlocks(NamedTuple):
 
     whole_site: Collection[str] = ()
     home_page: Collection[str] = ()
+    noindex: Collection[str] = ()
+    """Those for which the home page is meant to stay out of search, by any means."""
 
 
 NOTHING_MEANT = MeantBlocks()
@@ -63,6 +65,12 @@ def site_blocks(
         SiteBlock(tokens, extent, example, rule, all(is_assumed(robots, t, rule) for t in tokens))
         for (extent, example, rule), tokens in found.items()
     ]
+
+
+def guarded_at_home(robots: Robots, meant: MeantBlocks) -> list[str]:
+    """The search engines that may fetch the home page, and are meant to index it."""
+    tokens = [token for token in GUARDED_TOKENS if token != "*" and robots.allows("/", token)]
+    return [] if "*" in meant.noindex else [token for token in tokens if token not in meant.noindex]
 
 
 def _with_implied(robots: Robots, tokens: Collection[str]) -> set[str]:

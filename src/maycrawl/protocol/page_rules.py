@@ -7,8 +7,12 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.statements import FIELDS
 
 EVERYONE = "robots"
+TDM = "tdm-reservation"
+USAGE_FIELDS = (*FIELDS, TDM)
+"""As headers or meta tags, these state usage preferences."""
 
 # These take a value after a colon, so they are not crawlers' names.
 _VALUED_RULES = ("max-", "unavailable_after", "ai-training", "ai-grounding")
@@ -29,9 +33,24 @@ class PageRule(NamedTuple):
 def from_meta(name: str, content: str) -> Iterator[PageRule]:
     """Any name may be a crawler's, but most are not: a description, or a secret such as a token."""
     agent = name.strip().lower()
+    if agent in USAGE_FIELDS:
+        yield usage_rule(agent, content, "meta tag")
+        return
     for rule in _split(_without_date_commas(content)) if agent not in _NO_CRAWLERS else ():
         if agent == EVERYONE or _IS_RULE(rule):
             yield PageRule(agent, rule, "meta tag")
+
+
+def usage_rule(field: str, value: str, source: str) -> PageRule:
+    return PageRule(EVERYONE, f"{field}: {value.strip()[:200]}", source)
+
+
+def from_headers(headers: Iterable[tuple[str, str]]) -> Iterator[PageRule]:
+    for name, value in headers:
+        if name == "x-robots-tag":
+            yield from from_header(value)
+        elif name in USAGE_FIELDS:
+            yield usage_rule(name, value, "header")
 
 
 def from_header(value: str) -> Iterator[PageRule]:

@@ -33,14 +33,22 @@ _STANCES = {
     "undecided": "is undecided for",
 }
 _SEARCH_TROUBLE = {  # the worst first
-    "blocked": "The site is closed to {}, and can drop out of search there.",
+    "blocked": "The site is closed to {}, and can drop out of search there. Bare links to its "
+    "pages can stay listed.",
     "little": "{} may fetch only some parts of the site.",
     "undecided": "It could not be proved that the site is open to {}.",
 }
 _AI_WORK = {"AI training": "gather pages for AI training", "AI search": "serve AI search"}
 _USE_NAMES = {"search": "Search", "ai-input": "Use in AI answers", "ai-train": "AI training"}
 _PROVED_BY_REAL_URLS = ("listed-urls-blocked", "sitemap-urls-blocked")
-_UNREAD = ("html-page", "not-robots-txt", "utf-16", "access-denied", "not-at-root")
+_UNREAD = (
+    "html-page",
+    "not-robots-txt",
+    "utf-16",
+    "access-denied",
+    "not-at-root",
+    "rules-not-served",
+)
 
 
 def _main(catalogue: Catalogue, rows: Sequence[Access]) -> list[str]:
@@ -138,6 +146,8 @@ def _search_words(report: Audit) -> str:
         if names := [name for name, its in engines.items() if its == extent]:
             others = [name for name, its in engines.items() if its in ("most", "open")]
             return words.format(listing(names)) + "".join(f" It is open to {n}." for n in others)
+    if "home-page-noindex" in serious:
+        return "robots.txt lets Google and Bing in, but the home page tells them not to index it."
     if "most-pages-blocked" in serious:
         return f"Google and Bing are let in, but a rule blocks many pages.{_real_loss(report)}"
     if "home-page-blocked" in serious:
@@ -219,7 +229,8 @@ def _urgency(catalogue: Catalogue, finding: Finding) -> tuple[int, ...]:
     return (
         finding.severity == "info",
         0 if is_for_search else 1 if is_for_major or "*" in finding.agents else 2,
-        _heading(finding).rank > 0,  # that is the loss of the site
+        _heading(finding).rank > 0
+        and finding.id != "home-page-noindex",  # that is the loss of the site
         finding.id not in _PROVED_BY_REAL_URLS,
         SEVERITIES.index(finding.severity),
         _heading(finding).rank,

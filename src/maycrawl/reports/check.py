@@ -7,7 +7,7 @@ from maycrawl.outcome import Outcome
 from maycrawl.reports import summary
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
-from maycrawl.reports.verdicts import add_caveats, add_details, add_table, add_told
+from maycrawl.reports.verdicts import add_caveats, add_delays, add_details, add_table, add_told
 from maycrawl.robots import Robots, Verdict
 from maycrawl.site.tally import Tally
 from maycrawl.site.urls import Mark
@@ -44,6 +44,7 @@ def check_text(outcome: Outcome[Verdicts], explain: bool) -> str:
                 add_told(text, robots, crawlers, [row[0].url for row in rows[robots]])
         if not rows or urls.scale.measures or urls.sources == Mark.SITEMAP:
             summary.add_summaries(text, tallies, urls)
+        add_delays(text, robots, crawlers)
         if Mark.LOG in urls.sources:
             summary.add_blocked_fetches(text, tallies)
     add_caveats(text, catalogue, crawlers, [robots for _, robots in by_file])

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from maycrawl.errors import ProblemCode
+from maycrawl.judge.inspection import Action, Ending, Hidden
 
 Severity = Literal["error", "warning", "info"]
 Basis = Literal["proved", "seen", "assumed", "typical"]
@@ -93,6 +94,7 @@ class VerdictJson(TypedDict):
     disputed_line: int | None
     caveat: str | None
     preferences: dict[str, str]
+    crawl_delay: float | None
     weight: float | None
     weights: WeightsJson
     matched: NotRequired[list[MatchingRuleJson]]
@@ -349,6 +351,59 @@ class PageJson(DocumentJson):
     resources: list[ResourceJson]
     findings: list[FindingJson]
     renderings: list[RenderingJson]
+
+
+class HopJson(TypedDict):
+    url: str
+    status: int | None
+    allowed: bool | None
+    line: int | None
+    rule: str | None
+
+
+class InspectionJson(TypedDict):
+    url: str
+    agent: str
+    weights: WeightsJson
+    hops: list[HopJson]
+    outcome: Ending
+    cause: str
+    final_url: str
+    canonical: str | None
+    directives: list[str]
+    preferences: dict[str, str]
+    hidden: Hidden | None
+    action: Action
+    advice: str
+
+
+class OutcomeTotalJson(TypedDict):
+    agent: str
+    outcome: Ending
+    urls: int
+    weights: WeightsJson
+    amount: str
+
+
+class CauseJson(OutcomeTotalJson):
+    cause: str
+    hidden: Hidden | None
+    action: Action
+    advice: str
+    examples: list[tuple[str, str]]
+    """Each URL, and where it leads, in words."""
+
+
+class InspectSummaryJson(DocumentJson):
+    headline: str
+    judged_by: dict[str, str]
+    totals: list[OutcomeTotalJson]
+    causes: list[CauseJson]
+    page_preferences: list[str]
+
+
+class InspectJson(InspectSummaryJson):
+    results: list[InspectionJson]
 
 
 class CrawlJson(PageJson):

@@ -27,6 +27,7 @@ def verdict_json(
     robots: Robots,
     verdict: Verdict,
     preferences: dict[str, str],
+    crawl_delay: float | None,
     weight: float | None = None,
     weights: Weights | None = None,
 ) -> json_types.VerdictJson:
@@ -43,6 +44,7 @@ def verdict_json(
         "disputed_line": verdict.disputed_line,
         "caveat": caveat_for(robots.catalogue, verdict.agent, verdict.reason == "server-error"),
         "preferences": preferences,
+        "crawl_delay": crawl_delay,
         "weight": whole(weight),
         "weights": weights_json(weights) if weights else {},
     }
@@ -76,6 +78,7 @@ def rows_of(
 ) -> Iterator[json_types.VerdictJson]:
     own_hits = [hits_by([crawler.token], robots) for crawler in crawlers]
     terms = list(map(robots.terms, crawlers))
+    delays = {crawler.token: whole(robots.crawl_delay(crawler)) for crawler in crawlers}
     # Crawlers with the same terms are told the same, so one of them is asked for all.
     to_ask = {its: c for its, c in zip(terms, crawlers, strict=True) if not its.is_empty}
     for position, url in enumerate(batch.urls):
@@ -87,7 +90,9 @@ def rows_of(
             if scale.measures and (weights is None or batch.claims):
                 weights = batch.weights(position, scale, counts)
             weight = scale.leading(weights) if weights else None
-            row = verdict_json(robots, verdict, told.get(its, {}), weight, weights)
+            row = verdict_json(
+                robots, verdict, told.get(its, {}), delays[crawler.token], weight, weights
+            )
             yield explained(row, robots, crawler) if explain else row
 
 

@@ -181,6 +181,24 @@ def add_told(text: Text, robots: Robots, crawlers: Sequence[Crawler], urls: Sequ
         text.add(f"Told {words or 'no usage preference'}{place}: {who}.")
 
 
+def add_delays(text: Text, robots: Robots, crawlers: Sequence[Crawler]) -> None:
+    asked: dict[tuple[int, str], list[str]] = {}
+    for crawler in crawlers:
+        if record := robots.delay_record(crawler):
+            asked.setdefault(record, []).append(crawler.token)
+    for (line, seconds), tokens in asked.items():
+        entries = filter(None, map(robots.catalogue.entry, tokens))
+        deaf = [entry.token for entry in entries if entry.crawl_delay == "no"]
+        who = name_crawlers(robots.catalogue, tokens)
+        unit = "second" if float(seconds) == 1 else "seconds"
+        words = f"Crawl-delay: line {line} asks {who} for {seconds} {unit} between requests."
+        if deaf:
+            verb = "ignores" if len(deaf) == 1 else "ignore"
+            words += f" {name_each(robots.catalogue, deaf, 3)} {verb} that."
+        text.gap()
+        text.add(words)
+
+
 def add_caveats(
     text: Text, catalogue: Catalogue, crawlers: Sequence[Crawler], files: Sequence[Robots]
 ) -> None:

@@ -54,6 +54,9 @@ class Page(NamedTuple):
     """Of the last request. None if it was not sent, or got no answer."""
     form: Form = "unread"
     rules: Sequence[PageRule] = ()
+    statuses: Sequence[int] = ()
+    """One for each redirect."""
+    is_challenged: bool = False
 
     @property
     def final_url(self) -> str:
@@ -100,8 +103,9 @@ class ReadSitemap(NamedTuple):
     """Why it is of no use to crawlers, in a sentence."""
 
 
-Breadth = Literal["page", "look", "crawl"]
-"""Pages that the user named; the home page and the start of the sitemaps; or a whole site."""
+Breadth = Literal["page", "list", "look", "crawl"]
+"""Pages that the user named, with their files; a list of URLs, without; the home page and the
+start of the sitemaps; or a whole site."""
 
 
 class SiteGraph:
@@ -132,6 +136,10 @@ class SiteGraph:
     @property
     def is_complete(self) -> bool:
         return not any(problem.level == "error" for problem in self.problems)
+
+    @property
+    def is_from_a_server(self) -> bool:
+        return self.is_live or self.origin in self.files
 
     @property
     def has_pages(self) -> bool:
@@ -177,6 +185,13 @@ class SiteGraph:
                 yield Reference(url, kind, union([pages, *inherited.pop((url, kind), ())]))
         for (url, kind), sources in inherited.items():
             yield Reference(url, kind, union(sources))
+
+    def named_by_page(self, kind: str) -> dict[int, list[str]]:
+        named: dict[int, list[str]] = {}
+        for url, pages in self._referrers.get(kind, {}).items():
+            for number in pages:
+                named.setdefault(number, []).append(url)
+        return named
 
     def urls(self) -> Iterator[str]:
         """All that it has met, some more than once."""

@@ -6,7 +6,8 @@ from maycrawl.advice import Advice
 from maycrawl.errors import InputError
 from maycrawl.outcome import Problem
 from maycrawl.protocol.dialects import SIZE_LIMIT
-from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
+from maycrawl.protocol.formats import is_html, utf16_encoding, what_else_it_is
+from maycrawl.protocol.lines import RULE_KINDS
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.templates import template_words
 from maycrawl.protocol.urls import origin_of, split_url
@@ -71,6 +72,10 @@ class RobotsFile(NamedTuple):
         """What it is instead of the file that crawlers will get. It follows "it is"."""
         return what_else_it_is(self.robots.body) or template_words(self.robots, only_deciding=True)
 
+    @property
+    def how_served(self) -> list[Problem]:
+        return [Problem("note", "robots-file", self.served.story)] if self.served else []
+
     def as_a_draft(self) -> list[Problem]:
         """What is no robots.txt blocks nothing, and so would pass."""
         if not (self.is_local and (other := what_else_it_is(self.robots.body))):
@@ -87,7 +92,8 @@ class RobotsFile(NamedTuple):
                 f"served something else. {Advice.PASSWORD}"
             )
         elif not self.robots.exists:
-            found.append(f"{self.label} {status_meaning(self.robots.status)}.")
+            ignored = " It holds rules, which crawlers ignore." * holds_ignored_rules(self.served)
+            found.append(f"{self.label} {status_meaning(self.robots.status)}.{ignored}")
         elif other := what_else_it_is(body) or template_words(self.robots):
             found.append(f"{self.label} is {other}; crawlers use only lines that parse.")
         elif utf16_encoding(body):
@@ -104,7 +110,17 @@ class RobotsFile(NamedTuple):
         if self.is_local and (template := template_words(self.robots, only_deciding=True)):
             message = f"{self.label} is {template}. Give the robots.txt that the build writes."
             return [Problem("error", "bad-input", message)]
-        return [Problem("warning", "robots-file", message) for message in found]
+        return [*self.how_served, *(Problem("warning", "robots-file", one) for one in found)]
+
+
+def holds_ignored_rules(served: Served | None) -> bool:
+    """A browser shows them, whatever the status."""
+    if not (served and served.error_body) or is_html(served.error_body):
+        return False
+    robots = Robots(served.error_body)
+    return bool(robots.sitemaps) or any(
+        ln.google and ln.google.kind in RULE_KINDS for ln in robots.lines
+    )
 
 
 def status_meaning(status: int) -> str:

@@ -7,13 +7,21 @@ from typing import Literal, NamedTuple
 
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import split_url
+from maycrawl.wording import count, duration, shorten
 
 MOST_REDIRECTS = 5
+READ_BY_GOOGLE = 2 * 1024 * 1024
+"""Of a page, and of each file that it loads."""
 
 Kind = Literal["file", "absent", "refused", "challenged", "failing", "silent"]
 
 _REFUSALS = (401, 402, 403, 405, 406, 418, 451)
 _NO_ANSWER = (0, 444)  # nginx logs 444 when it closes the connection
+_CHALLENGE_HEADERS = {"cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha"}
+_CHALLENGE_TITLE = re.compile(  # Cloudflare's and Anubis's, which may come with status 200
+    rb"<title>(?:Just a moment\.\.\.|Making sure you.{1,6}re not a bot!)</title>"
+).search
+_IS_A_HIT = re.compile(r"(?i)(?<![a-z])(?:hit|stale|updating)\b").search
 
 
 def kind_of(status: int) -> Kind:
@@ -55,10 +63,13 @@ class Served(NamedTuple):
     """Where a redirect that was not followed leads."""
     error: str = ""
     """Why there was no answer, or no file."""
+    error_body: bytes = b""
+    """The start of what came with a 4xx, if that was asked for."""
 
     @property
     def kind(self) -> Kind:
-        if self.header("cf-mitigated") or self.header("x-amzn-waf-action"):
+        is_marked = any(name in _CHALLENGE_HEADERS for name, _ in self.headers)
+        if is_marked or _CHALLENGE_TITLE(self.body, 0, 2048):
             return "challenged"
         return kind_of(self.status)
 
@@ -99,6 +110,24 @@ class Served(NamedTuple):
     @property
     def max_age(self) -> int | None:
         return max_age_in(self.header("cache-control"))
+
+    @property
+    def cache_words(self) -> str:
+        """`from a cache, 14 hours old (age: 52000)`. Empty if nothing shows a cache."""
+        signs = [(n, v) for n, v in self.headers if "cache" in n and n != "cache-control"]
+        shown = [f"{name}: {shorten(value, 40)}" for name, value in signs if _IS_A_HIT(value)][:2]
+        age = re.fullmatch(r"0*([1-9]\d{0,9})", self.header("age").strip(), re.ASCII)
+        if age:
+            headers = ", ".join([f"age: {age[1]}", *shown])
+            return f"from a cache, {duration(int(age[1]))} old ({headers})"
+        return f"from a cache ({', '.join(shown)})" if shown else ""
+
+    @property
+    def story(self) -> str:
+        """One sentence: its redirects, status and cache age."""
+        way = f"redirected {count(len(self.redirects), 'time')}, to {shorten(self.final_url)}, and "
+        cache = self.cache_words or "with no sign of a cache"
+        return f"{self.url} {way if self.redirects else ''}{self.words}, {cache}."
 
 
 def max_age_in(cache_control: str) -> int | None:

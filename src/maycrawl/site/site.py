@@ -19,6 +19,8 @@ class Comparisons(NamedTuple):
     """The robots.txt under each crawler's User-Agent."""
     home_pages: Mapping[str, Served] = {}
     """The same for the home page, and under "" what our own User-Agent got."""
+    inner_pages: Mapping[str, Served] = {}
+    """The same for one page that the home page links to."""
 
 
 class Site(NamedTuple):

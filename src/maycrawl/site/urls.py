@@ -39,6 +39,9 @@ class Mark(IntFlag):
     """Pages load it, or pages or sitemaps name it as canonical, an alternate or an image."""
     WANTED = auto()
     """A crawl found that the site wants search engines to have it."""
+    IN_INDEXING_REPORT = auto()
+    """Search Console lists it under one of the reasons of its page indexing report."""
+    INDEXED_THOUGH_BLOCKED = auto()
     REPEAT = auto()
     """Typed a second time: it gets its own result, and adds nothing to any total."""
 

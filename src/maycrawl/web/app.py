@@ -54,6 +54,7 @@ FETCHING: dict[str, Handler] = {
 LONG: dict[str, Handler] = {
     "crawl": pages.crawl,
     "crawl/judge": pages.judge_crawl,
+    "inspect": pages.inspect,
     "logs": traffic.logs,
     "suggest": traffic.suggest,
     "survey": many_sites.survey,

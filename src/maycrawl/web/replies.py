@@ -256,3 +256,8 @@ class UrlsReply(DocumentJson):
     more_weights: dict[str, list[float]]
     matters: list[int]
     needed: list[str]
+    indexed_though_blocked: bool
+
+
+class InspectReply(json_types.InspectJson):
+    csv: str

@@ -19,6 +19,7 @@ from maycrawl.edit.retype import retyped
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import too_large
 from maycrawl.gather.sources import Pasted, Upload, UrlSources
+from maycrawl.judge.inspection import Want
 from maycrawl.protocol.urls import is_path, resolve_url, without_password
 from maycrawl.robots import Robots
 from maycrawl.site import served
@@ -235,6 +236,15 @@ class SavedCrawlRequest(DraftRequest, kw_only=True):
     agents: Names = ()
     incomplete: Lines = ()
     private: bool = False
+
+
+class InspectRequest(DraftAndUrlsRequest, kw_only=True):
+    agents: Names = ()
+    want: Want | None = None
+    private: bool = False
+    """Without it only public addresses are asked, since a site's sitemap may have listed them."""
+    as_crawlers: bool = False
+    login: str = ""
 
 
 class LogsRequest(DraftAndUrlsRequest, kw_only=True):

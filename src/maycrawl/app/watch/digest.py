@@ -8,6 +8,7 @@ from maycrawl.app.watch.events import MOST_DETAILS, compared, if_blocked, refere
 from maycrawl.app.watch.records import Event, Snapshot, Standing
 from maycrawl.app.watch.sites import WatchedSite
 from maycrawl.app.watch.store import Store
+from maycrawl.judge.expectations.live import HOME_GUARD
 from maycrawl.wording import count, first_few, listing
 
 _OUTAGES = {
@@ -19,6 +20,7 @@ _OUTAGES = {
 """Each with the state that it lasts for."""
 _WORST_FIRST = (
     "site-blocked",
+    "home-page-lost",
     "server-error",
     "unreachable",
     "access-changed",
@@ -98,7 +100,8 @@ def _reminders(
         name for name, read in standing.lists_read.items() if read.gist not in ("", served.gist)
     }
     failing = set(standing.failing) - told - stale
-    if names := [check.name for check in site.checks(served) if check.name in failing]:
+    own = [HOME_GUARD, *(check.name for check in (*site.checks(served), *site.page_checks(served)))]
+    if names := [name for name in own if name in failing]:
         message = f"Still failing: {count(len(names), 'expectation')}."
         found.append(Event("expectations-failed", True, message, first_few(names, MOST_DETAILS)))
     return [event._replace(time=served.last_seen) for event in found]

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from maycrawl.app.watch.events import if_blocked
 from maycrawl.app.watch.records import Event, Snapshot, ago
 from maycrawl.app.watch.store import Store
+from maycrawl.judge.expectations.live import HOME_GUARD
 from maycrawl.wording import count
 
 STALE_AFTER = timedelta(hours=26)
 """A daily job may be a little late."""
-_NO_CHANGE = ("baseline", "expectations-failed", "undecided")
+_NO_CHANGE = ("baseline", "expectations-failed", "undecided", "home-page-lost", "home-page-back")
 _MAY_BLOCK = ("site-blocked", "access-changed", "html", "undecided")
 
 
@@ -52,7 +53,12 @@ def _problems(store: Store, site: str, latest: Snapshot, events: list[Event]) ->
         for event in if_blocked(latest, (), "The site is blocked."):
             yield " ".join([event.message, *event.details[:1]])
     standing = store.standing(site)
-    yield from (f"An expectation fails: {name}" for name in standing.failing)
+    for name in standing.failing:
+        yield (
+            "The home page cannot be indexed."
+            if name == HOME_GUARD
+            else f"An expectation fails: {name}"
+        )
     yield from (f"An expectation could not be checked: {name}" for name in standing.unchecked)
     [(owed,)] = store.rows(
         "SELECT count(DISTINCT id) FROM events JOIN deliveries ON event = id WHERE site = ? "

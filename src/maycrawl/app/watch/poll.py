@@ -16,7 +16,7 @@ from maycrawl.app.watch.events import (
 from maycrawl.app.watch.fetching import fetch_snapshot
 from maycrawl.app.watch.records import Event, Snapshot, Standing
 from maycrawl.app.watch.sites import WatchedSite
-from maycrawl.app.watch.standing import due_lists, run_checks
+from maycrawl.app.watch.standing import due_lists, guard_home, run_checks
 from maycrawl.app.watch.store import Store
 from maycrawl.errors import MaycrawlError
 from maycrawl.gather.net.background import as_finished, in_thread
@@ -110,6 +110,12 @@ class Poll:
                 planned = [check for check in site.checks(current) if not check.reads_a_list]
                 standing, more = run_checks(planned, current, standing)
                 events += more
+        if site.asking and not current.is_down:
+            standing, more = run_checks(site.page_checks(current), current, standing)
+            events += more
+            standing, more = guard_home(guard := site.home_guard(current), standing)
+            events += more
+            self.problems += [one.at_most("gap") for one in guard.problems] if guard else []
         return _Seen(site, current, standing, events)
 
     def _compare(

@@ -5,11 +5,13 @@ from datetime import timedelta
 
 from maycrawl.app.watch.events import MOST_DETAILS, cause_of
 from maycrawl.app.watch.records import Event, ListRead, Snapshot, Standing, ago
-from maycrawl.judge.expectations.run import PlannedCheck
+from maycrawl.judge.expectations.live import HOME_GUARD
+from maycrawl.judge.expectations.run import GateCheck, PlannedCheck
 from maycrawl.outcome import messages
 from maycrawl.wording import count, first_few
 
 _LISTS_READ_EVERY = timedelta(days=1)
+_HOME_LOST = "The home page cannot be indexed: it has a noindex, or redirects into a block."
 
 
 def due_lists(
@@ -56,6 +58,24 @@ def run_checks(
     events = _told("expectations-failed", "began to fail", began)
     events += _told("undecided", "could not be checked", lapsed)
     return Standing(sorted(failing), sorted(unchecked), lists_read), events
+
+
+def guard_home(guard: GateCheck | None, before: Standing) -> tuple[Standing, list[Event]]:
+    """A home page that was not seen stands as it did."""
+    others, was_lost = (
+        [name for name in before.failing if name != HOME_GUARD],
+        HOME_GUARD in before.failing,
+    )
+    if guard is None:
+        return before._replace(failing=others), []
+    if guard.problems or bool(guard.failures) == was_lost:
+        return before, []
+    if was_lost:
+        back = Event("home-page-back", False, "The home page can be indexed again.")
+        return before._replace(failing=others), [back]
+    details = [failure.message for failure in guard.failures]
+    lost = Event("home-page-lost", True, _HOME_LOST, details, checks=[HOME_GUARD])
+    return before._replace(failing=sorted([*others, HOME_GUARD])), [lost]
 
 
 def _first_trouble(planned: PlannedCheck) -> tuple[str, int, str]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from maycrawl.app.inspector import asking
 from maycrawl.app.project import Project
 from maycrawl.app.site_lists import listed_sites
 from maycrawl.app.test import list_reader
@@ -14,6 +15,7 @@ from maycrawl.app.watch.targets import Target
 from maycrawl.app.watch.watcher import Watcher
 from maycrawl.errors import InputError
 from maycrawl.gather.net.robots_file import robots_url
+from maycrawl.judge.expectations.live import unchecked_live
 from maycrawl.judge.expectations.model import Expectation
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.urls import with_scheme, without_password
@@ -29,13 +31,19 @@ def watcher_of(
     site_list: str | None = None,
     column: str | None = None,
     notify: Sequence[str] = (),
+    file_only: bool = False,
 ) -> Iterator[Watcher]:
     """Without `named` or `site_list`, it watches the sites of maycrawl.toml."""
     listed = listed_sites(project, site_list, column) if site_list else Outcome[list[str]]([])
     sites = _sites_to_watch(project, [*named, *listed.result])
+    problems = list(listed.problems)
+    if file_only:
+        problems += unchecked_live(one for site in sites for one in site.expectations)
+    else:
+        sites = [site._replace(asking=partial(asking, project.fetcher)) for site in sites]
     targets = [Target(url, number) for number, url in enumerate(notify, 1)]
     with open_store(database, True, project.catalogue) as store:
-        yield Watcher(store, sites, project.fetcher, targets, listed.problems)
+        yield Watcher(store, sites, project.fetcher, targets, problems)
 
 
 def _sites_to_watch(project: Project, named: Sequence[str]) -> list[WatchedSite]:

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from maycrawl.catalogue.user_agents import PHONE
 from maycrawl.errors import InputError
 from maycrawl.gather.net.background import event_loop
 from maycrawl.site.served import Served
@@ -38,7 +39,8 @@ _NO_NETWORK = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-features=MediaRouter,WebRtcHideLocalIpsWithMdns",
 )
-_WIDTH, _HEIGHT, _CRAWLERS_HEIGHT = 1280, 900, 9000
+_PHONE, _DESKTOP = (412, 732), (1280, 900)
+_CRAWLERS_HEIGHT = 9000
 _UNPACKED = ("content-encoding", "content-length", "transfer-encoding", "connection", "alt-svc")
 _READ_PAGE = """() => ({
   text: (document.body?.innerText ?? "").slice(0, 5e6),
@@ -72,12 +74,15 @@ class Shown(NamedTuple):
 class Browser:
     """One page at a time."""
 
-    def __init__(self, user_agent: str, timeout: float) -> None:
+    def __init__(self, user_agent: str, timeout: float, is_desktop: bool = False) -> None:
         try:
             import playwright  # noqa: F401
         except ImportError:
             raise InputError('--render needs Playwright: pip install "maycrawl[render]"') from None
-        self.user_agent = user_agent
+        self.is_desktop = is_desktop
+        self.user_agent = user_agent if is_desktop else f"{PHONE} {user_agent}"
+        """As scripts see it. Servers get our own."""
+        self.width, self.height = _DESKTOP if is_desktop else _PHONE
         self.timeout = timeout
         self._answer: Answerer | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -166,16 +171,17 @@ class Browser:
 
         context = await self._browser.new_context(
             user_agent=self.user_agent,
-            viewport={"width": _WIDTH, "height": _CRAWLERS_HEIGHT},  # so that lazy content loads
+            viewport={"width": self.width, "height": _CRAWLERS_HEIGHT},  # for lazy content
+            has_touch=not self.is_desktop,
             service_workers="block",
             accept_downloads=False,
         )
-        self._answer = answer
+        self._answer, picture_size = answer, (self.width, self.height) if with_picture else None
         try:
             page = await context.new_page()
             await page.goto(url, wait_until="commit", timeout=self.timeout * 1000)
             await self._settle()
-            return await asyncio.wait_for(_look_at(page, with_picture), self.timeout)
+            return await asyncio.wait_for(_look_at(page, picture_size), self.timeout)
         except (Error, TimeoutError):
             return None
         finally:
@@ -200,7 +206,7 @@ class Browser:
         from html import escape
 
         page = await self._browser.new_page(
-            viewport={"width": 2 * _WIDTH + 8, "height": _HEIGHT + 58}
+            viewport={"width": 2 * self.width + 8, "height": self.height + 58}
         )
         try:
             figures = (
@@ -216,11 +222,11 @@ def is_root() -> bool:
     return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
-async def _look_at(page: "Page", with_picture: bool) -> Shown:
+async def _look_at(page: "Page", picture_size: tuple[int, int] | None) -> Shown:
     found = await page.evaluate(_READ_PAGE)
     picture = None
-    if with_picture:
-        await page.set_viewport_size({"width": _WIDTH, "height": _HEIGHT})
+    if picture_size:
+        await page.set_viewport_size({"width": picture_size[0], "height": picture_size[1]})
         picture = await page.screenshot()
     # The page's scripts can tamper with what comes back.
     links = found["links"] if isinstance(found["links"], list) else []

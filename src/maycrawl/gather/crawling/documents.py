@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE
-from maycrawl.gather.readers.html import read_html
+from maycrawl.gather.readers.html import read_directions, read_html
 from maycrawl.gather.readers.links import resolved
 from maycrawl.gather.readers.sitemap_xml import entries
 from maycrawl.gather.readers.streams import open_stream
-from maycrawl.protocol.page_rules import PageRule, from_header
+from maycrawl.protocol.page_rules import PageRule, from_headers
 from maycrawl.site.graph import CANONICAL, HREFLANG, SITEMAP, SITEMAP_ENTRY, Form, Link, shown
 from maycrawl.site.served import Served
+from maycrawl.site.steps import Step, canonical_among
 
 SITEMAP_LIMIT = 64 * MEGABYTE
 
@@ -40,16 +41,33 @@ def read_document(response: Served) -> Contents:
     """Raises InputError for one that is too costly or too broken to read."""
     if starts_a_sitemap(response.body[:4096]):
         return read_sitemap(response)
-    tags = (value for name, value in response.headers if name == "x-robots-tag")
-    rules = [rule for tag in tags for rule in from_header(tag)]
-    links = _header_links(response)
-    if not may_be_html(response.header("content-type")):
+    rules, links = list(from_headers(response.headers)), _header_links(response)
+    if not _is_markup(response):
         return Contents("other", rules, links)
     markup = read_html(response.body, response.url, shown(response.url), response.charset)
     form: Form = "shell" if markup.is_shell else "html"
     return Contents(
         form, markup.rules + rules, markup.links + links, markup.unfollowed, markup.words
     )
+
+
+def read_step(response: Served) -> Step:
+    """Only what decides whether the URL can be indexed. Raises InputError like `read_document`."""
+    if (kind := response.kind) != "file":
+        target = response.location if kind == "absent" else None
+        return Step(response.status, kind, target)
+    rules, moved_to = list(from_headers(response.headers)), None
+    canonicals = [url for url, its in _header_links(response) if its == CANONICAL]
+    if is_html := _is_markup(response):
+        directions = read_directions(response.body, response.url, response.charset)
+        rules, moved_to = directions.rules + rules, directions.moved_to
+        canonicals += directions.canonicals
+    canonical = canonical_among(canonicals, response.url)
+    return Step(response.status, kind, moved_to, tuple(rules), canonical, is_html)
+
+
+def _is_markup(response: Served) -> bool:
+    return may_be_html(response.header("content-type")) is not None
 
 
 def read_sitemap(response: Served, most: int | None = None) -> Contents:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
+from maycrawl.catalogue.user_agents import USER_AGENTS
+from maycrawl.gather.crawling.actions import acts
+from maycrawl.gather.crawling.frontier import is_no_page
 from maycrawl.gather.crawling.pace import Pace
 from maycrawl.gather.crawling.walk import PROBE, Itinerary, Walk
 from maycrawl.gather.net.fetcher import Fetcher
@@ -11,9 +14,18 @@ from maycrawl.gather.readers.files import MEGABYTE
 from maycrawl.gather.readers.links import absolute
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import origin_of, without_password
-from maycrawl.site.graph import PAGE_KINDS, SHAPE_THE_PAGE, SITEMAP, STYLESHEET, SiteGraph
+from maycrawl.robots import Robots
+from maycrawl.site.graph import (
+    LINK,
+    PAGE_KINDS,
+    SHAPE_THE_PAGE,
+    SITEMAP,
+    SITEMAP_ENTRY,
+    STYLESHEET,
+    SiteGraph,
+)
 from maycrawl.site.robots_file import RobotsFile
-from maycrawl.site.typical import is_ad_or_tracker
+from maycrawl.site.typical import is_ad_or_tracker, is_private
 
 SECONDS = 5.0
 _MOST_DECLARED, _MOST_OTHER_HOSTS = 4, 4
@@ -30,8 +42,9 @@ _MEANT_TO_END = ("too-many", "cut-off", "unread-sitemaps")
 
 
 def look_at(file: RobotsFile, fetcher: Fetcher, drafted: Collection[str] = ()) -> list[SiteGraph]:
-    """One, or none if there is no file to judge by it."""
-    if not (file.origins and file.robots.exists) or file.is_below_root:
+    """One, or none if the site is down or turns us away."""
+    is_up = file.robots.exists or (file.served and file.served.kind == "absent")
+    if not (file.origins and is_up) or file.is_below_root:
         return []
     graph = SiteGraph(file.origins[-1], "look")
     graph.files = dict.fromkeys(file.origins, file.robots)
@@ -65,3 +78,16 @@ def _softened(problems: list[Problem]) -> Iterator[Problem]:
     for problem in problems:
         if problem.gap:
             yield problem.at_most("gap" if problem.gap.code in _MEANT_TO_END else "warning")
+
+
+def inner_page(graph: SiteGraph, robots: Robots) -> str | None:
+    """One to try a firewall on: as open to the crawlers as any, and safe to ask for."""
+    urls = (one.url for one in graph.references() if one.kind in (LINK, SITEMAP_ENTRY))
+    paths = [url.removeprefix(graph.origin) for url in urls if graph.is_own(url)]
+    plain = [p for p in paths if p != "/" and not (acts(p) or is_no_page(p) or is_private(p))]
+    best = max(
+        plain[:100],
+        key=lambda path: (sum(robots.allows(path, t) for t in USER_AGENTS), "?" not in path),
+        default=None,
+    )
+    return best and graph.origin + best

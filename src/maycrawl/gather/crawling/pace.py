@@ -12,6 +12,7 @@ LONGEST_WAIT = 120.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
 _SLOWED_AT_LEAST, _SLOWED_AT_MOST, _RECOVERY = 0.25, 10.0, 0.9
 _MOST_AT_ONCE = 8
+_DELAY_WORTH_A_NOTE = 2
 
 
 class Pace:
@@ -21,6 +22,12 @@ class Pace:
         self._at_once = (
             1 if crawl_delay else min(round(rate / 2), _MOST_AT_ONCE) if rate else _MOST_AT_ONCE
         )
+        self.slow_words = ""
+        """To tell the user why it takes long. They follow the site's name."""
+        if crawl_delay >= _DELAY_WORTH_A_NOTE:
+            self.slow_words = (
+                f"asks for {crawl_delay:g} seconds between requests, so this will be slow."
+            )
         self._next = 0.0
         self.failures = 0
         """In a row."""

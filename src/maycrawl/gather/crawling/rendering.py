@@ -26,7 +26,7 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.robots import Robots
 from maycrawl.site.graph import STYLESHEET, Link, Rendering, SiteGraph, shown
-from maycrawl.site.served import Reach, Served
+from maycrawl.site.served import READ_BY_GOOGLE, Reach, Served
 from maycrawl.wording import count, shorten
 
 MOST_REQUESTS = 1000
@@ -109,6 +109,7 @@ class Renderer:
         for crawler in self.crawlers:
             as_crawler = _Load(page, crawler)
             is_same = not any(self._forbids(crawler, url, page.reach) for url in visit.sent)
+            is_same &= not (visit.oversized and crawler.dialect == "google")
             if theirs := seen if is_same else self._load(as_crawler):
                 pictures = self._save(page.url, crawler.token, seen, theirs)
                 self.graph.renderings.append(
@@ -145,7 +146,7 @@ class Renderer:
         page, url = load.page, absolute(asked.url, load.page.url)
         load.requests += 1
         if url == page.url and asked.method == "GET" and asked.resource_type == "Document":
-            return page
+            return self._as_read(load, page)
         if load.requests > MOST_REQUESTS:
             self._tell(
                 "error",
@@ -176,7 +177,19 @@ class Renderer:
         response = await self._fetch(url, asked.method == "HEAD", headers, reach)
         if response and response.location:
             load.redirected[response.location] = response.reach
-        return response
+        is_code_or_text = asked.resource_type not in ("Image", "Media", "Font")
+        return self._as_read(load, response) if response and is_code_or_text else response
+
+    def _as_read(self, load: "_Load", response: Served) -> Served:
+        """Google reads only the start of a large file."""
+        if len(response.body) <= READ_BY_GOOGLE:
+            return response
+        load.oversized = True
+        if not (load.crawler and load.crawler.dialect == "google"):
+            return response
+        message = f"{shorten(shown(response.url))} is over 2 MB, and Google reads only that much."
+        self._tell("warning", "oversized", message)
+        return response._replace(body=response.body[:READ_BY_GOOGLE])
 
     async def _fetch(
         self, url: str, is_head: bool, headers: dict[str, str], reach: Reach
@@ -247,6 +260,7 @@ class _Load:
         self.page = page
         self.crawler = crawler
         self.requests = 0
+        self.oversized = False
         self.needed: dict[Link, None] = {}
         self.sent: dict[str, None] = {}
         self.redirected: dict[str, Reach] = {}

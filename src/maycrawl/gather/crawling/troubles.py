@@ -17,6 +17,11 @@ _SORTS: dict[str, tuple[ProblemCode, str, str]] = {
     "unread-pages": ("fetch-failed", "page", "that could not be read"),
     "unread-files": ("resource-missing", "file", "that could not be read"),
     "unread-sitemaps": ("resource-missing", "sitemap", "that could not be read whole"),
+    "refused-sitemaps": (
+        "resource-missing",
+        "sitemap",
+        "that the site refused, perhaps only to maycrawl",
+    ),
     "cut-off": ("limit-reached", "page or stylesheet", "past its start"),
     "redirect-loops": ("fetch-failed", "URL", "with endless redirects"),
     "too-many": ("limit-reached", "file", "past the limit"),

@@ -80,6 +80,7 @@ class _Errand(NamedTuple):
     request: Request
     redirects: Sequence[str] = ()
     due: Due | None = None
+    statuses: Sequence[int] = ()
 
 
 class Walk:
@@ -212,7 +213,10 @@ class Walk:
 
     def _receive(self, errand: _Errand, answer: Answer) -> None:
         if isinstance(answer, Served) and answer.location:
-            errand = errand._replace(redirects=[*errand.redirects, answer.location])
+            errand = errand._replace(
+                redirects=[*errand.redirects, answer.location],
+                statuses=[*errand.statuses, answer.status],
+            )
             self._note_origin(answer.location, answer.reach)
             if self._follows(errand, answer.location):
                 request = errand.request._replace(url=answer.location, reach=answer.reach)
@@ -306,7 +310,11 @@ class Walk:
             self.graph.sitemaps[url] = ReadSitemap(declared, fault)
         if fault and is_gap:
             level: Level = "error" if declared else "gap"
-            self._troubles.add(level, "unread-sitemaps", url, fault)
+            if isinstance(answer, Served) and answer.is_turned_away:
+                fault += " That may apply only to maycrawl, which therefore could not see it."
+                self._troubles.add(level, "refused-sitemaps", url, fault)
+            else:
+                self._troubles.add(level, "unread-sitemaps", url, fault)
         return contents if contents.links else Contents("unread")
 
     def _add_page(self, errand: _Errand, answer: Answer, contents: Contents) -> None:
@@ -318,7 +326,16 @@ class Walk:
             if self.plan.render and contents.form in ("html", "shell"):
                 contents = self.plan.render(served, contents)
         status = served.status if served else None
-        page = Page(errand.url, errand.redirects, status, contents.form, contents.rules)
+        is_challenged = served is not None and served.kind == "challenged"
+        page = Page(
+            errand.url,
+            errand.redirects,
+            status,
+            contents.form,
+            contents.rules,
+            errand.statuses,
+            is_challenged,
+        )
         if served and leads_on:
             self._add_links(page, errand, contents, served.reach)
         else:

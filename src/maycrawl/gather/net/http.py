@@ -32,7 +32,7 @@ _BROKEN = (
     UnicodeError,
 )
 _MOST_BYTES_DRAINED = 65_536
-_DRAIN_SECONDS = 0.1
+_DRAIN_SECONDS, _ERROR_BODY_SECONDS = 0.1, 0.5
 _UNREAD = httpx2.AsyncByteStream()  # without a stream, httpx2 would decode an empty body at once
 
 
@@ -89,13 +89,15 @@ class Client:
             raw, needed = await self._pool.send(self._wire_request(request, url), reach)
             # Once a public server has had a say, nothing private can follow.
             reach = min(reach, needed, Reach.PRIVATE)
-            body, truncated = io.BytesIO(), False
+            body, truncated, error_body = io.BytesIO(), False, b""
             async with aclosing(raw):
                 reply = httpx2.Response(raw.status, headers=raw.headers, stream=_UNREAD)
                 kind = reply.headers.get("content-type", "")
+                encoding = reply.headers.get("content-encoding", "")
                 if reply.is_success and (not request.wanted_type or request.wanted_type(kind)):
-                    encoding = reply.headers.get("content-encoding", "")
                     truncated = await _read(raw, encoding, request.limit, request.into or body)
+                elif reply.is_client_error and request.keeps_error_body:
+                    error_body = await _start_of(raw, encoding, self._settings.timeout)
                 else:
                     await _drain(raw)
             target = _redirect_target(reply, url)
@@ -112,6 +114,7 @@ class Client:
             truncated,
             reach,
             target,
+            error_body=error_body,
         )
 
     def _wire_request(self, request: Request, url: str) -> httpcore2.Request:
@@ -141,6 +144,15 @@ async def _drain(raw: httpcore2.Response) -> None:
             async for chunk in raw.aiter_stream():
                 if (room := room - len(chunk)) < 0:
                     break
+
+
+async def _start_of(raw: httpcore2.Response, content_encoding: str, timeout: float) -> bytes:
+    """The status is the answer, so a slow or broken body must not undo it."""
+    body = io.BytesIO()
+    with suppress(DecodingError, *_BROKEN):
+        async with asyncio.timeout(min(_ERROR_BODY_SECONDS, timeout / 4)):
+            await _read(raw, content_encoding, _MOST_BYTES_DRAINED, body)
+    return body.getvalue()
 
 
 def _redirect_target(reply: httpx2.Response, url: str) -> str | None:

@@ -38,3 +38,7 @@ class Request(NamedTuple):
     wanted_type: Callable[[str], object] | None = None
     """The body of a response whose Content-Type fails this test is not read."""
     method: Literal["GET", "HEAD"] = "GET"
+    keeps_error_body: bool = False
+
+    def sent_as(self, user_agent: str) -> "Request":
+        return self._replace(headers=lambda url: {"user-agent": user_agent})

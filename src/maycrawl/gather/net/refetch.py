@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from maycrawl.catalogue.user_agents import USER_AGENTS
 from maycrawl.errors import FetchError, InputError
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.messages import Request
@@ -12,32 +13,31 @@ from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Served
 from maycrawl.site.site import Comparisons
 
-_HOME_START = 1024
-_BROWSER = "Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; {})"
-CRAWLER_USER_AGENTS = {
-    "Googlebot": "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
-    "Bingbot": "Mozilla/5.0 (compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm)",
-    **{
-        token: _BROWSER.format(f"{token}/1.0")
-        for token in ("GPTBot", "OAI-SearchBot", "ClaudeBot", "Claude-SearchBot", "PerplexityBot")
-    },
-}
+_PAGE_START = 4096
 
 
 def ask_otherwise(
-    file: RobotsFile, fetcher: Fetcher, variants: bool, as_crawlers: bool
+    file: RobotsFile, fetcher: Fetcher, variants: bool, as_crawlers: bool, inner: str | None
 ) -> Comparisons:
+    """`inner` is a page other than the home page."""
     if file.served is None:
         raise InputError("--variants and --as-crawlers need a site, not a file.")
     origins = sibling_origins(file.origin or "") if variants else []
-    agents = CRAWLER_USER_AGENTS if as_crawlers else {}
+    agents = USER_AGENTS if as_crawlers else {}
     again = robots_request(file.served.url, file.reach)
-    home = Request(f"{file.origin}/", _HOME_START, file.reach)
-    let_in = {t: _sending(home, agents[t]) for t in agents if file.robots.allows("/", t)}
+
+    def page_as_each(url: str | None) -> dict[str, Served]:
+        if not (url and agents):
+            return {}
+        page = Request(url, _PAGE_START, file.reach)
+        let_in = {t: page.sent_as(agents[t]) for t in agents if file.robots.allows(url, t)}
+        return _answers({"": page, **let_in}, fetcher)
+
     return Comparisons(
         _answers({one: robots_request(one + ROBOTS_PATH, file.reach) for one in origins}, fetcher),
-        _answers({token: _sending(again, agents[token]) for token in agents}, fetcher),
-        _answers({"": home, **let_in} if as_crawlers else {}, fetcher),
+        _answers({token: again.sent_as(agents[token]) for token in agents}, fetcher),
+        page_as_each(f"{file.origin}/"),
+        page_as_each(inner),
     )
 
 
@@ -51,10 +51,6 @@ def sibling_origins(origin: str) -> list[str]:
     schemes = [scheme] if port else ["https", "http"]  # one port speaks one scheme
     origins = [f"{scheme}://{host}{port}" for scheme in schemes for host in hosts]
     return [other for other in origins if other != origin]
-
-
-def _sending(request: Request, user_agent: str) -> Request:
-    return request._replace(headers=lambda url: {"user-agent": user_agent})
 
 
 def _answers(requests: Mapping[str, Request], fetcher: Fetcher) -> dict[str, Served]:

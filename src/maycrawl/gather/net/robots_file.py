@@ -28,7 +28,7 @@ def from_served(served: Served, catalogue: Catalogue | None = None) -> RobotsFil
 
 
 def robots_request(url: str, reach: Reach = Reach.ANY) -> Request:
-    return Request(url, SIZE_LIMIT, reach)
+    return Request(url, SIZE_LIMIT, reach, keeps_error_body=True)
 
 
 def fetch_robots(
@@ -36,7 +36,7 @@ def fetch_robots(
 ) -> RobotsFile:
     """Only an editor needs more than crawlers read."""
     url = robots_url(fetcher.credentials.keep_login(site))
-    return from_served(fetcher.get(Request(url, limit)), catalogue)
+    return from_served(fetcher.get(robots_request(url)._replace(limit=limit)), catalogue)
 
 
 def load_robots(source: str, fetcher: Fetcher, catalogue: Catalogue | None = None) -> RobotsFile:

@@ -33,6 +33,9 @@ _CLAIMS = (
     "closed",
     "refuse",
     "permit",
+    "indexable",
+    "not-indexable",
+    "reachable",
 )
 _SCOPE_KEYS = ("within", "except")
 
@@ -155,6 +158,9 @@ class _Reader(TableReader):
             refuse=refuse,
             permit=permit,
             scope=self._scope(data),
+            indexable=self._urls(data, "indexable"),
+            not_indexable=self._urls(data, "not-indexable"),
+            reachable=self._urls(data, "reachable"),
             newcomers=[crawler for crawler in today if crawler not in held],
             label=listing(names, 4),
         )
@@ -187,7 +193,8 @@ class _Reader(TableReader):
                     url.partition("#")[0], f'crawlers drop the # in "{url}", and all after it.'
                 )
             if "*" in url or url.endswith("$"):
-                self.fail(url, f'"{url}" is a pattern, and {key} takes URLs. Use {key}-all.')
+                hint = f" Use {key}-all." if key in ("allow", "block") else ""
+                self.fail(url, f'"{url}" is a pattern, and {key} takes URLs.{hint}')
             try:
                 request_path(url)
             except InputError as error:

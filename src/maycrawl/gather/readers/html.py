@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from maycrawl.gather.readers.css import links_in_css
 from maycrawl.gather.readers.html_limits import refuse_costly
 from maycrawl.gather.readers.links import absolute, resolved
-from maycrawl.protocol.page_rules import PageRule, from_meta
+from maycrawl.protocol.page_rules import USAGE_FIELDS, PageRule, from_meta
 from maycrawl.site.graph import CANONICAL, HREFLANG, LINK, LISTED_IMAGE, REFRESH, STYLESHEET, Link
 
 _TELLING = (
@@ -47,6 +47,7 @@ _IMAGE_FILE = re.compile(r"\.(?:avif|gif|jpe?g|png|svg|webp)\b", re.IGNORECASE).
 # A candidate's URL runs to the next space, and may hold commas but not end in one.
 _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?!\S)|[^,]*)")
 _REFRESH_URL = re.compile(r"""[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_IS_INSTANT = re.compile(r"\s*0+\s*[;,]").match
 _ACTING_ATTRIBUTES = frozenset(
     {"data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm"}
 )
@@ -73,13 +74,8 @@ class Markup(NamedTuple):
 
 def read_html(html: bytes, url: str, label: str, charset: str | None = None) -> Markup:
     """`charset` is that of the HTTP header, which outranks the page's own."""
-    refuse_costly(html, label)
-    declared = charset and webencodings.lookup(charset)
-    tree = LexborHTMLParser(
-        webencodings.decode(html, declared)[0] if declared else html, encoding=True
-    )
-    base_tag = tree.css_first("base[href]")
-    base = (base_tag and absolute(base_tag.attributes["href"] or "", url)) or url
+    tree = _parsed(html, label, charset)
+    base = _base_of(tree, url)
     references: list[Link] = []
     rules: list[PageRule] = []
     for node in tree.css(_TELLING):
@@ -102,6 +98,45 @@ def read_html(html: bytes, url: str, label: str, charset: str | None = None) -> 
     is_shell = has_script and len(anchors) <= _MOST_LINKS_OF_A_SHELL and _is_bare(tree, words)
     title = tree.css_first("title")
     return Markup(links, rules, unfollowed, is_shell, hash((title and title.text(), words)))
+
+
+class Directions(NamedTuple):
+    """What a page tells search engines about itself."""
+
+    rules: list[PageRule]
+    canonicals: list[str]
+    moved_to: str | None
+    """A refresh without delay counts as a redirect."""
+
+
+def read_directions(html: bytes, url: str, charset: str | None) -> Directions:
+    """Google heeds a robots tag anywhere in the page, and a canonical only in its head."""
+    tree, rules, canonicals, moved_to = _parsed(html, url, charset), list[PageRule](), [], None
+    for node in tree.css("meta[name], meta[http-equiv], head > link[rel~=canonical i]"):
+        has = defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
+        if node.tag == "link":
+            canonicals.append(absolute(has["href"], _base_of(tree, url)))
+        elif has["name"]:
+            rules += from_meta(has["name"], has["content"])
+        elif has["http-equiv"].lower() in USAGE_FIELDS:
+            rules += from_meta(has["http-equiv"], has["content"])
+        elif _IS_INSTANT(has["content"]) and node.parent and node.parent.tag != "noscript":
+            for target, _ in _meta_links(has):
+                moved_to = absolute(target, _base_of(tree, url))
+    return Directions(rules, list(filter(None, canonicals)), moved_to if moved_to != url else None)
+
+
+def _parsed(html: bytes, label: str, charset: str | None) -> LexborHTMLParser:
+    refuse_costly(html, label)
+    declared = charset and webencodings.lookup(charset)
+    return LexborHTMLParser(
+        webencodings.decode(html, declared)[0] if declared else html, encoding=True
+    )
+
+
+def _base_of(tree: LexborHTMLParser, url: str) -> str:
+    tag = tree.css_first("base[href]")
+    return (tag and absolute(tag.attributes["href"] or "", url)) or url
 
 
 def _is_unfollowed(anchor: LexborNode, attributes: Mapping[str, str | None]) -> bool:

@@ -55,6 +55,8 @@ class _Page(msgspec.Struct, omit_defaults=True):
     form: Form
     redirects: list[_Url] = []
     rules: list[tuple[str, str, str]] = []
+    statuses: list[int] = []
+    challenged: bool = False
 
 
 class _Reference(msgspec.Struct, omit_defaults=True):
@@ -101,11 +103,9 @@ def write_crawl(file: IO[bytes], graph: SiteGraph, clean: Mask, packed: bool) ->
         )
         for page in graph.pages:
             rules = [(rule.agent, clean(rule.rule), rule.source) for rule in page.rules]
-            write(
-                _Page(
-                    clean(page.url), page.status, page.form, list(map(clean, page.redirects)), rules
-                )
-            )
+            url, *redirects = map(clean, (page.url, *page.redirects))
+            statuses, is_challenged = list(page.statuses), page.is_challenged
+            write(_Page(url, page.status, page.form, redirects, rules, statuses, is_challenged))
         for url, kind, pages in references:
             targets = list(map(clean, graph.redirects.get(url, ())))
             write(_Reference(clean(url), kind, list(_runs(pages)), targets, url in (blocked or ())))
@@ -162,7 +162,17 @@ def read_crawl(label: str, file: IO[bytes], catalogue: Catalogue) -> SiteGraph:
         for _ in range(header.pages):
             page = rows.take(_Page)
             rules = [PageRule(*rule) for rule in page.rules]
-            graph.add(Page(page.page, page.redirects, page.status, page.form, rules))
+            graph.add(
+                Page(
+                    page.page,
+                    page.redirects,
+                    page.status,
+                    page.form,
+                    rules,
+                    page.statuses,
+                    page.challenged,
+                )
+            )
         for _ in range(header.references):
             row = rows.take(_Reference)
             links += sum(last - first + 1 for first, last in row.pages)

@@ -19,6 +19,7 @@ from maycrawl.gather.readers.exports import Export
 from maycrawl.gather.readers.files import MEGABYTE, too_large
 from maycrawl.gather.readers.logs.recognition import is_log
 from maycrawl.gather.readers.periods import is_earlier
+from maycrawl.gather.readers.search_console import refuse_overview, report_marks
 from maycrawl.gather.readers.streams import LINE_LIMIT, Stream, encoding_of, open_stream, text_lines
 from maycrawl.gather.readers.tables import (
     SAMPLE_ROWS,
@@ -33,6 +34,7 @@ from maycrawl.gather.readers.weights import parse_weight
 from maycrawl.gather.readers.workbooks import sheets_of
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import without_password
+from maycrawl.site.urls import UrlBatch
 
 WORKBOOK_LIMIT = 2048 * MEGABYTE
 MOST_ARCHIVE_MEMBERS = 1000
@@ -52,12 +54,16 @@ _BROKEN_ZIP = (
 )
 
 
-def read_url_list(stream: Stream, columns: Columns, encoding: str | None) -> Iterator[Read]:
+def read_url_list(
+    stream: Stream, columns: Columns, encoding: str | None, metadata: str = ""
+) -> Iterator[Read]:
+    """`metadata` is the text of Search Console's file of that name, if one lies beside the list."""
     with ExitStack() as stack:
         if stream.peek(4) in (_ZIP, _OLD_EXCEL):
             found = _archive_tables(stream, columns, encoding, stack)
         else:
             found = [_text_table(stream, columns, encoding)]
+        refuse_overview(stream.label, found)
         tables = _pages_tables(found)
         for table in tables:
             yield from (Problem("warning", "input-guessed", guess) for guess in table.guesses)
@@ -71,8 +77,13 @@ def read_url_list(stream: Stream, columns: Columns, encoding: str | None) -> Ite
             if not is_current:
                 message = f"{table.label} holds an earlier period, and was not weighed."
                 yield Problem("warning", "input-guessed", message)
+            marks = report_marks(table, [one for one in found if one not in tables], metadata)
             for item in Export(table, columns, is_current).read():
-                yield item
+                yield (
+                    item.marked(marks, [True] * len(item.urls))
+                    if marks and isinstance(item, UrlBatch)
+                    else item
+                )
                 yield Progress(stream.progress())
 
 

@@ -134,7 +134,7 @@ class AuditedFile:
         """Each with whether the owner has said that it is meant."""
         unmeant = site_blocks(self.robots, self.budget, self.meant)
         found = [(block, False) for block in unmeant]
-        if self.meant != NOTHING_MEANT:
+        if self.meant.whole_site or self.meant.home_page:
             told = {token for block in unmeant for token in block.tokens}
             for block in site_blocks(self.robots, self.budget):
                 if tokens := [token for token in block.tokens if token not in told]:

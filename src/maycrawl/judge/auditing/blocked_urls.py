@@ -24,6 +24,7 @@ class BlockedUrls:
         self.urls = urls
         self.in_sitemaps = Tallies(robots, crawlers, urls.scale)
         self.in_lists = Tallies(robots, crawlers, urls.scale)
+        self.in_reports = Tallies(robots, crawlers, urls.scale)
         self.word_cuts: dict[tuple[int | None, Origin], Impact] = {}
         """By line and host: URLs that a rule blocks only by cutting through a word."""
         self.examples: dict[tuple[int | None, str], str] = {}
@@ -38,6 +39,7 @@ class BlockedUrls:
             listed = batch.having(Mark.LIST | Mark.LOG)
             self.in_sitemaps.add(batch.having(IN_A_SITEMAP))
             self.in_lists.add(listed)
+            self.in_reports.add(listed.having(Mark.IN_INDEXING_REPORT))
             self._note_matches(blocks, listed)
             for origin, part in batch.by_origin().items():
                 self._add_blocked(policies, origin, part)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from maycrawl.advice import Advice
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
-from maycrawl.outcome import Gap, Level, Problem
+from maycrawl.outcome import FIREWALL, Gap, Level, Problem
 from maycrawl.protocol.policy import Policy
 from maycrawl.protocol.urls import origin_of
 from maycrawl.site.graph import LINK, STYLESHEET
@@ -26,9 +26,10 @@ def gaps_of(audited: AuditedFile) -> list[Problem]:
         if Mark.SITEMAP not in audited.site.urls.sources:
             what += ", and the sitemaps past their start"
         found.append(Gap.of("other-pages", what, sorted(linked)).told(Advice.CRAWL))
-    is_live = any(graph.files or graph.is_live for graph in graphs)
+    is_live = any(graph.is_from_a_server for graph in graphs)
     if is_live and not audited.site.comparisons.home_pages:
-        found.append(Gap("firewall", "what the real crawlers are served").told(Advice.AS_CRAWLERS))
+        is_audit = any(graph.breadth == "look" for graph in graphs)
+        found.append(FIREWALL.told(Advice.AS_CRAWLERS if is_audit else Advice.INSPECT_AS_CRAWLERS))
     return found
 
 

@@ -11,6 +11,7 @@ from maycrawl.judge.auditing.checks import (
     extensions,
     fields,
     groups,
+    indexing,
     leftovers,
     live,
     logs,
@@ -60,7 +61,7 @@ CHECKS = {
         *_checks_in(leftovers, fields, groups, patterns, too_wide, assets, real_urls, word_cuts),
         *_checks_in(agents, precedence, sitemaps, delays, extensions, preferences, yandex),
         *_checks_in(scope, tidiness),
-        *_checks_in(references, pages, logs),
+        *_checks_in(references, pages, indexing, logs),
         UNDECIDED,
         CHECK_FAILED,
     ]

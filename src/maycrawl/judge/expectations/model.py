@@ -37,6 +37,10 @@ class Expectation:
     permit: Sequence[Use] = ()
     scope: Scope = WHOLE_SITE
     """The URLs that `refuse` and `permit` speak of."""
+    indexable: Sequence[str] = ()
+    not_indexable: Sequence[str] = ()
+    reachable: Sequence[str] = ()
+    """These three need the live site."""
     newcomers: Sequence[Crawler] = ()
     """What a later catalogue adds to `crawlers`, or knows better. They can fail no check."""
     label: str = ""
@@ -45,6 +49,7 @@ class Expectation:
 def meant_blocks(expectations: Iterable[Expectation]) -> MeantBlocks:
     whole_site: list[str] = []
     home_page: list[str] = []
+    noindex: list[str] = []
     for expectation in expectations:
         globs = [to_glob(pattern) for pattern in expectation.block_all]
         urls = map(request_path, expectation.block)
@@ -52,7 +57,12 @@ def meant_blocks(expectations: Iterable[Expectation]) -> MeantBlocks:
             whole_site += (crawler.token for crawler in expectation.crawlers)
         elif any(matches(glob, "/") for glob in globs):
             home_page += (crawler.token for crawler in expectation.crawlers)
-    return MeantBlocks(tuple(whole_site), tuple(home_page))
+        if "/" in map(request_path, expectation.not_indexable):
+            noindex += (crawler.token for crawler in expectation.crawlers)
+    kept_out = [*whole_site, *home_page, *noindex]
+    # A noindex is for all search engines, so whoever excuses it for Google means that.
+    kept_out += ["*"] * ("Googlebot" in kept_out)
+    return MeantBlocks(tuple(whole_site), tuple(home_page), tuple(kept_out))
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,23 @@ import tempfile
 from pathlib import Path
 
 from maycrawl.app import crawl as app_crawl
+from maycrawl.app import inspect as app_inspect
 from maycrawl.app.page import check_live_page
 from maycrawl.app.project import Project
+from maycrawl.app.saved_crawls import save_crawl
 from maycrawl.app.walking import Look, SiteReport
 from maycrawl.errors import InputError
+from maycrawl.gather.crawling.following import Manners
 from maycrawl.outcome import Outcome, Problem
 from maycrawl.reports.crawl import all_clear_words, crawl_json, rule_rows, summary_words
+from maycrawl.reports.inspect import inspect_csv, result_rows, summary_of
 from maycrawl.reports.page import page_json
 from maycrawl.site.graph import Rendering
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
 from maycrawl.web import progress, replies, requests
 from maycrawl.web.attachments import Attachments
-from maycrawl.web.settings import Settings
+from maycrawl.web.settings import MOST_PAGES, Settings
 
 _DRAFT = "the draft"
 
@@ -84,7 +88,7 @@ def crawl(
         Look(requests.within_limit(project, request.agents), request.render),
         app_crawl.CrawlOptions(request.max_pages, on_progress=on_progress, on_note=notes.append),
     )
-    app_crawl.save_crawl(outcome.result, saved := io.BytesIO(), project.fetcher, packed=True)
+    save_crawl(outcome.result.seen.graph, saved := io.BytesIO(), project.fetcher, packed=True)
     return _crawl_reply(outcome, base64.b64encode(saved.getvalue()).decode() or None)
 
 
@@ -116,3 +120,28 @@ def _crawl_reply(outcome: Outcome[SiteReport], saved: str | None) -> replies.Cra
         "rules": rule_rows(seen),
         "saved": saved,
     }
+
+
+def inspect(
+    request: requests.InspectRequest, project: Project, settings: Settings
+) -> replies.InspectReply:
+    _require_permission(settings)
+    notes: list[str] = []
+
+    def on_progress(done: int, known: int) -> None:
+        words = f"Asked for {done:,} of {max(known, done):,} URLs."
+        progress.report(" ".join([words, *notes]), done / max(known, done, 1))
+
+    options = app_inspect.InspectOptions(
+        requests.within_limit(project, request.agents),
+        request.as_crawlers,
+        request.want,
+        Manners(on_progress=on_progress, on_note=notes.append),
+    )
+    # A draft that is nobody's yet would judge a site that it was never meant for.
+    draft = request.file(project)._replace(label=_DRAFT) if request.site else None
+    sources = request.sources()._replace(most_urls=MOST_PAGES)
+    with project.within(request.private) as limited:
+        outcome = app_inspect.inspect(limited, [], sources, draft, options)
+    rows = list(result_rows(outcome.result))
+    return {**summary_of(outcome), "results": rows, "csv": "".join(inspect_csv(outcome))}

@@ -6,7 +6,6 @@ from maycrawl.errors import InputError
 from maycrawl.gather.sources import Upload, UrlSources
 from maycrawl.reports.data import document
 from maycrawl.site.robots_file import RobotsFile
-from maycrawl.site.served import Reach
 from maycrawl.site.urls import GIVEN, Mark
 from maycrawl.site.weights import Measure
 from maycrawl.web import replies, requests
@@ -29,11 +28,8 @@ def sitemap(request: requests.SitemapRequest, project: Project) -> replies.UrlsR
         url = requests.full_url(request.url, request.site)
         return _urls_in(project, UrlSources(sitemaps=[url]))
     # The draft may hold a public site's Sitemap lines, and those must not lead inward.
-    settings = project.fetcher.settings
-    reach = settings.reach if request.private else Reach.PUBLIC
     sources = request.sources()._replace(declared_sitemaps=True)
-    with project.fetcher.limited(settings._replace(reach=reach)) as fetcher:
-        limited = Project(project.host._replace(fetcher=fetcher), project.config)
+    with project.within(request.private) as limited:
         return _urls_in(limited, sources, request.file(project))
 
 
@@ -66,4 +62,7 @@ def _urls_in(project: Project, sources: UrlSources, *files: RobotsFile) -> repli
         "more_weights": {scale.name(measure): columns[measure] for measure in scale.measures[1:]},
         "matters": matters,
         "needed": needed,
+        "indexed_though_blocked": any(
+            batch.having(Mark.INDEXED_THOUGH_BLOCKED).urls for batch in table.batches()
+        ),
     }

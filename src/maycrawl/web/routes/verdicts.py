@@ -93,7 +93,9 @@ def explain(request: requests.ExplainRequest, project: Project) -> replies.Expla
     url = without_password(request.url.strip())
     verdict, policy = robots.explain(url, crawler), robots.policy(crawler)
     path, winner = policy.path_of(url), policy.winner(url)
-    row = verdict_json(robots, verdict, robots.preferences(url, crawler))
+    row = verdict_json(
+        robots, verdict, robots.preferences(url, crawler), robots.crawl_delay(crawler)
+    )
     read = {group.first_line for group in policy.groups}
     return {
         **document(named.problems),

@@ -21,6 +21,7 @@ import { setUpGrid } from "./views/grid.js";
 import { setUpHistory } from "./views/history.js";
 import { setUpLogs } from "./views/logs.js";
 import { setUpManySites } from "./views/many-sites.js";
+import { setUpInspect } from "./views/inspect.js";
 import { setUpPage } from "./views/page.js";
 import { setUpUrls } from "./views/urls.js";
 import { setUpWorkspaceList } from "./views/workspace-list.js";
@@ -43,6 +44,7 @@ const PARTS = [
     setUpAccess,
     setUpChanges,
     setUpPage,
+    setUpInspect,
     setUpCrawl,
   ],
   ...[setUpFindings, setUpLogs, setUpHistory, setUpManySites],

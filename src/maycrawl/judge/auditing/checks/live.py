@@ -1,6 +1,6 @@
 """How a live file is served."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from maycrawl.advice import Advice
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
@@ -9,10 +9,15 @@ from maycrawl.proofs.diff import diff
 from maycrawl.protocol.formats import is_html
 from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots
+from maycrawl.site.robots_file import holds_ignored_rules
 from maycrawl.site.served import Served, kind_of
 from maycrawl.wording import shorten
 
 _DAY = 86_400
+_ASK_THE_FIREWALL = (
+    "Look in the firewall's or CDN's log for what the real crawler gets. It may be turning away "
+    "only requests that borrow a crawler's name, as this test does."
+)
 
 
 @check(
@@ -59,6 +64,22 @@ def access_denied(audited: AuditedFile) -> Iterator[Diagnostic]:
 
 
 @check(
+    "rules-not-served",
+    "warning",
+    why="The answer holds rules, so it looks right in a browser. But its status says that there "
+    "is no file, and crawlers go by the status.",
+    remedy="Make the server or CMS answer 200 for /robots.txt.",
+    about="serving",
+)
+def rules_not_served(audited: AuditedFile) -> Iterator[Diagnostic]:
+    if holds_ignored_rules(audited.site.served) and not audited.robots.exists:
+        status = audited.robots.status
+        yield Diagnostic(
+            None, f"The answer holds rules but has status {status}, so crawlers ignore them."
+        )
+
+
+@check(
     "no-file",
     "info",
     why="Without a robots.txt, every crawler may fetch every URL. That is valid.",
@@ -67,7 +88,12 @@ def access_denied(audited: AuditedFile) -> Iterator[Diagnostic]:
     about="serving",
 )
 def no_file(audited: AuditedFile) -> Iterator[Diagnostic]:
-    if (status := audited.robots.status) >= 400 and kind_of(status) == "absent":
+    status = audited.robots.status
+    if (
+        status >= 400
+        and kind_of(status) == "absent"
+        and not holds_ignored_rules(audited.site.served)
+    ):
         yield Diagnostic(None, f"There is no robots.txt (HTTP {status}), so everything is allowed.")
 
 
@@ -203,7 +229,7 @@ def differs_for_crawlers(audited: AuditedFile) -> Iterator[Diagnostic]:
 
 
 def _refusal(answer: Served, ours: Served) -> str | None:
-    """What the home page does instead of letting this User-Agent in."""
+    """What the page does instead of letting this User-Agent in."""
     is_missing_for_all = answer.kind == "absent" and answer.status == ours.status
     if not (answer.ok or is_missing_for_all):
         return answer.words
@@ -217,12 +243,36 @@ def _refusal(answer: Served, ours: Served) -> str | None:
     why="robots.txt lets a crawler in, but the server refused the home page to its User-Agent. "
     "Firewalls often serve robots.txt to anyone and refuse the rest. This is checked only with "
     "--as-crawlers.",
-    remedy="Look in the firewall's or CDN's log for what the real crawler gets. It may be turning "
-    "away only requests that borrow a crawler's name, as this test does.",
+    remedy=_ASK_THE_FIREWALL,
     about="serving",
 )
 def home_page_refused(audited: AuditedFile) -> Iterator[Diagnostic]:
-    theirs = dict(audited.site.comparisons.home_pages)
+    return _refusals(audited, audited.site.comparisons.home_pages, "the home page")
+
+
+@check(
+    "page-refused",
+    "warning",
+    why="robots.txt lets a crawler in and the server gave it the home page, but refused it a page "
+    "that the home page links to. This is checked only with --as-crawlers.",
+    remedy=_ASK_THE_FIREWALL,
+    about="serving",
+)
+def page_refused(audited: AuditedFile) -> Iterator[Diagnostic]:
+    told = {
+        token
+        for one in _refusals(audited, audited.site.comparisons.home_pages, "")
+        for token in one.agents
+    }
+    answers = {t: one for t, one in audited.site.comparisons.inner_pages.items() if t not in told}
+    if "" in answers and answers[""].ok:
+        yield from _refusals(audited, answers, shorten(request_path(answers[""].url), 60))
+
+
+def _refusals(
+    audited: AuditedFile, answers: Mapping[str, Served], page: str
+) -> Iterator[Diagnostic]:
+    theirs = dict(answers)
     if not (ours := theirs.pop("", None)):
         return
     refused: dict[str, list[str]] = {}
@@ -233,5 +283,5 @@ def home_page_refused(audited: AuditedFile) -> Iterator[Diagnostic]:
     if _refusal(ours, ours):
         us = "It refuses our own User-Agent too."
     for how, tokens in refused.items():
-        message = f"Asked as {audited.names(tokens, 7)}, the home page {how}. {us}"
-        yield Diagnostic(None, message, example="/", agents=tokens)
+        message = f"Asked as {audited.names(tokens, 12)}, {page} {how}. {us}"
+        yield Diagnostic(None, message, example=request_path(ours.url), agents=tokens)

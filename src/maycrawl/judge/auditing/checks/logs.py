@@ -13,6 +13,7 @@ from maycrawl.site.traffic import CrawlerTally, is_failure
 from maycrawl.wording import count, listing, shorten
 
 _FEWEST_FAILURES = 10
+_AI_ANSWERS = ("ai-search", "ai-user")
 _ALL_STRANGERS = " All came from unverified addresses."
 
 
@@ -82,9 +83,9 @@ def robots_txt_refused(audited: AuditedFile) -> Iterator[Diagnostic]:
 @check(
     "crawler-failing",
     "warning",
-    why="A fifth or more of Googlebot's or Bingbot's requests got a server error or were refused, "
-    "although robots.txt does not forbid them. Search engines then crawl less, and drop the pages "
-    "that keep failing.",
+    why="A fifth or more of the requests of Googlebot, Bingbot or an AI search crawler got a "
+    "server error or were refused, although robots.txt does not forbid them. Search engines then "
+    "crawl less, and drop the pages that keep failing.",
     remedy="Look at the server's error log, and at firewall rules and rate limits.",
     advice=Advice.VERIFY,
     about="logs",
@@ -96,7 +97,9 @@ def crawler_failing(audited: AuditedFile) -> Iterator[Diagnostic]:
         failures = sum(n for status, n in statuses if is_failure(status)) - crawler.turned_away
         strangers = verified.unverified if verified and verified.verified else 0
         enough = max(_FEWEST_FAILURES, (crawler.hits - strangers) / 5)
-        if agent in GUARDED_TOKENS and failures - strangers >= enough:
+        entry = audited.catalogue.entry(agent)
+        is_invited = entry and entry.purpose in _AI_ANSWERS and not audited.is_shut_out(agent)
+        if (agent in GUARDED_TOKENS or is_invited) and failures - strangers >= enough:
             share = f"{failures:,} of its {count(crawler.hits, 'request')}"
             message = f"{agent} was refused, or got a server error, for {share}."
             yield Diagnostic(None, message, agents=[agent])

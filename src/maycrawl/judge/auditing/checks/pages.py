@@ -29,9 +29,10 @@ def _each_page(audited: AuditedFile) -> Iterator[tuple[JudgedGraph, Crawler, Pag
     for seen in audited.graphs:
         pages = [page for page in seen.graph.pages if page.form != "sitemap"]
         has_main = seen.graph.breadth != "page" or len(pages) == 1
+        is_list = seen.graph.breadth == "list"  # the user named each
         for crawler in seen.crawlers:
             for page in pages:
-                yield seen, crawler, page, has_main and page is seen.graph.pages[0]
+                yield seen, crawler, page, is_list or (has_main and page is seen.graph.pages[0])
 
 
 def _by_line(cases: Iterable[_Case]) -> Iterator[Diagnostic]:
@@ -80,7 +81,7 @@ def page_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     named = (one for seen in audited.graphs for one in seen.references)
     told = {one.url for one in named if one.kind in (LINK, SITEMAP_ENTRY)}
     yield from _by_line(
-        (seen, verdict, None if is_main else "info", "", "")
+        (seen, verdict, None if is_main else "info", "", _hidden_redirect(seen, page))
         for seen, crawler, page, is_main in _each_page(audited)
         if (is_main or page.url not in told) and (verdict := seen.blocking(page.url, crawler))
         if page.redirects or not noindex_for(crawler, page.rules)
@@ -88,6 +89,12 @@ def page_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for seen in audited.graphs:
         if any(crawler.token == "Googlebot" for crawler in seen.crawlers):
             yield from _lost_previews(seen)
+
+
+def _hidden_redirect(seen: JudgedGraph, page: Page) -> str:
+    if not page.redirects:
+        return ""
+    return f" That hides its redirect to {name_of(seen.graph, page.final_url)}."
 
 
 def _lost_previews(seen: JudgedGraph) -> Iterator[Diagnostic]:
@@ -126,30 +133,12 @@ def redirect_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
 
 
 @check(
-    "noindex",
-    "info",
-    why="The page says noindex, and the crawler can see that.",
-    remedy="Nothing, if the page should stay out of search.",
-    about="pages",
-)
-def noindex(audited: AuditedFile) -> Iterator[Diagnostic]:
-    kept_out: defaultdict[tuple[JudgedGraph, str], list[tuple[str, str]]] = defaultdict(list)
-    for seen, crawler, page, _ in _each_page(audited):
-        if (rule := noindex_for(crawler, page.rules)) and not seen.blocking(
-            page.final_url, crawler
-        ):
-            kept_out[seen, crawler.token].append((page.final_url, rule.rule))
-    for (seen, agent), same in kept_out.items():
-        what = and_more(seen.graph, same[0][0], len(same))
-        yield Diagnostic(None, f"{what} kept out of search for {agent} by {quoted(same[0][1])}.")
-
-
-@check(
     "content-lost",
     "error",
     why="With the blocked requests refused, the page has less text or fewer links than a visitor "
     "sees. It is only info if less than a tenth is lost. This needs --render.",
-    remedy="Allow the blocked scripts and data that are reported with it.",
+    remedy="Allow the blocked scripts and data that are reported with it. Keep each file "
+    "under 2 MB, since Google reads no more.",
     about="pages",
 )
 def content_lost(audited: AuditedFile) -> Iterator[Diagnostic]:

@@ -52,6 +52,21 @@ def sitemap_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
 
 
 @check(
+    "reported-urls-blocked",
+    "warning",
+    why="URLs from Search Console's page indexing report are blocked. A block does not take a URL "
+    "out of the index: it only keeps Google from reading the page.",
+    remedy="If they should be in search, lift the block. They leave the index only if the block "
+    "is lifted and a noindex, a 404 or a redirect is served.",
+    advice=Advice.WANT_GONE,
+    basis="seen",
+)
+def reported_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
+    for diagnostic, _ in _blocked_urls(audited, audited.blocked_urls.in_reports, "URL"):
+        yield diagnostic
+
+
+@check(
     "listed-urls-blocked",
     "warning",
     why="URLs from --urls or --log are blocked for search. It is a warning if they bring clicks, "

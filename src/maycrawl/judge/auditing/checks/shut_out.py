@@ -6,10 +6,12 @@ from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import GUARDED_TOKENS, Catalogue, Entry
 from maycrawl.catalogue.naming import capitalised, name_crawlers
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
+from maycrawl.judge.auditing.blocked_words import name_of
 from maycrawl.judge.auditing.checks.agents import is_real_name
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.proofs.joins import is_assumed, joining_record, joins_in
 from maycrawl.proofs.site_block import SiteBlock
+from maycrawl.protocol.urls import request_path
 from maycrawl.site.typical import model, typical_urls
 
 _NAMES_THAT_MAKE_A_BAN = 10
@@ -22,7 +24,8 @@ _ON_AI_BLOCK_LISTS = ("Applebot",)
     "site-blocked",
     "error",
     why="Googlebot, Bingbot or every unnamed crawler can fetch no page, or only the home page. "
-    "The site drops out of search. The usual cause is a staging file that went live. If "
+    "The site drops out of search, though bare links to it can stay listed. The usual cause is a "
+    "staging file that went live. If "
     "Googlebot and Bingbot are let in and only the unnamed ones are not, it is a warning.",
     remedy="Remove the rule, or narrow it to the folders that must stay out of search.",
 )
@@ -38,13 +41,28 @@ def site_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     why="The home page is the one that most links point to. While it is blocked, search engines "
     "cannot describe it or follow its links. Often all else is blocked too, bar a few "
     "exceptions.",
-    remedy='Remove the rule, or add "Allow: /$". If the block is meant, expect it in '
-    'maycrawl.toml with block-all = ["/$"].',
+    remedy="Remove the rule, or allow the home page and each URL that it redirects to. If the "
+    'block is meant, expect it in maycrawl.toml with block-all = ["/$"].',
 )
 def home_page_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for block, is_meant in audited.site_blocks:
         if block.extent == "home":
-            yield _site_block(audited, block, is_meant)
+            found = _site_block(audited, block, is_meant)
+            way_in = "" if is_meant else _way_in(audited, block.tokens[0])
+            yield found._replace(message=found.message + way_in)
+
+
+def _way_in(audited: AuditedFile, token: str) -> str:
+    for seen in audited.graphs:
+        hops = (
+            url
+            for page in seen.graph.pages[:1]
+            if request_path(page.url) == "/"
+            for url in page.redirects
+        )
+        if closed := next((url for url in hops if seen.blocking(url, token)), None):
+            return f" It redirects to {name_of(seen.graph, closed)}, which must be opened too."
+    return ' "Allow: /$" opens it, unless it redirects.'
 
 
 def _site_block(audited: AuditedFile, block: SiteBlock, is_meant: bool) -> Diagnostic:

@@ -1,0 +1,28 @@
+"""Where a URL ends for a crawler, and what to do about that."""
+
+from typing import Literal
+
+Ending = Literal[
+    "blocked",
+    "refused",
+    "noindex",
+    "canonical-elsewhere",
+    "gone",
+    "failing",
+    "unknown",
+    "indexable",
+]
+Hidden = Literal["noindex", "redirect", "gone", "canonical"]
+Want = Literal["found", "gone", "either"]
+Action = Literal[
+    "none",
+    "unblock",
+    "add-noindex",
+    "add-noindex-then-unblock",
+    "remove-noindex",
+    "let-through",
+    "fix-redirect",
+    "fix-canonical",
+    "restore",
+    "fix-server",
+]
