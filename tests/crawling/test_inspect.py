@@ -39,6 +39,9 @@ def shop(new_site):
     site.page("/self/%C3%A4", canonical("/self/%c3%a4#top"))
     site.page("/two", canonical("/ok") + "", link='</copy>; rel="canonical"')
     site.page("/in-body", '<p>A page.<link rel="canonical" href="/ok">')
+    site.page(
+        "/late", "<link rel=icon href=/a><p>Text.<META title='a > b' NAME=robots content=none>"
+    )
     site.page("/bing", x_robots_tag="bingbot: noindex")
     site.page("/alias", f'<meta http-equiv="refresh" content="0; url=/ok">{NOINDEX}')
     site.page("/no-js", '<head><noscript><meta http-equiv="refresh" content="0; url=/meta">')
@@ -68,6 +71,7 @@ def shop(new_site):
         ("/alias", "indexable", None, "none", "none"),
         ("/away", "indexable", None, "none", "fix-redirect"),
         ("/meta", "noindex", None, "remove-noindex", "none"),
+        ("/late", "noindex", None, "remove-noindex", "none"),
         ("/a.pdf", "noindex", None, "remove-noindex", "none"),
         ("/copy", "canonical-elsewhere", None, "fix-canonical", "add-noindex"),
         ("/missing", "gone", None, "restore", "none"),

@@ -12,7 +12,7 @@ from maycrawl.errors import FetchError, InputError
 from maycrawl.gather.net import pool
 from maycrawl.gather.net.addresses import reach_needed
 from maycrawl.gather.net.fetcher import Fetcher
-from maycrawl.gather.net.messages import FetchSettings
+from maycrawl.gather.net.messages import FetchSettings, Request
 from maycrawl.gather.net.robots_file import load_robots
 from maycrawl.site.served import Reach
 
@@ -285,3 +285,29 @@ def test_addresses_are_classified_without_being_contacted():
     assert {reach_needed(address) for address in private} == {Reach.PRIVATE}
     assert {reach_needed(address) for address in ("169.254.0.1", "fe80::1")} == {Reach.ANY}
     assert {reach_needed(address) for address in ("1.2.3.4", "2a00::1")} == {Reach.PUBLIC}
+
+
+def test_a_literal_private_address_is_refused_before_any_connection(site):
+    with (
+        pretend_fetcher({}, reach=Reach.PUBLIC) as fetcher,
+        pytest.raises(FetchError, match="private"),
+    ):
+        fetcher.get(Request(site.url, 100))
+    assert site.requests == []
+
+
+def test_a_url_is_sent_as_written_and_long_headers_are_read(site):
+    site.redirect("/a%2Fb?", "/caf\xe9")
+    site.serve("/caf%E9", "ok", content_security_policy="x" * 30_000, set_cookie=["a=1"] * 200)
+    with Fetcher() as fetcher:
+        assert fetcher.get(Request(f"{site.url}/a%2Fb?", 100)).body == b"ok"
+        fetcher.get(Request(f"{site.url}/caf%E9", 100))
+    assert [request.headers["Cookie"] for request in site.requests] == [None] * 3
+
+
+def test_connections_are_kept_for_only_a_few_hosts(new_site):
+    sites = [new_site(RULES, keep_alive=True) for _ in range(14)]
+    with Fetcher() as fetcher:
+        for site in [*sites, sites[-1], sites[0]]:
+            load_robots(site.url, fetcher)
+    assert [len(site.client_ports) for site in (sites[0], sites[-1])] == [2, 1]

@@ -1,6 +1,7 @@
 """From a URL, as typed or linked, to what a browser would send."""
 
 import re
+from functools import lru_cache
 
 from maycrawl.errors import InvalidURLError
 from maycrawl.wording import shorten
@@ -9,7 +10,7 @@ from maycrawl.wording import shorten
 # alone. Whoever uses these expressions must also rule out "/.", which may be a dot segment.
 _CHARACTERS = r"[!$&(-;=?-Z\[\]_a-z~]*+"
 _ESCAPE = r"%(?:[0189A-F][0-9A-F]|2[0-9A-CF]|3[A-F]|40|5[B-E]|60|7[B-DF])"
-PLAIN_ORIGIN = r"https?+://[a-z0-9.-]++(?::[0-9]{1,4}+|)"
+PLAIN_ORIGIN = r"https?+://[a-z0-9.-]++(?::[1-5][0-9]{4}|:[0-9]{1,4}+|)"
 
 
 def plain_path_until(end: str) -> str:
@@ -98,8 +99,14 @@ def split_url(url: str) -> tuple[str | None, str]:
     """The origin, and the path with its query. A bare path has no origin, even `//a`."""
     bare = is_path(url)
     href = resolve_url(_ANY_ORIGIN + url.strip(_EDGE_SPACE) if bare else url)
-    path_start = href.index("/", href.index("//") + 2)
-    return None if bare else without_password(href[:path_start]), href[path_start:]
+    origin, path = parts_of(href)
+    return None if bare else without_password(origin), path
+
+
+def parts_of(resolved_url: str) -> tuple[str, str]:
+    """`split_url` for what `resolve_url` has returned."""
+    path_start = resolved_url.index("/", resolved_url.index("//") + 2)
+    return resolved_url[:path_start], resolved_url[path_start:]
 
 
 def request_path(url: str) -> str:
@@ -107,6 +114,13 @@ def request_path(url: str) -> str:
     if found and "/." not in url:
         return found[1]
     return split_url(url)[1]
+
+
+def as_sent(url: str) -> str:
+    """An absolute URL as a browser would ask for it, without its password."""
+    if url[:1] != "/" and (found := plain_url(url)) and "/." not in url:
+        return f"{origin_of(url)}{found[1]}"
+    return without_password(resolve_url(url))
 
 
 def plain_paths(urls: list[str]) -> list[str] | None:
@@ -124,4 +138,9 @@ def origin_of(url: str) -> str | None:
     # A port may be the default one, and a host that ends in a digit an oddly spelt address.
     if found and not found[1][-1].isdigit():
         return found[1]
-    return split_url(url)[0]
+    return _origin_spelt(found[0]) if found else split_url(url)[0]
+
+
+@lru_cache(maxsize=1024)
+def _origin_spelt(home_page: str) -> str | None:
+    return split_url(home_page)[0]

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import cast
 
 from maycrawl.masking import masked_data
@@ -11,6 +12,8 @@ from maycrawl.outcome import Problem, gaps_in, messages
 from maycrawl.reports import json_types
 from maycrawl.reports.escaping import spreadsheet_cell
 from maycrawl.site.weights import Weights
+
+_ROWS_AT_ONCE = 500
 
 
 def document(problems: Sequence[Problem]) -> json_types.DocumentJson:
@@ -57,8 +60,9 @@ def csv_lines(
     """An incomplete result gets one more column, and a first row for each error."""
     yield to_csv([[*header, "problem"] if errors else header])
     yield to_csv([*[""] * len(header), error] for error in errors)
-    for row in rows:
-        yield to_csv([[*row, ""] if errors else row])
+    padded = ([*row, ""] if errors else row for row in rows)
+    while some := to_csv(islice(padded, _ROWS_AT_ONCE)):
+        yield some
 
 
 def whole(weight: float | None) -> float | None:

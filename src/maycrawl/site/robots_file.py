@@ -110,7 +110,7 @@ class RobotsFile(NamedTuple):
         if self.is_local and (template := template_words(self.robots, only_deciding=True)):
             message = f"{self.label} is {template}. Give the robots.txt that the build writes."
             return [Problem("error", "bad-input", message)]
-        return [*self.how_served, *(Problem("warning", "robots-file", one) for one in found)]
+        return [*(Problem("warning", "robots-file", one) for one in found), *self.how_served]
 
 
 def holds_ignored_rules(served: Served | None) -> bool:

@@ -107,7 +107,9 @@ class Requester(Generic[Job]):
         pause = self.pace.seconds_to_wait if self._may_send() else 1
         with suppress(Empty):
             future = self._finished.get(timeout=min(pause, left, 1))
-            self._receive(self._running.pop(future), _answer_of(future))
+            while True:
+                self._receive(self._running.pop(future), _answer_of(future))
+                future = self._finished.get_nowait()
 
     def _receive(self, turn: _Turn[Job], answer: Answer) -> None:
         response = answer if isinstance(answer, Served) else None

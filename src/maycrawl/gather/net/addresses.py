@@ -1,8 +1,11 @@
 """Which addresses a fetch may connect to."""
 
+from functools import lru_cache
+
 from maycrawl.site.served import Reach
 
 
+@lru_cache(maxsize=1024)
 def reach_needed(address: str) -> Reach:
     import ipaddress
 

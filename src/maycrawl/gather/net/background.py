@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 Key = TypeVar("Key")
@@ -18,11 +18,18 @@ _loops: dict[int, asyncio.AbstractEventLoop] = {}
 def event_loop() -> asyncio.AbstractEventLoop:
     if os.getpid() not in _loops:
         fresh = asyncio.new_event_loop()
+        fresh.set_exception_handler(_report)
         if _loops.setdefault(os.getpid(), fresh) is fresh:
             threading.Thread(target=fresh.run_forever, name="maycrawl-net", daemon=True).start()
         else:
             fresh.close()
     return _loops[os.getpid()]
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Users of the library need not close a cache: its connections end with it."""
+    if not context["message"].startswith("Unclosed "):
+        loop.default_exception_handler(context)
 
 
 def in_thread(work: Callable[[], T]) -> Future[T]:

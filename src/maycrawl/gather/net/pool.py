@@ -1,15 +1,21 @@
 """Connections that are kept for reuse, and made only to addresses that passed the guard."""
 
 import asyncio
+import os
+import socket
 import ssl
 import time
 import urllib.request
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any
 
-import httpcore2
-import httpx2
+import aiohttp
+import truststore
+from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.connector import Connection
+from yarl import URL
 
 from maycrawl.errors import FetchError, PrivateAddressError
 from maycrawl.gather.net.background import in_thread
@@ -19,7 +25,8 @@ from maycrawl.site.served import Reach
 _LOOK_UP_LIFE = 60.0
 _MOST_LOOK_UPS_KEPT = 1000
 _IDLE_LIFE = 15.0
-_MOST_IDLE = 12
+_MOST_IDLE_HOSTS = 12
+_LONGEST_HEADER, _MOST_HEADERS = 100_000, 1000
 
 
 class AddressGuard:
@@ -36,7 +43,8 @@ class AddressGuard:
             started = asyncio.wrap_future(in_thread(lambda: self.settings.resolver(host, port)))
             started.add_done_callback(lambda done: self._forget_failure(key, done))
             self._look_ups[key] = (now + _LOOK_UP_LIFE, started)
-        return await asyncio.shield(self._look_ups[key][1])
+        look_up = self._look_ups[key][1]
+        return look_up.result() if look_up.done() else await asyncio.shield(look_up)
 
     def _forget_failure(self, key: tuple[str, int], done: asyncio.Future[list[str]]) -> None:
         if done.exception():
@@ -60,116 +68,141 @@ class AddressGuard:
         return permitted
 
 
-class _GuardedBackend(httpcore2.AsyncNetworkBackend):
-    """Connects to a checked address, not to the name, so a second look-up cannot differ."""
+class _GuardedResolver(AbstractResolver):
+    """A connection goes to a checked address, so a second look-up cannot differ."""
 
     def __init__(self, guard: AddressGuard, reach: Reach) -> None:
         self.guard = guard
         self.reach = reach
 
-    async def connect_tcp(
-        self,
-        host: str,
-        port: int,
-        timeout: float | None = None,
-        local_address: str | None = None,
-        socket_options: Iterable[Any] | None = None,
-    ) -> httpcore2.AsyncNetworkStream:
-        addresses = await self.guard.permitted(host, port, self.reach)
-        for address in addresses:
-            is_last = address == addresses[-1]
-            patience = None if is_last else self.guard.settings.timeout / 3
-            try:
-                return await httpcore2.AnyIOBackend().connect_tcp(
-                    address.partition("%")[0], port, patience
-                )
-            except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
-                if is_last:
-                    raise
-        raise FetchError(f"{host} has no address")
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address.partition("%")[0],
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for address in await self.guard.permitted(host, port, self.reach)
+        ]
+
+    async def close(self) -> None:
+        """It holds nothing."""
+
+
+class Reply(aiohttp.ClientResponse):
+    peer: str | None = None
+    """The server's address, unless it has hung up already."""
+
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        address = connection.transport and connection.transport.get_extra_info("peername")
+        self.peer = address[0] if address else None
+        return await super().start(connection)
+
+
+_Route = tuple[str, Reach | str]
+"""An origin with a proxy or a reach, so that no request inherits a connection it may not make."""
 
 
 class Pool:
     def __init__(self, settings: FetchSettings) -> None:
         self.settings = settings
         self.guard = AddressGuard(settings)
-        self._tls = tls_context()
-        self._pools: dict[Reach | str, httpcore2.AsyncConnectionPool] = {}
-        """By proxy or by reach, so that no request inherits a connection that it may not make."""
+        self._proxies = urllib.request.getproxies() if settings.uses_proxy else {}
+        self._sessions: dict[_Route, aiohttp.ClientSession] = {}
+        self._users: Counter[_Route] = Counter()
+        self._idle: dict[_Route, None] = {}
+        """The oldest first. aiohttp would keep a socket for each of thousands of hosts."""
 
+    @asynccontextmanager
     async def send(
-        self, request: httpcore2.Request, reach: Reach
-    ) -> tuple[httpcore2.Response, Reach]:
+        self, method: str, origin: str, path: str, headers: Mapping[str, str], reach: Reach
+    ) -> AsyncIterator[tuple[Reply, Reach]]:
         """The reply, and the reach that its server's address needs."""
-        if proxy := await self._proxy_for(request.url.origin, reach):
-            return await _send(self._pool(proxy), request), Reach.PUBLIC
-        reply = await _send(self._pool(reach), request)
-        # If the server has hung up already, the narrowest reach is the safe guess.
-        peer = reply.extensions["network_stream"].get_extra_info("server_addr")
-        return reply, self.settings.classify(peer[0]) if peer else Reach.PUBLIC
+        scheme, _, authority = origin.partition("://")
+        url = URL.build(scheme=scheme, authority=authority, path=path, encoded=True)
+        host, port = url.raw_host or "", url.port or 0
+        # aiohttp asks no resolver about a host that is an address, so the guard is asked here too.
+        proxy = await self._proxy_for(scheme, host, port, reach)
+        if not proxy and not await self.guard.permitted(host, port, reach):
+            raise FetchError(f"{host} has no address")
+        session = self._take(route := (origin, proxy or reach))
+        try:
+            async with session.request(
+                method, url, headers=headers, allow_redirects=False, proxy=proxy
+            ) as reply:
+                assert isinstance(reply, Reply)
+                is_known = reply.peer and not proxy  # else the narrowest reach is the safe guess
+                yield reply, self.settings.classify(reply.peer or "") if is_known else Reach.PUBLIC
+        finally:
+            if unused := self._give_back(route):
+                await unused.close()
 
     async def close(self) -> None:
-        for pool in list(self._pools.values()):
-            await pool.aclose()
+        for session in list(self._sessions.values()):
+            await session.close()
 
-    def _pool(self, route: Reach | str) -> httpcore2.AsyncConnectionPool:
-        if route not in self._pools:
-            self._pools[route] = httpcore2.AsyncConnectionPool(
-                ssl_context=self._tls,
-                max_connections=None,
-                max_keepalive_connections=_MOST_IDLE,
-                keepalive_expiry=_IDLE_LIFE,
-                proxy=_parsed_proxy(route) if isinstance(route, str) else None,
-                network_backend=None
-                if isinstance(route, str)
-                else _GuardedBackend(self.guard, route),
+    def _take(self, route: _Route) -> aiohttp.ClientSession:
+        origin, way = route
+        if route not in self._sessions:
+            connector = aiohttp.TCPConnector(
+                resolver=None if isinstance(way, str) else _GuardedResolver(self.guard, way),
+                use_dns_cache=False,
+                ssl=tls_context() if "https:" in f"{origin} {way}" else True,
+                limit=0,
+                keepalive_timeout=_IDLE_LIFE,
             )
-        return self._pools[route]
+            self._sessions[route] = aiohttp.ClientSession(
+                connector=connector,
+                response_class=Reply,
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(),  # the caller has one deadline for all
+                auto_decompress=False,
+                max_line_size=_LONGEST_HEADER,
+                max_field_size=_LONGEST_HEADER,
+                max_headers=_MOST_HEADERS,
+            )
+        self._idle.pop(route, None)
+        self._users[route] += 1
+        return self._sessions[route]
 
-    async def _proxy_for(self, origin: httpcore2.Origin, reach: Reach) -> str | None:
+    def _give_back(self, route: _Route) -> aiohttp.ClientSession | None:
+        """Returns a session that is to be closed, if too many are idle."""
+        self._users[route] -= 1
+        if not self._users[route]:
+            del self._users[route]
+            self._idle[route] = None
+        if len(self._idle) <= _MOST_IDLE_HOSTS:
+            return None
+        del self._idle[oldest := next(iter(self._idle))]
+        return self._sessions.pop(oldest)
+
+    async def _proxy_for(self, scheme: str, host: str, port: int, reach: Reach) -> str | None:
         """The environment's proxy is for public hosts."""
-        host, proxies = origin.host.decode(), urllib.request.getproxies()
-        proxy = proxies.get(origin.scheme.decode()) or proxies.get("all")
-        if not proxy or not self.settings.uses_proxy or urllib.request.proxy_bypass(host):
+        proxy = self._proxies.get(scheme) or self._proxies.get("all")
+        if not proxy or urllib.request.proxy_bypass(host):
             return None
         try:
-            addresses = await self.guard.permitted(host, origin.port, reach)
+            addresses = await self.guard.permitted(host, port, reach)
         except FetchError:
             if reach is not Reach.ANY:
                 raise
             addresses = []  # only the proxy may know the name
         if any(self.settings.classify(address) is not Reach.PUBLIC for address in addresses):
             return None
-        return proxy if "://" in proxy else f"http://{proxy}"
-
-
-def _parsed_proxy(url: str) -> httpcore2.Proxy:
-    if not url.lower().startswith(("http://", "https://")):
-        raise FetchError("the proxy in the environment is not an HTTP proxy")
-    proxy = httpx2.Proxy(url)
-    return httpcore2.Proxy(str(proxy.url), auth=proxy.raw_auth)
-
-
-async def _send(
-    pool: httpcore2.AsyncConnectionPool, request: httpcore2.Request
-) -> httpcore2.Response:
-    """A server may close an idle connection just as we use it. That is no fault, so ask again."""
-    is_reused = True
-
-    async def notice(event: str, details: object) -> None:
-        nonlocal is_reused
-        if event == "connection.connect_tcp.started":
-            is_reused = False
-
-    request.extensions = {"trace": notice}
-    while True:
-        try:
-            return await pool.handle_async_request(request)
-        except (httpcore2.RemoteProtocolError, httpcore2.ReadError, httpcore2.WriteError):
-            if not is_reused:
-                raise
+        proxy = proxy if "://" in proxy else f"http://{proxy}"
+        if not proxy.lower().startswith(("http://", "https://")):
+            raise FetchError("the proxy in the environment is not an HTTP proxy")
+        return proxy
 
 
 @cache
 def tls_context() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
+    """It trusts what the system does, or else what the environment names."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return ssl.create_default_context()
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -47,6 +47,7 @@ _IMAGE_FILE = re.compile(r"\.(?:avif|gif|jpe?g|png|svg|webp)\b", re.IGNORECASE).
 # A candidate's URL runs to the next space, and may hold commas but not end in one.
 _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?!\S)|[^,]*)")
 _REFRESH_URL = re.compile(r"""[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_WHOLE_TAG = re.compile(rb"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""").match
 _IS_INSTANT = re.compile(r"\s*0+\s*[;,]").match
 _ACTING_ATTRIBUTES = frozenset(
     {"data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm"}
@@ -111,7 +112,12 @@ class Directions(NamedTuple):
 
 def read_directions(html: bytes, url: str, charset: str | None) -> Directions:
     """Google heeds a robots tag anywhere in the page, and a canonical only in its head."""
-    tree, rules, canonicals, moved_to = _parsed(html, url, charset), list[PageRule](), [], None
+    tree, rules, canonicals, moved_to = (
+        _parsed(_up_to_last_tag(html), url, charset),
+        list[PageRule](),
+        [],
+        None,
+    )
     for node in tree.css("meta[name], meta[http-equiv], head > link[rel~=canonical i]"):
         has = defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
         if node.tag == "link":
@@ -124,6 +130,13 @@ def read_directions(html: bytes, url: str, charset: str | None) -> Directions:
             for target, _ in _meta_links(has):
                 moved_to = absolute(target, _base_of(tree, url))
     return Directions(rules, list(filter(None, canonicals)), moved_to if moved_to != url else None)
+
+
+def _up_to_last_tag(html: bytes) -> bytes:
+    """What follows the last meta, link or base tag is most of a page, and gives no directions."""
+    last = max(map(html.lower().rfind, (b"<meta", b"<link", b"<base")))
+    tag = _WHOLE_TAG(html, last) if last >= 0 else None
+    return html[: tag.end()] if tag else html
 
 
 def _parsed(html: bytes, label: str, charset: str | None) -> LexborHTMLParser:
