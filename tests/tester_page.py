@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 expect.set_options(timeout=15_000)
-_UNDER_YOUR_SITE = ("One page", "Whole site", "Crawler logs")
+_UNDER_YOUR_SITE = ("One page", "List of URLs", "Whole site", "Crawler logs")
 
 
 class Tab:

@@ -76,7 +76,7 @@ def test_formats(cli):
         (503, {}, "server-error", "error"),
         (429, {}, "rate-limited", "error"),
         (403, {}, "access-denied", "warning"),
-        (404, {}, "no-file", "info"),
+        (404, {}, "rules-not-served", "warning"),
         (301, {"location": "/robots.txt"}, "redirected", "warning"),
         (301, {"location": "/v2/robots.txt"}, "redirected", "info"),
         (200, {"content_type": "text/html"}, "content-type", "warning"),
@@ -121,7 +121,11 @@ def test_variants(site):
     [finding] = findings_in(
         AuditedFile(
             file.robots,
-            Site(file.origins, file.served, comparisons=ask_otherwise(file, fetcher, True, False)),
+            Site(
+                file.origins,
+                file.served,
+                comparisons=ask_otherwise(file, fetcher, True, False, None),
+            ),
         ),
         only="variants-differ",
     )
@@ -216,7 +220,10 @@ def test_as_crawlers_also_asks_for_the_home_page(cli, new_site, ours, words):
     site.routes["/"] = home
     findings = cli("audit", site.url, "--as-crawlers", "--format", "json").json["findings"]
     [found] = [finding for finding in findings if finding["id"] == "home-page-refused"]
-    assert (found["agents"], words in found["message"]) == (["Claude-SearchBot"], True)
+    assert (found["agents"], words in found["message"]) == (
+        ["Claude-SearchBot", "Claude-User"],
+        True,
+    )
 
 
 def test_a_relative_licence_is_mended_where_the_site_is_known(cli):

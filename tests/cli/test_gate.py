@@ -143,7 +143,7 @@ def test_wait_retries_while_a_deploy_spreads(cli, site):
     answers = iter([(503, {}, ""), (200, {}, CLOSED), (200, {}, star())])
     site.routes["/robots.txt"] = lambda handler: next(answers)
     assert gate(cli, star(), f'site = "{site.url}"', "--live", "--wait", 30).code == 0
-    assert len(site.requests) == 3
+    assert site.paths.count("/robots.txt") == 3
 
 
 def test_all_of_a_sitemap_can_be_expected(cli):

@@ -224,8 +224,8 @@ def test_a_page_that_is_not_there_gets_no_green_row(cli, new_site):
 )
 def test_other_ways_to_say_noindex(cli, new_site, meta, agent, is_out):
     site = new_site(star())
-    site.page("/", f"<meta {meta}><p>Text")
-    assert ("noindex" in page(cli, site.url, "--agent", agent)[1]) == is_out
+    site.page("/a", f"<meta {meta}><p>Text")
+    assert ("noindex" in page(cli, f"{site.url}/a", "--agent", agent)[1]) == is_out
 
 
 def test_an_empty_shell_points_to_render(cli, new_site):

@@ -33,6 +33,7 @@ USES = {
     "audit": ["--config c.toml --sitemap {url}/map.txt", "{url} --fix sitemap-relative --dry-run"],
     "generate": ["--from {url} --block GPTBot", "--sitemap {url}/map.txt"],
     "page": ["{url}/a", "index.html --robots {url} --site {url}"],
+    "inspect": ["{url}/a --rate 0 --save maycrawl.jsonl", "--urls list.txt --rate 0 --as-crawlers"],
     "crawl": ["{url}/a --rate 0 --fetch-blocked --save maycrawl.jsonl"],
     "logs": ["a.log --robots {url}", "a.log --site {url} --urls list.txt"],
     "suggest": ["{url} --log a.log --sitemap {url}/map.txt"],

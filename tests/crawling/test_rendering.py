@@ -118,7 +118,7 @@ def test_a_noindex_that_only_the_crawler_gets(cli, new_site):
     meta = "<meta name=robots content=noindex>"
     script = f'fetch("/api/mug").catch(() => document.head.innerHTML += "{meta}")'
     site.page("/", f"<p>Mug<script>{script}</script>")
-    assert "noindex" in cli("page", site.url, "--render", "--format", "json").findings
+    assert "home-page-noindex" in cli("page", site.url, "--render", "--format", "json").findings
 
 
 def test_a_page_that_hangs_never_passes(cli, new_site):

@@ -114,7 +114,8 @@ def test_a_declared_sitemap_that_was_not_read_whole(cli, new_site, fault):
     site.serve("/s.xml", whole[:-30] if fault == "cut off" else whole, status)
     site.otherwise = (200, HTML, "<p>")
     run = crawl(cli, site)
-    assert (run.code, run.json["complete"], "unread-sitemaps" in gaps(run)) == (2, False, True)
+    code = "refused-sitemaps" if fault == "refused" else "unread-sitemaps"
+    assert (run.code, run.json["complete"], code in gaps(run)) == (2, False, True)
 
 
 def test_every_script_is_asked_whether_it_redirects(cli, new_site):
@@ -205,7 +206,7 @@ def test_the_quick_look_says_that_it_is_one(cli, new_site):
     site.serve("/s.xml", status=403)
     run = cli("audit", site.url, "--format", "json")
     assert run.code == 0 and "sitemap-dead" not in run.findings
-    assert {"other-pages", "unread-sitemaps", "scripts", "firewall"} <= gaps(run).keys()
+    assert {"other-pages", "refused-sitemaps", "scripts", "firewall"} <= gaps(run).keys()
     assert gaps(run)["other-pages"]["examples"] == [f"{site.url}/a", f"{site.url}/b"]
 
 

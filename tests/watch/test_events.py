@@ -99,7 +99,7 @@ def test_requests_are_conditional(cli, site):
         if handler.headers["If-None-Match"] == '"v1"'
         else (200, {"ETag": '"v1"'}, RULES)
     )
-    assert [len(watch(cli, site.url)) for _ in range(3)] == [1, 0, 0]
+    assert [len(watch(cli, site.url, "--file-only")) for _ in range(3)] == [1, 0, 0]
     assert [request.headers["If-None-Match"] for request in site.requests] == [None, '"v1"', '"v1"']
 
 

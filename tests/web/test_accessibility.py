@@ -20,6 +20,7 @@ def every_view(tab, site):
         ("AI access", None),
         ("Changes", None),
         ("One page", "Test page"),
+        ("List of URLs", "Inspect"),
         ("Whole site", "Crawl"),
         ("History", "Compare"),
     ]:

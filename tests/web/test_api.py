@@ -154,6 +154,7 @@ def test_every_route_answers_as_its_schema_says(serve, new_site, cli, tmp_path):
         "history/diff": {"site": site.url, "old": 1, "new": 1},
         "watched": {},
         "crawl": {"url": site.url},
+        "inspect": grid | {"private": True},
         "survey": {"sites": [site.url]},
     }
     asked |= {f"download/{name}": grid for name in ("robots", "results", "config", "audit")}
@@ -307,3 +308,8 @@ def test_the_look_at_a_loaded_site_keeps_no_secret_and_an_earlier_one_still_coun
     for seen in (live["seen"], earlier):
         body = {"robots": {"text": star("Disallow: /x/")}, "live": live | {"seen": seen}}
         assert post(url, "audit", body).json()["findings"][0]["id"] == "resource-blocked"
+
+
+def test_a_list_that_a_public_site_may_have_made_reaches_no_private_address(serve, site):
+    reply = post(serve(), "inspect", {"robots": {"text": ""}, "urls": [site.url]}).json()
+    assert (reply["results"][0]["outcome"], site.requests) == ("unknown", [])

@@ -159,7 +159,7 @@ def test_a_list_is_followed_under_the_draft(tab, new_site):
     tab.editor.fill(star())
     tab.click("Inspect again")
     tab.shows("#inspect-result", "none needs an action to be found")
-    tab.field("These URLs should").select_option("gone")
+    tab("#inspect-form select").select_option("gone")
     tab.click("Inspect")
     tab.shows("#inspect-result", "none needs an action to leave search")
 

@@ -115,7 +115,7 @@ class RobotsFile(NamedTuple):
 
 def holds_ignored_rules(served: Served | None) -> bool:
     """A browser shows them, whatever the status."""
-    if not (served and served.error_body) or is_html(served.error_body):
+    if not (served and served.error_body and served.kind == "absent") or is_html(served.error_body):
         return False
     robots = Robots(served.error_body)
     return bool(robots.sitemaps) or any(

@@ -15,7 +15,7 @@ PAGE_WORDS = {
     Advice.GIVE_LOG_TO_LOGS: '"Crawler logs", under "Your site", shows that.',
     Advice.INSPECT: '"List of URLs", under "Your site", follows each URL to its end.',
     Advice.WANT_GONE: '"List of URLs", under "Your site", shows what each one needs.',
-    Advice.LIVE: "The command line's `maycrawl test --live` checks those.",
+    Advice.LIVE: "The command line's --live checks those.",
     Advice.NAME_SITE: "Load your site's robots.txt first.",
     Advice.DRAFT: "Crawl the site again.",
     Advice.ALLOW_PRIVATE: "This server does not reach those.",

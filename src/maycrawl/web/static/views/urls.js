@@ -69,7 +69,12 @@ function take(name, progress, fetchList) {
   readings.set(space, new AbortController());
   const work = async (signal) => {
     const { warnings, errors, needed, ...list } = await fetchList(space, signal);
-    const key = space.attach({ ...listedUrls({ list }), needed, incomplete: errors.slice(0, 10) });
+    const key = space.attach({
+      ...listedUrls({ list }),
+      needed,
+      indexed_though_blocked: list.indexed_though_blocked,
+      incomplete: errors.slice(0, 10),
+    });
     await space.change({
       list: { key, name, warnings },
       fields: { ...space.record.fields, showsTyped: false },
