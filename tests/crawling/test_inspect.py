@@ -46,6 +46,13 @@ def shop(new_site):
     site.page("/alias", f'<meta http-equiv="refresh" content="0; url=/ok">{NOINDEX}')
     site.page("/no-js", '<head><noscript><meta http-equiv="refresh" content="0; url=/meta">')
     site.redirect("/away", "/ok", 302)
+    site.redirect("/to-home", "/")
+    site.redirect("/index.html", "/")
+    site.page("/")
+    for folder in ("", "/x"):
+        site.redirect(f"{folder}/Team", f"{folder}/team/")
+        site.page(f"{folder}/team/")
+    site.redirect("/?p=7", "/ok")
     site.redirect("/into-block", "/x/ok")
     site.redirect("/through-block", "/x/moved")
     site.redirect("/to-nothing", "/missing")
@@ -70,6 +77,11 @@ def shop(new_site):
         ("/moved", "indexable", None, "none", "none"),
         ("/alias", "indexable", None, "none", "none"),
         ("/away", "indexable", None, "none", "fix-redirect"),
+        ("/to-home", "indexable", None, "fix-redirect", "none"),
+        ("/index.html", "indexable", None, "none", "add-noindex"),
+        ("/Team", "indexable", None, "none", "add-noindex"),
+        ("/?p=7", "indexable", None, "none", "add-noindex"),
+        ("/x/Team", "blocked", "redirect", "unblock", "add-noindex-then-unblock"),
         ("/meta", "noindex", None, "remove-noindex", "none"),
         ("/late", "noindex", None, "remove-noindex", "none"),
         ("/a.pdf", "noindex", None, "remove-noindex", "none"),
@@ -169,6 +181,55 @@ def test_drafts_are_judged_live_and_then_offline(cli, inspect, migration):
         assert [cli(command, draft, *saved).code for draft in (good, bad)] == [0, 1]
     assert rows(inspect(f"{old.url}/other", "--crawl", "a.crawl"), "outcome") == [("unknown",)]
     assert len(old.paths + new.paths) == asked
+
+
+def test_a_draft_governs_a_host_that_redirects_its_file_there(cli, inspect, migration):
+    old, new = migration
+    old.redirect("/robots.txt", f"{new.url}/robots.txt")
+    draft = cli.write("d.txt", star("Disallow: /0"))
+    asked = [f"{old.url}/0", "--draft", f"{new.url}={draft}"]
+    assert rows(inspect(*asked, "--save", "a.crawl"), "outcome") == [("blocked",)]
+    assert rows(inspect(*asked, "--crawl", "a.crawl"), "outcome") == [("blocked",)]
+    assert cli("test", draft, "--site", new.url, "--crawl", "a.crawl").code == 1
+
+
+def test_a_wrong_redirect_is_not_mended_at_its_target(inspect, shop):
+    shop.redirect("/old", "/members")
+    assert "change the redirect" in rows(inspect(f"{shop.url}/old"), "advice")[0][0]
+
+
+@pytest.mark.parametrize(
+    ("refused", "outcome", "code"),
+    [("maycrawl", "indexable", 1), ("Googlebot", "indexable", 1), ("/", "refused", 0)],
+)
+def test_a_refusal_proves_nothing_gone_unless_all_get_it(
+    cli, inspect, shop, refused, outcome, code
+):
+    shop.routes["/ok"] = lambda h: (403 if refused in h.headers["User-Agent"] else 200, {}, "")
+    asked = [f"{shop.url}/ok", "--want", "gone"]
+    assert inspect(*asked).code == (1 if refused == "Googlebot" else 2)
+    run = inspect(*asked, "--as-crawlers")
+    expected = ("unknown", 2) if refused == "Googlebot" else (outcome, code)
+    assert (*rows(run, "outcome")[0], run.code) == expected
+    cli.write("maycrawl.toml", '[[expect]]\ncrawlers = ["Googlebot"]\nnot-indexable = ["/ok"]')
+    assert cli("test", "--live", "--site", shop.url).code == code
+
+
+@pytest.mark.parametrize(
+    ("status", "outcome"), [(503, "blocked"), (403, "blocked"), (404, "noindex")]
+)
+def test_the_file_is_asked_for_as_the_crawler_too(inspect, shop, status, outcome):
+    file = shop.routes["/robots.txt"]
+    shop.routes["/robots.txt"] = lambda h: (
+        (status, {}, "") if "Googlebot" in h.headers["User-Agent"] else file
+    )
+    run = inspect(f"{shop.url}/x/meta", f"{shop.url}/ok", "--as-crawlers")
+    assert rows(run, "outcome") == [(outcome,), ("blocked" if status == 503 else "indexable",)]
+
+
+def test_a_folder_is_refused_with_its_files(cli):
+    export(cli, {"Table.csv": "URL\n"})
+    assert "Name one of its files: Table.csv." in cli("inspect", "--urls", "unpacked").words
 
 
 def test_a_draft_is_never_for_a_guessed_host(cli, inspect, migration):

@@ -37,6 +37,14 @@ def test_a_noindex_on_the_home_page(cli, new_site, how):
     assert {run.code for run in everywhere(cli, site).values()} == {0}
 
 
+def test_staging_behind_a_password_is_as_expected(cli, site):
+    for path in ("/", "/robots.txt"):
+        site.serve(path, status=401)
+    assert cli("test", "--live", "--site", site.url).code == 1
+    cli.write("maycrawl.toml", CLOSED.format(site.url))
+    assert cli("test", "--live").code == 0
+
+
 def test_a_site_without_a_file_is_looked_at_too(cli, site):
     site.page("/", NOINDEX)
     assert "home-page-noindex" in cli("audit", site.url, "--format", "json").findings
@@ -173,9 +181,10 @@ def test_audit_tries_the_firewall_on_an_inner_page(cli, new_site, name):
 
 
 @pytest.mark.parametrize(("rule", "is_warned"), [("Disallow: /cart", True), ("Disallow: /", False)])
-def test_logs_see_an_invited_ai_crawler_refused(cli, rule, is_warned):
+@pytest.mark.parametrize("status", [403, 202])
+def test_logs_see_an_invited_ai_crawler_refused(cli, rule, is_warned, status):
     line = '1.2.3.4 - - [10/Dec/2026:00:00:00 +0000] "GET /{} HTTP/1.1" {} 1 "-" "OAI-SearchBot"\n'
-    log = cli.write("log", "".join(line.format(n, 403 if n > 1 else 200) for n in range(42)))
+    log = cli.write("log", "".join(line.format(n, status if n > 1 else 200) for n in range(42)))
     run = cli("logs", log, "--robots", cli.write("r.txt", star(rule)), "--format", "json")
     assert ("crawler-failing" in run.findings) == is_warned
 

@@ -40,7 +40,7 @@ def gather(
     read = collector.finish(files[-1].label if files else None)
     crawled = {graph.origin for graph in read.result.graphs} - {UNKNOWN_ORIGIN}
     site = read.result._replace(
-        origins=own or sorted(crawled),
+        origins=read.result.origins or sorted(crawled),
         served=files[-1].served if files else None,
         drafts={origin: draft.robots for origin, draft in project.drafts.items()},
     )

@@ -69,7 +69,8 @@ class Inspections:
             yield batch, inspected
 
     def of(self, url: str, crawler: Crawler) -> Inspection:
-        return self.inspector.inspection(url, crawler, self.options.as_crawlers)
+        one = self.inspector.inspection(url, crawler, self.options.as_crawlers)
+        return one.as_proof_of_leaving if self.options.want == "gone" else one
 
     def _first_reading(self) -> Iterator[tuple[UrlBatch, list[Inspected]]]:
         for batch, inspected in self.batches():
@@ -119,8 +120,10 @@ def inspect(
     if draft and not site:
         inspector.drafts.setdefault(_only_origin(urls, draft), draft)
     starts = {url: reach_of[origin_of(url) or ""] for b in urls.batches() for url in _full_urls(b)}
-    if not options.saved:
-        inspector.follower.follow(starts)
+    if options.saved:
+        inspector.spread_drafts(graph.files_from)
+    else:
+        inspector.follow(starts)
     for crawler in named.result if options.as_crawlers else ():
         inspector.follow_as(crawler, starts)
     result = Inspections(urls, named.result, inspector, options)
@@ -197,8 +200,9 @@ def _only_origin(urls: UrlTable, draft: RobotsFile) -> str:
 def _about_files(result: Inspections) -> Iterator[Problem]:
     for file in result.files.values():
         yield from [*file.problems(), *file.as_a_draft()]
+    used = {id(file) for file in result.files.values()}
     for origin, draft in result.inspector.drafts.items():
-        if origin not in result.origins:
+        if id(draft) not in used:
             message = f"No URL is on {origin} or leads there, so {draft.label} judged nothing."
             yield Problem("error", "nothing-to-check", f"{message} {Advice.NAME_SITE}")
 
@@ -232,6 +236,6 @@ def _as_graph(result: Inspections, starts: Collection[str], site: str | None) ->
     graph = SiteGraph(site or ends.most_common(1)[0][0], "list")
     for url in starts:
         add_way(graph, way_from(url, steps))
-    graph.files = {origin: file.robots for origin, file in result.inspector.live.files.items()}
+    graph.keep_files(result.inspector.live.files)
     graph.problems = [one for one in _gaps(result) if one.gap and one.gap.code != "firewall"]
     return graph

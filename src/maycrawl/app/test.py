@@ -87,10 +87,9 @@ def run_gate(
             audited = AuditedFile(file.robots, known, crawlers=named.result if agents else ())
             checks.append(_files_check(audited, project.ignored_checks))
         is_absence_meant = environment.has_no_file and file.robots.status in (404, 410)
-        if live:
-            checks = (
-                checks if is_absence_meant else [run.status_check(file.label, file.robots), *checks]
-            )
+        is_locked = file.robots.status == 401 and environment.is_home_unindexable
+        if live and not (is_absence_meant or (is_locked and not repository)):
+            checks.insert(0, run.status_check(file.label, file.robots))
         page_checks, problems = _page_checks(project, file, expectations) if live else ([], [])
         checks += page_checks
         if repository:
@@ -209,7 +208,7 @@ def _files_check(audited: AuditedFile, ignored: Sequence[str]) -> GateCheck:
             example = request_path(one.example) if one.line else one.example
             failures.append(run.Failure(list(one.agents), example, one.line, rule, one.message))
     return GateCheck(
-        "images, videos, link previews and other hosts' files can be fetched", failures
+        "redirects, images, videos, link previews and other hosts' files can be fetched", failures
     )
 
 

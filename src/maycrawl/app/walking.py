@@ -83,7 +83,7 @@ class Visit:
         drafted = {} if even_if_drafted else self._drafts()
         with self._lock:
             self.live.fetch({o: reach for o, reach in origins.items() if o not in drafted})
-            self.graph.files |= {origin: one.robots for origin, one in self.live.files.items()}
+            self.graph.keep_files(self.live.files)
 
     def robots_at(self, origin: str, reach: Reach) -> Robots | None:
         self.fetch_files({origin: reach})

@@ -20,7 +20,7 @@ from maycrawl.gather.readers.url_rows import ChosenColumn, Login, Progress, Read
 from maycrawl.gather.sources import UrlSources
 from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.urls import request_path
-from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.robots_file import RobotsFile, inherited
 from maycrawl.site.served import Reach
 from maycrawl.site.site import Site
 from maycrawl.site.url_store import UrlStore
@@ -116,6 +116,9 @@ class SiteCollector:
     def _rows_of(self, graph: "SiteGraph") -> Iterator[UrlBatch]:
         from maycrawl.site.crawled_urls import CrawledUrls
 
+        sharing = list(inherited(dict.fromkeys(self.own), graph.files_from).keys() - set(self.own))
+        self.own = [*self.own, *sorted(sharing)]
+        self._kept_origins += sharing
         crawled = CrawledUrls(graph, self._kept_origins)
         self._graphs.append(graph)
         self._roles |= crawled.roles()

@@ -64,6 +64,10 @@ def _headline(result: Inspections) -> str:
             by_agent[fate.agent].append(impact)
     is_unknown = any(fate.outcome == "unknown" for fate, _ in result.totals.fates)
     goal = "to leave search" if result.options.want == "gone" else "to be found"
+    if all(fate.outcome == "unknown" for fate, _ in result.totals.fates):
+        return (
+            f"Of {count(total.urls, 'URL')}{total.in_brackets}, none could be followed to its end."
+        )
     if not by_agent:
         seen = " among those that could be seen" if is_unknown else ""
         return (
@@ -75,7 +79,11 @@ def _headline(result: Inspections) -> str:
     part = share(scale.leading(weights) or 0, scale.leading(total.weights) or 0)
     worth = f", with {scale.words(weights, total.weights)} ({part})," if scale.measures else ""
     verb = "needs" if urls == 1 else "need"
-    return f"For {agent}, {urls:,} of {count(total.urls, 'URL')}{worth} {verb} an action {goal}."
+    others = [other for other in by_agent if other != agent]
+    too = f" An action is also needed for {listing(others, 8)}." if others else ""
+    return (
+        f"For {agent}, {urls:,} of {count(total.urls, 'URL')}{worth} {verb} an action {goal}.{too}"
+    )
 
 
 def _total_json(

@@ -2,12 +2,13 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from maycrawl.outcome import Problem
 from maycrawl.protocol.page_rules import PageRule
 from maycrawl.robots import Robots
+from maycrawl.site.robots_file import RobotsFile, redirected_files
 from maycrawl.wording import count
 
 UNKNOWN_ORIGIN = "https://site.invalid"
@@ -116,6 +117,8 @@ class SiteGraph:
         """It was read from a server just now."""
         self.files: dict[str, Robots] = {}
         """The live robots.txt of each origin that it touches, if that gave an answer."""
+        self.files_from: dict[str, Sequence[str]] = {}
+        """By origin: the others whose robots.txt its own redirects through."""
         self.sitemaps: dict[str, ReadSitemap] = {}
         self.withheld: dict[str, str] = {}
         """By URL, the kind of each that leads further and that the live file kept us from."""
@@ -144,6 +147,10 @@ class SiteGraph:
     @property
     def has_pages(self) -> bool:
         return any(page.is_html for page in self.pages)
+
+    def keep_files(self, live: Mapping[str, RobotsFile]) -> None:
+        self.files |= {origin: file.robots for origin, file in live.items()}
+        self.files_from |= redirected_files(live)
 
     def is_own(self, url: str) -> bool:
         return url.startswith(self.origin) and url[len(self.origin) : len(self.origin) + 1] == "/"

@@ -1,6 +1,7 @@
 """A robots.txt with where it came from."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from maycrawl.advice import Advice
 from maycrawl.errors import InputError
@@ -13,6 +14,8 @@ from maycrawl.protocol.templates import template_words
 from maycrawl.protocol.urls import origin_of, split_url
 from maycrawl.robots import Robots
 from maycrawl.site.served import MOST_REDIRECTS, Reach, Served
+
+Draft = TypeVar("Draft")
 
 
 class RobotsFile(NamedTuple):
@@ -111,6 +114,23 @@ class RobotsFile(NamedTuple):
             message = f"{self.label} is {template}. Give the robots.txt that the build writes."
             return [Problem("error", "bad-input", message)]
         return [*(Problem("warning", "robots-file", one) for one in found), *self.how_served]
+
+
+def redirected_files(live: Mapping[str, RobotsFile]) -> dict[str, Sequence[str]]:
+    """By origin: the others whose robots.txt its own redirects through."""
+    return {origin: file.origins[1:] for origin, file in live.items() if file.origins[1:]}
+
+
+def inherited(
+    drafts: Mapping[str, Draft], files_from: Mapping[str, Sequence[str]]
+) -> dict[str, Draft]:
+    """A draft will also govern each origin whose robots.txt redirects to the draft's."""
+    return {
+        origin: drafts[other]
+        for origin, others in files_from.items()
+        for other in reversed(others)
+        if other in drafts
+    }
 
 
 def holds_ignored_rules(served: Served | None) -> bool:

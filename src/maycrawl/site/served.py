@@ -10,6 +10,8 @@ from maycrawl.protocol.urls import split_url
 from maycrawl.wording import count, duration, shorten
 
 MOST_REDIRECTS = 5
+CHALLENGED = 202
+"""Firewalls answer so with a challenge, and a log shows no more of that than the status."""
 READ_BY_GOOGLE = 2 * 1024 * 1024
 """Of a page, and of each file that it loads."""
 

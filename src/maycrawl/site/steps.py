@@ -28,6 +28,7 @@ class Step(NamedTuple):
 
 
 NOT_ASKED = Step(unseen="It was not fetched.")
+ACTS = Step(unseen="Fetching it may do something, such as log out or fill a cart, so it was not.")
 Steps = Mapping[str, Step]
 Way = list[tuple[str, Step]]
 """If the last step still has a target, the redirects never end."""

@@ -4,12 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from maycrawl.site.served import kind_of
+from maycrawl.site.served import CHALLENGED, kind_of
 
 
 def is_failure(status: int | None) -> bool:
     """The answer is neither the file nor word of where it is, or that there is none."""
-    return status is not None and kind_of(status) not in ("file", "absent")
+    return status is not None and (
+        status == CHALLENGED or kind_of(status) not in ("file", "absent")
+    )
 
 
 class Block(NamedTuple):

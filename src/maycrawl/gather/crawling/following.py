@@ -20,11 +20,10 @@ from maycrawl.gather.net.robots_file import robots_request
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.site.served import READ_BY_GOOGLE, Reach
-from maycrawl.site.steps import MOST_HOPS, Step
+from maycrawl.site.steps import ACTS, MOST_HOPS, Step
 from maycrawl.wording import shorten
 
 _HOSTS_AT_ONCE = 8
-_ACTS = Step(unseen="Fetching it may do something, such as log out or fill a cart, so it was not.")
 
 
 class Manners(NamedTuple):
@@ -96,7 +95,7 @@ class Follower:
                 if url in steps or url in under_way or not may_ask(url):
                     self._known -= 1
                 elif acts(request_path(url)):
-                    self._keep(steps, url, _ACTS)
+                    self._keep(steps, url, ACTS)
                 else:
                     under_way.add(url)
                     request = Request(

@@ -60,7 +60,7 @@ def look_at(file: RobotsFile, fetcher: Fetcher, drafted: Collection[str] = ()) -
     with fetcher.limited(fetcher.settings._replace(timeout=timeout)) as hurried:
         others = OriginFiles(hurried, file.robots.catalogue, {})
         others.fetch({origin: walk.reach_of[origin] for origin in hosts[:_MOST_OTHER_HOSTS]})
-    graph.files |= {origin: one.robots for origin, one in others.files.items()}
+    graph.keep_files(others.files)
     graph.problems = list(_softened(graph.problems))
     return [graph]
 

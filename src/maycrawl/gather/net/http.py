@@ -26,6 +26,7 @@ from maycrawl.protocol.urls import as_sent, parts_of, resolve_url, without_passw
 from maycrawl.site.served import MOST_REDIRECTS, Reach, Served
 from maycrawl.wording import shorten
 
+_UNKNOWN_ISSUER = (18, 19, 20, 21)  # OpenSSL's codes
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 _PAUSES_FOR_RESOURCES = (0.1, 0.3, 1.0)
 _BROKEN = (aiohttp.ClientError, HttpProcessingError, OSError, ValueError)
@@ -221,7 +222,9 @@ def _describe(error: Exception) -> str:
     causes, wanting = _causes(error), (ssl.SSLWantReadError, ssl.SSLWantWriteError)
     for cause in reversed(causes):  # the innermost knows why
         if isinstance(cause, ssl.SSLError) and not isinstance(cause, wanting):
-            return f"TLS failed ({getattr(cause, 'verify_message', None) or cause.reason or cause})"
+            why = getattr(cause, "verify_message", None) or cause.reason or cause
+            is_untrusted = getattr(cause, "verify_code", None) in _UNKNOWN_ISSUER
+            return f"TLS failed ({why}{'; SSL_CERT_FILE can name a CA of your own' * is_untrusted})"
     if isinstance(error, aiohttp.ClientConnectorError):
         refused = any(isinstance(cause, ConnectionRefusedError) for cause in causes)
         return f"no connection ({'refused' if refused else error.strerror})"

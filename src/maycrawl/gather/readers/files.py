@@ -9,6 +9,7 @@ from typing import IO
 
 from maycrawl.errors import InputError
 from maycrawl.protocol.urls import FILE_ENDINGS, with_scheme, without_password, without_passwords_in
+from maycrawl.wording import listing
 
 STDIN = "-"
 MEGABYTE = 1024 * 1024
@@ -52,6 +53,10 @@ def open_binary(source: str) -> Iterator[IO[bytes]]:
         )
     try:
         file = open(source, "rb")  # noqa: PTH123, SIM115 (pathlib would slow start-up)
+    except IsADirectoryError:
+        names = listing(sorted(os.listdir(source)), 5)  # noqa: PTH208
+        inside = f" Name one of its files: {names}." if names else ""
+        raise InputError(f"Cannot read {source}: it is a folder.{inside}") from None
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {source}: {getattr(error, 'strerror', error)}.") from None
     with file:

@@ -75,6 +75,7 @@ class _Note(msgspec.Struct, omit_defaults=True):
     withheld: tuple[_Url, str] | None = None
     sitemap: tuple[_Url, str, str] | None = None
     robots: tuple[str, int, bytes] | None = None
+    robots_from: tuple[str, list[str]] | None = None
 
 
 def write_crawl(file: IO[bytes], graph: SiteGraph, clean: Mask, packed: bool) -> None:
@@ -123,6 +124,8 @@ def _notes(graph: SiteGraph, clean: Mask) -> Iterator[_Note]:
         yield _Note(sitemap=(clean(url), clean(declared), clean(fault)))
     for origin, robots in graph.files.items():
         yield _Note(robots=(origin, robots.status, robots.body))
+    for origin, others in graph.files_from.items():
+        yield _Note(robots_from=(origin, list(others)))
 
 
 def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -195,6 +198,8 @@ def read_crawl(label: str, file: IO[bytes], catalogue: Catalogue) -> SiteGraph:
 def _restore(graph: SiteGraph, note: _Note, catalogue: Catalogue) -> None:
     if note.problem:
         graph.problems.append(Problem(*note.problem))
+    if note.robots_from:
+        graph.files_from[note.robots_from[0]] = note.robots_from[1]
     if note.withheld:
         graph.withheld[note.withheld[0]] = note.withheld[1]
     if note.sitemap:

@@ -17,6 +17,7 @@ from maycrawl.site.graph import (
     SiteGraph,
     by_importance,
 )
+from maycrawl.site.robots_file import inherited
 from maycrawl.site.site import Site
 
 PREVIEWERS = ["facebookexternalhit", "Twitterbot"]
@@ -48,7 +49,8 @@ class JudgedGraph:
         self.crawlers = crawlers
         self.drafted = site.drafts.keys()
         governed = [*(site.origins or [graph.origin]), UNKNOWN_ORIGIN]
-        self.files = {**graph.files, **site.drafts, **dict.fromkeys(governed, robots)}
+        given = {**site.drafts, **dict.fromkeys(governed, robots)}
+        self.files = {**graph.files, **inherited(given, graph.files_from), **given}
         """By origin. One that is not known is missing."""
 
     def file_for(self, url: str) -> Robots | None:

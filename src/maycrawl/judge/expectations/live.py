@@ -7,7 +7,7 @@ from functools import partial
 from maycrawl.advice import Advice
 from maycrawl.judge.expectations.model import Expectation, meant_blocks
 from maycrawl.judge.expectations.run import Failure, GateCheck, PlannedCheck
-from maycrawl.judge.inspection import Ending
+from maycrawl.judge.inspection import MEND_HOME_NOINDEX, Ending
 from maycrawl.judge.inspection.actions import next_step
 from maycrawl.judge.inspection.ending import Inspection
 from maycrawl.outcome import Gap, Level, Problem
@@ -35,7 +35,7 @@ def home_guard(
     if not seen:
         return None
     lost = [one for one in seen if one.outcome in ("noindex", "blocked")]
-    hint = 'If that is meant, expect it in maycrawl.toml with not-indexable = ["/"].'
+    hint = MEND_HOME_NOINDEX
     if lost and lost[0].block:
         hint = next_step(lost[0], "found").advice
     failures = [one._replace(hint=hint) for one in _failures("The home page", "/", lost)]
@@ -76,6 +76,9 @@ def _check(name: str, claim: str, url: str, crawlers: Sequence[Crawler], ask: As
     seen = [ask(url, crawler, claim == "reachable") for crawler in crawlers]
     if claim == "reachable":  # it asks the server alone
         seen = [one.without_block for one in seen]
+    elif claim == "not-indexable":
+        seen = [ask(url, one.crawler, True) if one.is_doubtful else one for one in seen]
+        seen = [one.as_proof_of_leaving for one in seen]
     unknown = [one for one in seen if one.outcome == "unknown"]
     failed = [one for one in seen if one.outcome not in (*_MEETS[claim], "unknown")]
     problems = [Problem("error", "fetch-failed", f"{name}: {one.cause}") for one in unknown[:1]]

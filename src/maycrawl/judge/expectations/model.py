@@ -74,6 +74,10 @@ class Environment:
     """The site is meant to answer 404 for its robots.txt."""
 
     @property
+    def is_home_unindexable(self) -> bool:
+        return any("/" in map(request_path, one.not_indexable) for one in self.expectations)
+
+    @property
     def is_closed_to_search(self) -> bool:
         return not {"*", "Googlebot"}.isdisjoint(meant_blocks(self.expectations).whole_site)
 

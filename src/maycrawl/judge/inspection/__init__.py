@@ -26,3 +26,9 @@ Action = Literal[
     "restore",
     "fix-server",
 ]
+
+MEND_HOME_NOINDEX = (
+    'Unless it is meant, remove the noindex. In WordPress, untick "Discourage search engines" '
+    "under Settings, Reading. A header comes from the server, the CDN or the hosting platform. A "
+    'site that is meant to be closed has not-indexable = ["/"] in maycrawl.toml.'
+)

@@ -1,5 +1,6 @@
 """The whole way of a URL, as one crawler meets it."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ _HIDDEN_WORDS: dict[Hidden, str] = {
     "canonical": "a canonical URL",
 }
 _TEMPORARY = (302, 303, 307)
+_SPELLING = re.compile(r"^https?://(?:www\.)?|(?:/index)?\.html?(?=\?|$)|/(?=\?|$)")
+_IS_A_SHORT_LINK = re.compile(r"/(?:index\.php)?\?(?:p|page_id|curid)=\d+$").search
+_IS_HOME = re.compile(r"/(?:\?utm_.*)?").fullmatch
+_WAS_HOME = re.compile(r"(?i)/(?:(?:index|default|home)(?:\.\w+|/)?)?(?:\?.*)?").fullmatch
 BORROWED_NAME = "A firewall may refuse only the borrowed name, and let the real crawler in."
 
 
@@ -46,6 +51,8 @@ class Inspection(NamedTuple):
     block: Hop | None = None
     """The first that the crawler may not fetch."""
     hidden: Hidden | None = None
+    is_doubtful: bool = False
+    """It ends in a refusal that may be only for maycrawl, or only for the borrowed name."""
 
     @property
     def end(self) -> Hop:
@@ -57,12 +64,29 @@ class Inspection(NamedTuple):
         return Inspection(self.crawler, self.hops, self.unblocked, cause, self.unblocked)
 
     @property
+    def as_proof_of_leaving(self) -> "Inspection":
+        """A refusal that the real crawler may never meet takes nothing out of search."""
+        if not self.is_doubtful:
+            return self
+        return self._replace(outcome="blocked" if self.block else "unknown", unblocked="unknown")
+
+    @property
     def is_redirected(self) -> bool:
         return self.hops[0].step.target is not None
 
     @property
     def has_moved_for_good(self) -> bool:
         return self.is_redirected and self.hops[0].step.status not in _TEMPORARY
+
+    @property
+    def leads_home(self) -> bool:
+        return _leads_home(self.hops)
+
+    @property
+    def leads_to_itself(self) -> bool:
+        """To another spelling of its address, or from a short link to the full one."""
+        first, last = (_SPELLING.sub("", hop.url.lower()) for hop in (self.hops[0], self.end))
+        return self.is_redirected and (first == last or bool(_IS_A_SHORT_LINK(self.hops[0].url)))
 
     @property
     def has_broken_redirect(self) -> bool:
@@ -81,14 +105,19 @@ def inspection_of(
         if is_known and not block and hop.verdict and not hop.verdict.allowed:
             block = hop
     ending, cause = _at_the_end(way[-1][1], crawler, ours[-1][1] if ours else None)
+    is_doubtful = ending == "refused" and way[-1][1].status != 401
+    is_doubtful &= not (ours and ours[-1][1].kind == way[-1][1].kind == "refused")
     if block:
         hidden = "redirect" if block.step.target else _HIDDEN.get(ending)
         words = _block_words(block, files[origin_of(block.url) or ""], hidden)
         lead = "It redirects to a blocked URL. " if block is not hops[0] else ""
-        return Inspection(crawler, hops, "blocked", lead + words, ending, cause, block, hidden)
+        return Inspection(
+            crawler, hops, "blocked", lead + words, ending, cause, block, hidden, is_doubtful
+        )
     if not is_known and ending != "unknown":
         ending, cause = "unknown", "The robots.txt of a host on its way is not known."
-    return Inspection(crawler, hops, ending, f"{_redirect_words(hops)}{cause}".strip(), ending)
+    cause = f"{_redirect_words(hops)}{cause}".strip()
+    return Inspection(crawler, hops, ending, cause, ending, is_doubtful=is_doubtful)
 
 
 def _at_the_end(step: Step, crawler: Crawler, ours: Step | None) -> tuple[Ending, str]:
@@ -126,6 +155,8 @@ def _refusal_words(step: Step, crawler: Crawler, ours: Step | None) -> str:
         return f"Asked as {crawler.token}, the server answers with {how}. {BORROWED_NAME}"
     if step.status == 401:
         return "The server asks for a password (HTTP 401)."
+    if ours:
+        return f"The server refuses it with {how}, to maycrawl and to the name of {crawler.token}."
     return f"The server refuses it with {how}. A firewall may do that only to maycrawl."
 
 
@@ -140,11 +171,16 @@ def _block_words(block: Hop, file: RobotsFile, hidden: Hidden | None) -> str:
     return f"{words}, and so hides {_HIDDEN_WORDS[hidden]}." if hidden else f"{words}."
 
 
+def _leads_home(hops: list[Hop]) -> bool:
+    return any(_IS_HOME(request_path(hop.url)) for hop in hops[1:]) and not _WAS_HOME(
+        request_path(hops[0].url)
+    )
+
+
 def _redirect_words(hops: list[Hop]) -> str:
     if len(hops) == 1 or hops[-1].step.target:
         return ""
-    first, last = (request_path(hop.url).partition("?")[0] for hop in (hops[0], hops[-1]))
     how = " for the time being" if hops[0].step.status in _TEMPORARY else ""
-    if last == "/" and not first.startswith("/index.") and first != "/":
+    if _leads_home(hops):
         return f"It redirects{how} to a home page, which search engines may take for a 404. "
     return f"It redirects{how}. "

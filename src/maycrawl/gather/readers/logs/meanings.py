@@ -8,7 +8,7 @@ from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.lookup import token_in
 from maycrawl.errors import InvalidURLError
 from maycrawl.protocol.urls import request_path
-from maycrawl.site.served import kind_of
+from maycrawl.site.served import CHALLENGED, kind_of
 
 _LONGEST_AGENT = 1000
 _PHONES_MODEL = re.compile(r"Android [\d.]+;(?: [a-z]{2}-\w\w;)? [^;()/]*")  # one is CUBOT
@@ -67,11 +67,13 @@ def status_of(text: str) -> int | None:
 
 def is_refusal(status: int | None) -> bool:
     """The server turned the request away, or was not able to take it."""
-    return status in (429, 503) or (status is not None and kind_of(status) in ("refused", "silent"))
+    return status in (CHALLENGED, 429, 503) or (
+        status is not None and kind_of(status) in ("refused", "silent")
+    )
 
 
 def is_success(status: int | None) -> bool:
-    return status is None or 200 <= status < 300 or status == 304
+    return status is None or (200 <= status < 300 and status != CHALLENGED) or status == 304
 
 
 def host_of(text: str) -> str:

@@ -7,6 +7,7 @@ from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import name_of
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
+from maycrawl.judge.inspection import MEND_HOME_NOINDEX
 from maycrawl.judge.inspection.usage import UsageSeen
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.page_rules import PageRule, noindex_for
@@ -39,9 +40,7 @@ def _is_live_home(seen: JudgedGraph, page: Page) -> bool:
     why="The live home page says noindex, so it leaves search however open robots.txt is. Usually "
     "every page does, since a setting for staging went live. It is info if your expectations say "
     "that the site is closed.",
-    remedy='Remove the noindex. In WordPress, untick "Discourage search engines" under Settings, '
-    "Reading. A header comes from the server, the CDN or the hosting platform. If it is meant, "
-    'expect it in maycrawl.toml with not-indexable = ["/"].',
+    remedy=MEND_HOME_NOINDEX,
     about="pages",
 )
 def home_page_noindex(audited: AuditedFile) -> Iterator[Diagnostic]:

@@ -22,6 +22,8 @@ import { job } from "../results.js";
 import { loginFor } from "../sources.js";
 import { anyUrls, anyUrlsIdentity } from "./urls.js";
 
+const isEither = (space) =>
+  lines(space.field("inspectUrls")).length === 0 && space.list?.indexed_though_blocked;
 const FIELDS = ["inspectUrls", "inspectWant", "inspectAgents", "inspectAsCrawlers"];
 const MOST_CAUSES = 100;
 let inspecting;
@@ -88,12 +90,11 @@ function run() {
   const login = loginFor(typed[0] ?? "") ?? loginFor(space.source.site);
   if (withoutPasswords(text) !== text) space.setField("inspectUrls", withoutPasswords(text));
   const agents = space.field("inspectAgents").trim();
-  const isEither = typed.length === 0 && space.list?.indexed_though_blocked;
   inspecting.start("inspect", {
     ...space.about(),
     ...(typed.length > 0 ? { urls: typed, pasted: true } : anyUrls(space)),
     agents: agents ? [agents] : [],
-    want: space.field("inspectWant") || (isEither ? "either" : null),
+    want: space.field("inspectWant") || (isEither(space) ? "either" : null),
     private: typed.length > 0 || Boolean(space.source.private),
     as_crawlers: Boolean(space.field("inspectAsCrawlers")),
     login,
@@ -120,6 +121,9 @@ export function setUpInspect({ may_crawl: mayCrawl }) {
   on("change", () => {
     const space = workspace();
     const known = (space.list?.urls.length ?? 0) + lines(space.field("urls")).length;
+    $("#inspect-form option").textContent = isEither(space)
+      ? "be found or leave: show both ways"
+      : "be found in search";
     $("#inspect-urls").required = known === 0;
     $("#inspect-source").textContent = known
       ? `Leave it empty to take the ${count(known, "URL")} under Test.`
