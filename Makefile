@@ -9,7 +9,7 @@ BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 SHOW = cd examples/shop && printf '\n%s\n\n$$ maycrawl %s\n' "$(1)" "$(2)" \
   && { $(BIN)/maycrawl $(2) || [ $$? = 1 ]; }
 
-.PHONY: demo test lint format bench docs
+.PHONY: demo test test-platforms lint format bench docs
 
 demo: $(VENV)/.installed
 	@$(call SHOW,A shop has drafted a new robots.txt. May Google still fetch its gift guide?,check /blog-gift-guide --robots robots-draft.txt --agent Googlebot)
@@ -19,6 +19,10 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev $(VENV)/sarif-schema.json $(VENV)/axe.js
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# Real WordPress, MediaWiki and Next.js. CONTRIBUTING.md names the Debian packages.
+test-platforms: $(VENV)/.installed-dev $(VENV)/next
+	$(BIN)/pytest -q tests/platforms
 
 lint: $(VENV)/.installed-dev $(BIOME)
 	$(BIN)/ruff check .
@@ -43,6 +47,11 @@ docs: $(VENV)/.installed
 $(BIOME): | $(VENV)/.installed
 	npm install --no-save --no-package-lock --no-audit --no-fund --ignore-scripts \
 	  --prefix $(BIOME_HOME) @biomejs/biome@$(BIOME_VERSION)
+
+$(VENV)/next: | $(VENV)/.installed
+	npm install --no-save --no-package-lock --no-audit --no-fund --ignore-scripts \
+	  --prefix $@.draft next@15.5 react@19 react-dom@19
+	mv $@.draft $@
 
 # OASIS's schema, as Microsoft packs it. Without npm, its test is skipped.
 $(VENV)/sarif-schema.json: $(VENV)/.installed

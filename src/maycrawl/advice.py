@@ -37,6 +37,7 @@ class Advice(Enum):
     EXPLAIN = "Try a URL that it should match with `maycrawl check --explain`."
     DIFF = "`maycrawl diff` shows exactly what differs."
     GENERATE = "`maycrawl generate` writes the lines for you."
+    PRESET = "`maycrawl generate --preset {}` writes the usual ones."
     LET_IN = "`maycrawl generate --from FILE --allow NAME` does that."
     LIST_CRAWLERS = "`maycrawl crawlers` lists them."
 

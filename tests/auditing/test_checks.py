@@ -26,6 +26,16 @@ FAULTS = [
         star("Disallow: /b/", SITEMAP),
     ),
     ("path-never-matches", star("Disallow: http://other.example.com/feed"), None),
+    (
+        "disallow-overridden",
+        star("Disallow: /", "Allow: /projects/", "Disallow: /*/raw/"),
+        star("Disallow: /", "Allow: /projects/", "Disallow: /*/raw/", "Disallow: /projects/*/raw/"),
+    ),
+    (
+        "parameter-only-later",
+        star("Disallow: /*&diff="),
+        star("Disallow: /*&diff=", "Disallow: /*?diff="),
+    ),
     ("path-never-matches", star("Disallow: .docx"), star("Disallow: /*.docx")),
     ("path-never-matches", star("Disallow: .git"), star("Disallow: /.git")),
     ("path-never-matches", star("Disallow: “/à/”"), star("Disallow: /à/")),

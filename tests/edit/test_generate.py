@@ -8,7 +8,7 @@ from support import star
 from maycrawl import audit, diff, parse
 from maycrawl.edit import access
 from maycrawl.edit.access import change_access
-from maycrawl.edit.fresh import PRESETS
+from maycrawl.edit.presets import PRESETS
 from maycrawl.edit.retype import editor_text, retyped
 from maycrawl.errors import ProofError
 

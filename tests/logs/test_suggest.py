@@ -318,7 +318,9 @@ def test_redirects_stay_in_sight(cli):
 
 def test_what_is_left_is_named_and_foreign_evidence_is_doubted(cli):
     run = suggest(cli, [f"/post.php?mode={n}" for n in range(30)], clicks=pages()[:30])
-    assert run.json["unexplained"] == [{"hits": 30, "urls": 30, "example": "/post.php?mode=0"}]
+    assert run.json["unexplained"] == [
+        {"template": "/post.php?mode=", "hits": 30, "urls": 30, "example": "/post.php?mode=15"}
+    ]
     assert "from the same site?" in run.err
 
 

@@ -9,6 +9,13 @@ from support import cases
 SHOWS = {
     "magento-page-cache-serves-old-file": (1, r"/catalogsearch/.* from a cache, 14 hours old.*HIT"),
     "prestashop-second-shop-gets-first-sitemap": (0, r"warning urls-of-another-site.* and none of"),
+    "docs-only-stable-draft": (
+        0,
+        r"every folder but /stable.* stay listed.* noindex or a canonical",
+    ),
+    "forge-allow-beats-wildcard-blocks": (1, r"on line 3 is longer than .* blocks nothing there"),
+    "forum-flood-under-browser-names": (0, r"no declared crawler.* sid=.* robots.txt cannot stop"),
+    "wiki-parameter-only-after-ampersand": (0, r"misses /\?oldid=1.* misses /\?diff=1"),
     "waf-refuses-ai-crawler-on-allowed-path": (0, r"Not checked:.* whether a firewall lets"),
     "waf-refuses-only-the-tester": (0, r"^(?!.*sitemap-dead).*403.* may apply only to maycrawl"),
     "production-sends-x-robots-none": (1, r"error home-page-noindex.* X-Robots-Tag header"),
@@ -51,7 +58,7 @@ def run_case(cli, new_site, case, *command):
     return cli(*map(fill, command or case["command"]))
 
 
-@pytest.mark.parametrize("name", SHOWS)
+@pytest.mark.parametrize("name", CASES)
 def test_the_cause_is_shown(cli, new_site, name):
     run, (code, words) = run_case(cli, new_site, CASES[name]), SHOWS[name]
     assert (run.code, bool(re.search(words, run.words))) == (code, True), run.words

@@ -27,6 +27,7 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.robots import Robots
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.site import Comparisons, Site
+from maycrawl.site.typical import Platform
 from maycrawl.wording import listing
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ class Audit(NamedTuple):
     fixed: Fixed | None = None
     map: SiteMap | None = None
     site: str | None = None
+    platform: Platform | None = None
 
 
 def audit(
@@ -107,6 +109,7 @@ def audit(
             fixed,
             mapped,
             site.origin,
+            audited.platform,
         ),
         problems,
         is_bad=any_at_least(findings, options.fail_on),
@@ -162,6 +165,8 @@ def audited_file(
 def _fix(file: RobotsFile, audited: AuditedFile, fixes: Fixes, ignored: Sequence[str]) -> Fixed:
     if fixes.write and not file.path:
         raise InputError(f"Cannot write to {file.label}. Use --dry-run to see the patch.")
+    if fixes.write:
+        file.refuse_if_built()
     repaired = repair(audited, known_ids(fixes.ids), ignored, safe=fixes.safe)
     if fixes.write and file.path and repaired.applied:
         replace_file(file.path, repaired.robots.body, expected=file.robots.body)

@@ -64,6 +64,8 @@ def generate(
         raise InputError("--write needs a local file given with --from.")
     if file:
         file.require_editable()
+    if file and write:
+        file.refuse_if_built()
     before = file.robots if file else Robots(b"", 200, project.catalogue)
     has_text = bool(before.body.strip())
     if has_text and start.says_anything:
@@ -90,6 +92,7 @@ def generate(
     if _managed(before) != _managed(robots):
         message = "This changes lines that Cloudflare writes. Change those in its settings instead."
         caveats.append(Problem("warning", "side-effect", message))
+    caveats += _lost_grounding(before, robots)
     if answers:
         caveats.append(Problem("note", "side-effect", WHO_HONOURS))
     replaced = {c.token: rules for c in change.blocked if (rules := own_rules(before, c))}
@@ -112,6 +115,22 @@ def _lost_exceptions(before: Robots, change: AccessChange) -> Iterator[Problem]:
         for rule, who in losing.items()
     ]
     yield from (Problem("warning", "side-effect", words) for words in first_few(lost, 4))
+
+
+def _lost_grounding(before: Robots, after: Robots) -> Iterator[Problem]:
+    """Google has one switch for two uses."""
+
+    def is_at_odds(robots: Robots) -> bool:
+        invites = robots.preferences("/", "Googlebot").get("ai-input") == "yes"
+        return invites and not robots.allows("/", "Google-Extended")
+
+    if is_at_odds(after) and not is_at_odds(before):
+        message = (
+            "Blocking Google-Extended also ends Gemini's grounding, so Gemini's answers will not "
+            "draw on the site, although ai-input is yes. To keep that, allow Google-Extended, "
+            "which also allows Gemini's training."
+        )
+        yield Problem("warning", "side-effect", message)
 
 
 def _managed(robots: Robots) -> list[bytes]:

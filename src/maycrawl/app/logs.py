@@ -1,7 +1,7 @@
 """Where do crawlers spend their visits, do they obey, and are they who they claim?"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from maycrawl.advice import Advice
@@ -28,6 +28,7 @@ from maycrawl.robots import Robots
 from maycrawl.site.site import Site
 from maycrawl.site.traffic import Verified
 from maycrawl.site.url_parts import parameters_of, section_of
+from maycrawl.site.url_templates import template_of
 from maycrawl.site.weights import Measure, Scale, Weights
 from maycrawl.wording import listing
 
@@ -38,10 +39,15 @@ class Worth:
     def __init__(self, scale: Scale) -> None:
         self.scale = scale
         self.sections: defaultdict[Measure, Counter[str]] = defaultdict(Counter)
+        self.templates: defaultdict[Measure, Counter[str]] = defaultdict(Counter)
         self.parameters: defaultdict[Measure, Counter[str]] = defaultdict(Counter)
 
     def of_section(self, prefix: str) -> Weights:
         return Weights(**{m: self.sections[m][prefix] for m in self.scale.measures})
+
+    def of_templates(self, templates: Collection[str]) -> Weights:
+        sums = {m: sum(self.templates[m][one] for one in templates) for m in self.scale.measures}
+        return Weights(**sums)
 
     def of_parameter(self, name: str) -> Weights:
         return Weights(**{m: self.parameters[m][name] for m in self.scale.measures})
@@ -103,7 +109,7 @@ def logs(project: Project, sources: UrlSources, options: LogsOptions) -> Outcome
         )
     if not files:
         problems.append(Gap("rules", "whether they obey robots.txt").told(Advice.NAME_SITE))
-    site = Site(origins, traffic=tally.crawlers)
+    site = Site(origins, traffic=tally.crawlers, flood=tally.flood)
     audited = AuditedFile(files.today if files else Robots(b"", 200, project.catalogue), site)
     findings = findings_in(audited, project.ignored_checks, only="logs")
     agents = sorted(tally.crawlers, key=lambda agent: (-tally.crawlers[agent].hits, agent))
@@ -147,6 +153,7 @@ def _worth(project: Project, sources: UrlSources, origins: Sequence[str]) -> Out
         for measure, numbers in batch.numbers.items():
             for path, number in zip(batch.paths, map(round, numbers), strict=True):
                 worth.sections[measure][section_of(path)] += number
+                worth.templates[measure][template_of(path)] += number
                 worth.parameters[measure].update(dict.fromkeys(parameters_of(path), number))
     if read.result.urls.counts and not worth.scale.measures:
         message = f"The list has no column of clicks or visits to show. {Advice.WEIGHT_COLUMN}"
@@ -158,7 +165,12 @@ def _about_the_tally(tally: LogTally, names: Sequence[str]) -> Iterator[Problem]
     if tally.coverage.has_agents and tally.coverage.requests and not tally.crawlers:
         message = f"No request claims to be {listing(names) if names else 'a crawler'}."
         yield Problem("warning", "crawler-name", message)
-    if tally.sections.is_cut or tally.parameters.is_cut or tally.days.is_cut:
+    if (
+        tally.sections.is_cut
+        or tally.templates.is_cut
+        or tally.parameters.is_cut
+        or tally.days.is_cut
+    ):
         message = (
             "There are more sections or parameters than can be kept, so the counts of rare ones "
             "may be too low. Each crawler's totals are exact."

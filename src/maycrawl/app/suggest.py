@@ -16,6 +16,7 @@ from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.waste.choice import Choice, choose
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.outcome import Outcome, Problem, messages
+from maycrawl.site.platform import platform_of, preset_offer
 from maycrawl.wording import count, listing
 
 _THIN_KNOWLEDGE = 20
@@ -50,6 +51,8 @@ def suggest(
     if write and not file.path:
         raise InputError("--write needs a local file.")
     file.require_editable()
+    if write:
+        file.refuse_if_built()
     read = gather(project, sources, [file])
     problems = [*file.problems(), *named.problems, *read.problems]
     problems += verdict_gaps(read.result, file.robots, vouches=True)
@@ -60,7 +63,10 @@ def suggest(
         )
     chosen = {crawler.token.lower() for crawler in named.result}
     counts = (lambda c: c.lower() in chosen) if chosen else partial(roams, project.catalogue)
-    known = Knowledge(read.result.urls, cache(counts))
+    platform = platform_of(file.robots.body.lower().decode("latin-1"), read.result.urls)
+    known = Knowledge(read.result.urls, cache(counts), platform)
+    if offer := preset_offer(platform, file.robots):
+        problems.append(Problem("note", "robots-file", offer))
     _require_enough(known, agents)
     problems += _doubts(known)
     choice, written_to = choose(file.robots, known, only), None

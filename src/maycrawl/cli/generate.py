@@ -6,7 +6,7 @@ from maycrawl.app.generate import NewFile, generate
 from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish, note, write_bytes
-from maycrawl.edit.fresh import PRESETS
+from maycrawl.edit.presets import PRESETS
 from maycrawl.reports.generate import generate_json
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.lookup import expand
+from maycrawl.edit.presets import PRESETS
 from maycrawl.errors import InputError, ProofError
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
@@ -15,36 +16,6 @@ from maycrawl.protocol.urls import resolve_url, without_password
 from maycrawl.robots import Robots
 
 _SEVERAL_URLS = re.compile(r"[,;]?\s+(?=https?://|/)|[,;](?=https?://)")
-_WORDPRESS = ["Disallow: /wp-admin/", "Allow: /wp-admin/admin-ajax.php"]
-
-# Private pages and endless searches only: never styles, scripts or images.
-PRESETS = {
-    "wordpress": _WORDPRESS,
-    "woocommerce": [
-        *_WORDPRESS,
-        "Disallow: /cart/",
-        "Disallow: /checkout/",
-        "Disallow: /my-account/",
-        "Disallow: /*?add-to-cart=",
-        "Disallow: /*&add-to-cart=",
-    ],
-    "shopify": [
-        "Disallow: /admin/",
-        "Disallow: /cart$",
-        "Disallow: /cart/",
-        "Disallow: /checkouts/",
-        "Disallow: /account/",
-        "Disallow: /search?",
-    ],
-    "drupal": [
-        "Disallow: /admin/",
-        "Disallow: /node/add/",
-        "Disallow: /search/",
-        "Disallow: /user/",
-    ],
-    "nextjs": ["Disallow: /api/"],
-    "nuxt": ["Disallow: /api/"],
-}
 
 
 def fresh_file(

@@ -173,6 +173,7 @@ class SiteCollector:
             urls=urls.only(MUST_BE_OPEN) if self.sources.only_wanted else urls,
             graphs=self._graphs,
             traffic=self._readers.tally.crawlers if self.sources.logs else {},
+            flood=self._readers.tally.flood if self.sources.logs else None,
         )
         return Outcome(site, self._problems)
 

@@ -15,7 +15,7 @@ from maycrawl.protocol.statements import FIELDS, USES, Answer, Statement, Use, r
 TRAINING_TOKEN = "__usage_ai-training"
 """Its group is no crawler's: what it disallows, it asks every crawler not to train on."""
 
-_OUTRANKS_THE_TOKEN = "claudebot"  # Anthropic puts a group with this name first
+_OUTRANK_THE_TOKEN = ("claudebot", "google-extended")  # their operators put such a group first
 _REFUSALS_FIRST = {"no": 0, "yes": 1, None: 2}
 
 
@@ -122,7 +122,7 @@ class FileTerms:
         """Crawlers that read the same rules and statements get the same object."""
         if selection not in self._by_selection:
             access, dialect = selection.policy, selection.policy.dialect
-            is_exempt = (selection.group or "").lower() == _OUTRANKS_THE_TOKEN
+            is_exempt = (selection.group or "").lower() in _OUTRANK_THE_TOKEN
             training = None if is_exempt else self.training(dialect)
             runs = [run for field in FIELDS for run in self._own(field, selection)]
             if (selection.group or "").lower() == TRAINING_TOKEN:

@@ -9,6 +9,7 @@ from maycrawl.catalogue.naming import name_each
 from maycrawl.catalogue.operators import WHO_HONOURS
 from maycrawl.judge.auditing.access import Access, Level
 from maycrawl.judge.auditing.uses import UseStanding
+from maycrawl.protocol.cdn import cdn_lines
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
 from maycrawl.wording import line_list, shorten
@@ -71,6 +72,15 @@ def access_caveats(report: Audit) -> list[str]:
     ]
     who = name_each(report.robots.catalogue, tokens, 4)
     caveats = [f"{who} may ignore the file."] if tokens else []
+    managed = cdn_lines(report.robots)
+    by_cdn = [
+        row.token for row in report.access if row.access == "blocked" and row.group_line in managed
+    ]
+    if by_cdn:
+        caveats.append(
+            f"Cloudflare wrote the blocks of {name_each(report.robots.catalogue, by_cdn, 4)} "
+            f"({line_list(managed)}). Change them in its settings, not in your file."
+        )
     return [*caveats, WHO_HONOURS] if report.robots.states_preferences else caveats
 
 

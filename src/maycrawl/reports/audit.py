@@ -15,6 +15,7 @@ from maycrawl.reports.findings import add_finding, finding_json, tally_words
 from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
+from maycrawl.site.platform import preset_offer
 from maycrawl.wording import listing, shorten
 
 _LEVEL_STYLES = {"open": "good", "blocked": "bad"}
@@ -26,6 +27,7 @@ def audit_json(outcome: Outcome[Audit]) -> json_types.AuditJson:
         **document(outcome.problems),
         "source": report.file.label,
         "status": report.robots.status,
+        "platform": report.platform.name if report.platform else None,
         "findings": list(map(finding_json, report.findings)),
         "crawlers": list(map(access_json, report.access)),
         "preferences": [{"line": line, "text": text} for line, text in report.preferences],
@@ -68,6 +70,9 @@ def audit_text(outcome: Outcome[Audit], verbose: bool) -> str:
             text.fact(kind, kind_words(report, kind), pad=15)
     for caveat in access_caveats(report):
         text.add(caveat, 2)
+    if offer := preset_offer(report.platform, report.robots):
+        text.gap()
+        text.add(offer)
     if report.preferences:
         text.heading("Declared usage preferences")
     for preference in report.preferences[:10]:

@@ -295,6 +295,7 @@ class FixedJson(EffectJson):
 class AuditJson(DocumentJson):
     source: str
     status: int
+    platform: str | None
     findings: list[FindingJson]
     crawlers: list[AccessJson]
     preferences: list[PreferenceJson]
@@ -512,6 +513,13 @@ class LoggedSectionJson(TypedDict):
     weights: WeightsJson
 
 
+class LoggedTemplateJson(TypedDict):
+    agent: str
+    template: str
+    hits: int
+    weights: WeightsJson
+
+
 class LoggedParameterJson(TypedDict):
     agent: str
     name: str
@@ -531,8 +539,16 @@ class LogsJson(DocumentJson):
     judged_by: JudgedHitsJson
     crawlers: list[LoggedCrawlerJson]
     sections: list[LoggedSectionJson]
+    templates: list[LoggedTemplateJson]
     parameters: list[LoggedParameterJson]
     findings: list[FindingJson]
+
+
+class TemplateJson(TypedDict):
+    template: str
+    hits: int
+    urls: int
+    example: str
 
 
 class SuggestionJson(TypedDict):
@@ -544,6 +560,7 @@ class SuggestionJson(TypedDict):
     urls: int
     hits_by_agent: dict[str, int]
     examples: list[str]
+    templates: list[TemplateJson]
 
 
 class LeftOutJson(TypedDict):
@@ -552,16 +569,10 @@ class LeftOutJson(TypedDict):
     reason: str
 
 
-class UnexplainedJson(TypedDict):
-    hits: int
-    urls: int
-    example: str
-
-
 class ChoiceJson(TypedDict):
     suggestions: list[SuggestionJson]
     left_out: list[LeftOutJson]
-    unexplained: list[UnexplainedJson]
+    unexplained: list[TemplateJson]
     hits: int
 
 

@@ -1,6 +1,6 @@
 """The output of `logs`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import date, timedelta
 from typing import TypedDict
@@ -15,11 +15,13 @@ from maycrawl.reports.findings import add_finding, finding_json, tally_words
 from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
+from maycrawl.site.url_templates import joined_names
 from maycrawl.site.weights import Weights
 from maycrawl.wording import count, listing, share, shorten
 
 _MOST_IN_JSON = 1000
 _MOST_CRAWLERS, _MOST_IN_DETAIL, _MOST_ROWS = 12, 3, 5
+_MORE_TEMPLATES = 3
 _MOST_EMPTY_DAYS = 800
 
 
@@ -36,7 +38,7 @@ class CrawlerChartsJson(TypedDict):
     days: dict[str, int]
     robots_txt: str
     statuses: list[BarJson]
-    sections: list[BarJson]
+    templates: list[BarJson]
     parameters: list[BarJson]
 
 
@@ -65,11 +67,32 @@ def details(traffic: Traffic, most: int, rows: int) -> list[CrawlerChartsJson]:
             "robots_txt": _in_words(_status_rows(tally.crawlers[agent].robots_txt))
             or "never asked for",
             "statuses": _status_rows(tally.crawlers[agent].statuses),
-            "sections": top(tally.sections, agent, worth.of_section),
+            "templates": [
+                _bar(
+                    name,
+                    hits,
+                    tally.crawlers[agent].hits,
+                    worth.scale.words(earned) if name != OTHER else "",
+                )
+                for name, hits, earned in _templates(traffic, agent, rows + _MORE_TEMPLATES)
+            ],
             "parameters": top(tally.parameters, agent, worth.of_parameter),
         }
         for agent in chosen
     ]
+
+
+def _templates(traffic: Traffic, agent: str, most: int) -> list[tuple[str, int, Weights]]:
+    """The busiest, and then the rest as one."""
+    hits, members = traffic.tally.templates.of(agent), defaultdict[str, list[str]](list)
+    earning = {one for counts in traffic.worth.templates.values() for one in counts}
+    for template, name in joined_names(hits.keys() | earning).items():
+        members[name].append(template)
+    totals = {name: sum(hits[one] for one in same) for name, same in members.items()}
+    names = sorted(totals.keys() - {OTHER}, key=lambda name: (-totals[name], name))[:most]
+    rows = [(n, totals[n], traffic.worth.of_templates(members[n])) for n in names if totals[n]]
+    rest = hits.total() - sum(row[1] for row in rows)
+    return [*rows, (OTHER, rest, Weights())] if rest else rows
 
 
 def _every_day(traffic: Traffic) -> list[str]:
@@ -171,7 +194,7 @@ def logs_text(outcome: Outcome[Traffic], verbose: bool) -> str:
     robots = traffic.judged_by.files.today if traffic.judged_by.files else None
     for finding in traffic.findings:
         add_finding(text, traffic.catalogue, robots, finding, verbose, by_case=True)
-    if traffic.agents:
+    if traffic.agents or traffic.findings:
         text.heading(f"{tally_words(traffic.findings)}.")
     add_trouble(text, outcome.problems)
     return str(text)
@@ -188,11 +211,11 @@ def _add_detail(text: Text, detail: CrawlerChartsJson, verbose: bool) -> None:
         text.fact("days", words, pad=12)
     text.fact("statuses", _in_words(detail["statuses"]), pad=12)
     text.fact("robots.txt", detail["robots_txt"], pad=12)
-    for title, rows in (("sections", detail["sections"]), ("parameters", detail["parameters"])):
+    for title, rows in (("templates", detail["templates"]), ("parameters", detail["parameters"])):
         if rows:
             text.add(title, 2, style="note")
             cells = [
-                [shorten(r["name"], 40), f"{r['hits']:,}", r["share"], r["earns"]] for r in rows
+                [shorten(r["name"], 46), f"{r['hits']:,}", r["share"], r["earns"]] for r in rows
             ]
             text.table(cells, 4)
 
@@ -225,6 +248,11 @@ def logs_json(outcome: Outcome[Traffic]) -> json_types.LogsJson:
             {"agent": a, "prefix": key, "hits": n, "weights": weights_json(worth.of_section(key))}
             for a in traffic.agents
             for key, n in tally.sections.top(a, _MOST_IN_JSON).items()
+        ],
+        "templates": [
+            {"agent": a, "template": name, "hits": hits, "weights": weights_json(earned)}
+            for a in traffic.agents
+            for name, hits, earned in _templates(traffic, a, _MOST_IN_JSON)
         ],
         "parameters": [
             {"agent": a, "name": key, "hits": n, "weights": weights_json(worth.of_parameter(key))}

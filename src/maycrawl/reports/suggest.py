@@ -5,12 +5,13 @@ from collections import Counter
 from maycrawl.app.suggest import Suggested
 from maycrawl.catalogue.entries import GUARDED_TOKENS
 from maycrawl.judge.waste.candidate import TITLES
+from maycrawl.judge.waste.choice import TemplateHits
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
 from maycrawl.reports.terminal import Text
 from maycrawl.reports.trouble import add_trouble
-from maycrawl.wording import count, listing, share, shorten
+from maycrawl.wording import count, first_few, listing, share, shorten
 
 _EVIDENCE = {
     "clicks": "with clicks",
@@ -19,7 +20,7 @@ _EVIDENCE = {
     "crawl": "in a crawl",
     "search": "with visits from search or other sites",
 }
-_MOST_LEFT_OUT = 5
+_MOST_LEFT_OUT, _MOST_TEMPLATES = 5, 5
 
 
 def choice_json(result: Suggested) -> json_types.ChoiceJson:
@@ -32,6 +33,7 @@ def choice_json(result: Suggested) -> json_types.ChoiceJson:
                 "urls": one.urls,
                 "hits_by_agent": dict(one.hits.most_common()),
                 "examples": one.examples,
+                "templates": list(map(_template_json, one.templates)),
             }
             for one in result.choice.suggestions
         ],
@@ -39,12 +41,13 @@ def choice_json(result: Suggested) -> json_types.ChoiceJson:
             {"rules": one.rules, "hits": one.hits, "reason": one.reason}
             for one in result.choice.left_out
         ],
-        "unexplained": [
-            {"hits": hits, "urls": urls, "example": example}
-            for hits, urls, example in result.choice.unexplained
-        ],
+        "unexplained": list(map(_template_json, result.choice.unexplained)),
         "hits": result.hits.total(),
     }
+
+
+def _template_json(one: TemplateHits) -> json_types.TemplateJson:
+    return {"template": one.template, "hits": one.hits, "urls": one.urls, "example": one.example}
 
 
 def suggest_json(outcome: Outcome[Suggested]) -> json_types.SuggestJson:
@@ -105,6 +108,8 @@ def suggest_text(outcome: Outcome[Suggested]) -> str:
         amount = count(one.hits.total(), "more hit" if number else "hit")
         words = f"{amount} on {count(one.urls, 'URL')}, {_share_words(one.hits, hits)}"
         text.fact("saves", words)
+        caught = [f"{shorten(t.template, 100)} ({count(t.hits, 'hit')})" for t in one.templates]
+        text.fact("catches", *first_few(caught, _MOST_TEMPLATES))
         text.fact("such as", *(shorten(example, 200) for example in one.examples))
     if choice.left_out:
         text.heading("Left out")
@@ -112,8 +117,9 @@ def suggest_text(outcome: Outcome[Suggested]) -> str:
         text.bullet(f"{rules[0]} would save {count(gain, 'hit')}. {reason}")
     if choice.unexplained:
         text.heading("Not known to matter, nor to be waste")
-    for gain, urls, example in choice.unexplained:
-        text.bullet(f"{count(gain, 'hit')} on {count(urls, 'URL')} such as {shorten(example)}")
+    for template, gain, urls, example in choice.unexplained:
+        amount = f"{count(gain, 'hit')} on {count(urls, 'URL')}"
+        text.bullet(f"{shorten(template, 100)}: {amount} such as {shorten(example)}")
     text.gap()
     for words in cautions(result):
         text.add(words)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.naming import display_name, name_crawlers, name_each
 from maycrawl.catalogue.operators import WHO_HONOURS, caveat_for
+from maycrawl.protocol.cdn import cdn_lines
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import Use, in_words
@@ -86,6 +87,8 @@ def add_details(
         who = _names(robots.catalogue, [its.agent for _, its in row])
         text.labelled(_label(verdict), who, pad=_LABEL_WIDTH)
         _add_fact(text, "rule", reason_words(verdict, robots))
+        if not verdict.allowed and verdict.line in cdn_lines(robots):
+            _add_fact(text, "source", "Cloudflare wrote that line, so change it in its settings.")
         if robots.exists:
             starts = [group.first_line for group in robots.policy(crawler).groups]
             place = f", from {line_list(starts)}" if starts else ""

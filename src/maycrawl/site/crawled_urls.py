@@ -26,6 +26,7 @@ _MARKS = {
     HREFLANG: Mark.NEEDED,
     "preview-image": Mark.NEEDED,
 }
+_GOOGLEBOT = Crawler("Googlebot")
 _A_FILE = Mark.NEEDED | Mark.WANTED
 
 
@@ -41,10 +42,19 @@ class CrawledUrls:
             for url in (page.url, *page.redirects) if page.form != "sitemap" else ():
                 self._marks[url] = 0
         copies: set[int] = set()
+        pages_by_number = enumerate(graph.pages)
+        kept_out = {
+            n
+            for n, page in pages_by_number
+            if graph.is_kept_out(page.final_url, page.rules, _GOOGLEBOT)
+        }
         for url, kind, pages in graph.references():
             is_file = kind not in PAGE_KINDS
+            marks = int(_MARKS.get(kind, _A_FILE if is_file else 0))
+            if kept_out and kept_out.issuperset(pages):
+                marks &= ~Mark.WANTED.value
             for hop in (url, *(graph.redirects.get(url, ()) if is_file else ())):
-                self._marks[hop] |= int(_MARKS.get(kind, _A_FILE if is_file else 0))
+                self._marks[hop] |= marks
                 if kind != SITEMAP_ENTRY:
                     self._referrers[hop].append(pages)
                 if is_file:
@@ -69,13 +79,12 @@ class CrawledUrls:
 
     def _wanted_pages(self, copies: set[int]) -> set[str]:
         """Not a page with a noindex or a canonical elsewhere, a cart, or one that was blocked."""
-        googlebot = Crawler("Googlebot")
         pages = (
             page
             for number, page in enumerate(self.graph.pages)
             if page.is_html
             and number not in copies
-            and not noindex_for(googlebot, page.rules)
+            and not noindex_for(_GOOGLEBOT, page.rules)
             and not is_private(request_path(page.final_url))
         )
         ways = {url for page in pages for url in (page.url, *page.redirects)}

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from maycrawl.outcome import Problem
-from maycrawl.protocol.page_rules import PageRule
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.page_rules import PageRule, noindex_for
+from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots
 from maycrawl.site.robots_file import RobotsFile, redirected_files
+from maycrawl.site.typical import is_private
 from maycrawl.wording import count
 
 UNKNOWN_ORIGIN = "https://site.invalid"
@@ -154,6 +157,15 @@ class SiteGraph:
 
     def is_own(self, url: str) -> bool:
         return url.startswith(self.origin) and url[len(self.origin) : len(self.origin) + 1] == "/"
+
+    def is_kept_out(self, url: str, rules: Sequence[PageRule], crawler: Crawler) -> bool:
+        """A page, by a noindex of its own. One that the first page has too is a staging site's."""
+        if not noindex_for(crawler, rules):
+            return False
+        first = self.pages[0].rules if self.pages else rules
+        return not noindex_for(crawler, first) or (
+            bool(self.pages) and is_private(request_path(url))
+        )
 
     def add(self, page: Page, links: Iterable[Link] = ()) -> list[Link]:
         """Returns the links that no earlier page had."""

@@ -12,8 +12,9 @@ from maycrawl.site.vocabulary import is_ad_click, is_default_sort, parameter_kin
 RESOURCE = "looks like a file or data that pages load"
 LANDING = "is where an ad or a shopping result leads"
 LATER_PAGE = "is a later page of a list"
+SHORT_LINK = "is a short link to a page"
 _TRACKED = "has only tracking parameters"
-STANDING_FOR_MANY = RESOURCE, LATER_PAGE, _TRACKED
+STANDING_FOR_MANY = RESOURCE, LATER_PAGE, SHORT_LINK, _TRACKED
 """A site has more like these than any log shows."""
 
 _BY_MARK = [
@@ -24,8 +25,11 @@ _BY_MARK = [
 _NEEDED, _LOGGED = Mark.NEEDED.value, Mark.LOG.value
 _EXISTS = (Mark.SERVED | Mark.REDIRECTED).value
 _AD_CHECKS = frozenset({"AdsBot-Google", "AdsBot-Google-Mobile", "AdIdxBot"})
+# A forge's page about a file, or an old state of one, ends in the file's name and is none.
+_shows_a_file = re.compile(r"(?:/[^/?]+){2,}?/(?:blame|annotate|blob|commits?|src/branch)/").match
 _IS_DATA = re.compile(
     r"[^?]*(?:/(?:api|ajax|graphql|wp-json|_next|\.well-known)(?:[/?]|$)|admin-ajax\.php"
+    r"|/(?:load|api|rest|css|js|fetch)\.php"
     r"|\.(?:xml|txt|rss|mp4|webm|mp3|wasm|eot|bmp|map|webmanifest)(?:\?|$))",
     re.IGNORECASE,
 ).match
@@ -36,7 +40,11 @@ def why_it_matters(path: str, marks: int) -> str | None:
     for mark, reason in _BY_MARK:
         if marks & mark:
             return reason
-    if marks & (_NEEDED | _EXISTS) and _is_resource(path):
+    if (
+        marks & (_NEEDED | _EXISTS)
+        and _is_resource(path)
+        and (marks & _NEEDED or not _shows_a_file(path))
+    ):
         return RESOURCE
     if marks & _NEEDED:
         return "the site's own pages or sitemaps rely on"

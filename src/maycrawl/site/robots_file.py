@@ -29,6 +29,8 @@ class RobotsFile(NamedTuple):
     """From this machine's disk or standard input."""
     fetched_at: float | None = None
     """For a live file that was not fetched just now, in seconds since 1970."""
+    is_built: bool = False
+    """It was found in a project's build output."""
 
     @property
     def origin(self) -> str | None:
@@ -64,6 +66,10 @@ class RobotsFile(NamedTuple):
             )
         if other := self.hides_its_rules:
             raise InputError(f"{self.label} is no robots.txt to {purpose}: it is {other}.")
+
+    def refuse_if_built(self) -> None:
+        if self.is_built:
+            raise InputError(f"The next build would undo an edit of {self.label}. Edit its source.")
 
     def require_editable(self) -> None:
         self.require_rules("edit")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maycrawl.robots import Robots
 from maycrawl.site.graph import SiteGraph
 from maycrawl.site.served import Served
-from maycrawl.site.traffic import CrawlerTally
+from maycrawl.site.traffic import CrawlerTally, Flood
 from maycrawl.site.urls import UrlTable
 
 
@@ -35,6 +35,7 @@ class Site(NamedTuple):
     """Its pages and what they refer to, from crawls or a quick look."""
     traffic: Mapping[str, CrawlerTally] = {}
     """By crawler, from logs."""
+    flood: Flood | None = None
     comparisons: Comparisons = Comparisons()
 
     @property

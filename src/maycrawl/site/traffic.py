@@ -34,6 +34,17 @@ class Verified(NamedTuple):
     """Verified requests for robots.txt that did not fail."""
 
 
+class Flood(NamedTuple):
+    """Requests for ever new pages, under browsers' names and with no referrer."""
+
+    hits: int
+    of_all: int
+    addresses: int
+    templates: list[tuple[str, int]]
+    parameters: list[str]
+    """Those that most of them carry."""
+
+
 @dataclass
 class CrawlerTally:
     hits: int = 0

@@ -43,16 +43,30 @@ class TypicalUrl(NamedTuple):
     platform: str = ""
 
 
-class _Platform(NamedTuple):
+class _PlatformFiles(NamedTuple):
     signs: list[str]
     folders: list[str]
     urls: list[TypicalUrl]
     lacks: list[str]
 
 
+class Platform(NamedTuple):
+    name: str
+    preset: str
+    in_urls: list[str]
+    in_file: list[str]
+    short_link: str = ""
+    is_seen: bool = False
+    """In the site's own URLs, and not only in its robots.txt."""
+
+    def is_short_link(self, path: str) -> bool:
+        return bool(self.short_link and re.search(rf"[?&]{self.short_link}=\d", path))
+
+
 class Words(NamedTuple):
     sections: list[str]
     inner: list[str]
+    common: list[str]
     rare: list[str]
     usual: list[str]
     private: list[str]
@@ -64,7 +78,8 @@ class Words(NamedTuple):
 class Model(NamedTuple):
     roles: dict[str, Role]
     urls: list[TypicalUrl]
-    platforms: list[_Platform]
+    platforms: list[_PlatformFiles]
+    known: list[Platform]
     words: Words
 
 
@@ -75,14 +90,17 @@ def model() -> Model:
         {name: Role(**role) for name, role in data["roles"].items()},
         [TypicalUrl(p, role) for role, paths in data["urls"].items() for p in _spelt_out(paths)],
         list(map(_platform, data["platforms"])),
+        [Platform(**entry) for entry in data["known"]],
         Words(**{name: text.split() for name, text in data["words"].items()}),
     )
 
 
-def _platform(entry: dict[str, Any]) -> _Platform:
+def _platform(entry: dict[str, Any]) -> _PlatformFiles:
     paths = _spelt_out(entry.get("paths", []))
     urls = [TypicalUrl(path, entry.get("role") or role_of(path), entry["name"]) for path in paths]
-    return _Platform(entry.get("signs", []), entry.get("folders", []), urls, entry.get("lacks", []))
+    return _PlatformFiles(
+        entry.get("signs", []), entry.get("folders", []), urls, entry.get("lacks", [])
+    )
 
 
 @cache
@@ -110,7 +128,9 @@ def role_of(path: str) -> str:
     return "query" if query else "page"
 
 
-def typical_urls(text: str, rules: Iterable[Rule]) -> list[TypicalUrl]:
+def typical_urls(
+    text: str, rules: Iterable[Rule], platform: Platform | None = None
+) -> list[TypicalUrl]:
     """Those of any site, and those of each platform that the file shows signs of."""
     patterns = [rule.pattern for rule in rules if not rule.allow]
     of_platforms: list[TypicalUrl] = []
@@ -124,7 +144,14 @@ def typical_urls(text: str, rules: Iterable[Rule]) -> list[TypicalUrl]:
                 for prefix in _prefixes(folder, patterns, is_distinctive=bool(signs)):
                     urls += (url._replace(path=prefix + url.path) for url in within)
     absent = absent_prefixes(text)
-    return of_platforms + [url for url in of_any_site if not url.path.startswith(absent)]
+    of_any_site = [url for url in of_any_site if not url.path.startswith(absent)]
+    return [url for url in of_platforms + of_any_site if not platform or _fits(url, platform)]
+
+
+def _fits(url: TypicalUrl, platform: Platform) -> bool:
+    """Where a platform was seen, its pages take their styles and scripts from its own folders."""
+    is_anyones_code = not url.platform and url.role in ("stylesheet", "script", "font")
+    return not (platform.is_seen and is_anyones_code) and not platform.is_short_link(url.path)
 
 
 def absent_prefixes(text: str) -> tuple[str, ...]:

@@ -15,10 +15,15 @@ _APACHE_INDEX_ORDER = re.compile(r"[NMSD](?:;O=[AD])?").fullmatch
 
 
 @cache
+def _words(table: str) -> dict[str, list[str]]:
+    data = tomllib.loads(files("maycrawl.site").joinpath("words.toml").read_text("utf-8"))
+    return {kind: words.split() for kind, words in data[table].items()}
+
+
+@cache
 def _kinds(table: str) -> dict[str, str]:
     """Of two kinds that hold a word, the later one counts."""
-    data = tomllib.loads(files("maycrawl.site").joinpath("words.toml").read_text("utf-8"))
-    return {word: kind for kind, words in data[table].items() for word in words.split()}
+    return {word: kind for kind, words in _words(table).items() for word in words}
 
 
 def _letters(name: str) -> str:
@@ -67,6 +72,15 @@ def folder_kind(name: str) -> str:
         if re.search(r"\d", name)
         else _kinds("folders").get(_letters(name.partition(".")[0]), "")
     )
+
+
+@lru_cache(maxsize=4096)
+def view_kinds(name: str) -> frozenset[str]:
+    """The lists under [views] that hold the word."""
+    if len(name) > 30 or re.search(r"\d", unquote(name)):
+        return frozenset()
+    word = _letters(name)
+    return frozenset(kind for kind, words in _words("views").items() if word in words)
 
 
 def is_default_sort(value: str) -> bool:

@@ -13,6 +13,9 @@ _ONE_WORD = re.compile(r"([/?&]?)([a-z]+)([/=?]|\.[a-z]{3,4}|)").fullmatch
 _ENDS_IN_A_WORD = re.compile(r"(.*[/?&])([a-z]+)()").fullmatch
 
 
+_SHORT = 3
+
+
 def is_bare_prefix(rule: Rule) -> bool:
     """A Disallow such as `/blog`, which reads like a folder and matches like a prefix."""
     name = rule.glob[0].rpartition("/")[2]
@@ -101,6 +104,8 @@ def _words_around(piece: str, left: bool, right: bool, in_query: bool) -> list[t
         tiers = [([parameter.partition("=")[0] for parameter in words.parameters], True)]
     else:
         tiers = [(words.sections, True), (words.inner, True), (words.rare, False)]
+        if len(piece) <= _SHORT:  # so few letters are part of many everyday words
+            tiers.insert(2, (words.common, True))
 
     def holds(word: str) -> bool:
         if word == piece or (word.startswith(piece) and _INFLECTION.fullmatch(word[len(piece) :])):

@@ -32,6 +32,7 @@ PAGE_WORDS = {
     Advice.EXPLAIN: "Try a URL that it should match under Test.",
     Advice.DIFF: "The Changes view shows exactly what differs.",
     Advice.GENERATE: "The AI access view writes the lines for you.",
+    Advice.PRESET: 'Under AI access, the platform "{}" gives the usual ones.',
     Advice.LET_IN: "A tick under AI access does that.",
     Advice.LIST_CRAWLERS: "The AI access view lists them.",
 }

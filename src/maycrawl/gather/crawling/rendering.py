@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from maycrawl.outcome import Gap, Level, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.robots import Robots
-from maycrawl.site.graph import STYLESHEET, Link, Rendering, SiteGraph, shown
+from maycrawl.site.graph import LINK, STYLESHEET, Link, Rendering, SiteGraph, shown
 from maycrawl.site.served import READ_BY_GOOGLE, Reach, Served
 from maycrawl.wording import count, shorten
 
@@ -48,6 +48,7 @@ _PREFLIGHT_ANSWERS = {
     "access-control-request-method": "access-control-allow-methods",
     "access-control-request-headers": "access-control-allow-headers",
 }
+_DATA_OF_A_PAGE = re.compile(r"/(?:_payload|__data)\.json$")  # of Nuxt and SvelteKit
 # Scripts that write no spaces count by the character.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")
 
@@ -105,7 +106,7 @@ class Renderer:
         seen = self._load(visit)
         if seen is None:
             return document
-        views = [seen]
+        views, measured = [seen], len(self.graph.renderings)
         for crawler in self.crawlers:
             as_crawler = _Load(page, crawler)
             is_same = not any(self._forbids(crawler, url, page.reach) for url in visit.sent)
@@ -117,6 +118,9 @@ class Renderer:
                 )
                 views += [] if is_same else [theirs]
             visit.needed |= as_crawler.needed
+            visit.prefetched |= as_crawler.prefetched
+            visit.unsent |= as_crawler.unsent
+            visit.withheld |= as_crawler.withheld
         links, rules = [*document.links, *visit.needed], list(document.rules)
         unfollowed = set(document.unfollowed)
         for view in views:  # an app may add a noindex only when its data is refused
@@ -126,6 +130,12 @@ class Renderer:
                 rules += late.rules
                 unfollowed.update(late.unfollowed)
         links = _one_kind_each(document.links, links)
+        if not any(one.lost_share for one in self.graph.renderings[measured:]):
+            links = _without_prefetches(links, visit.prefetched)
+        if not all(self.graph.is_kept_out(page.url, rules, crawler) for crawler in self.crawlers):
+            needed = {url for url, _ in links}
+            self._unsent |= visit.unsent
+            self._withheld |= {url: None for url in visit.withheld if url in needed}
         return Contents("html", list(dict.fromkeys(rules)), links, unfollowed, hash(seen.text))
 
     def _load(self, load: "_Load") -> Shown | None:
@@ -161,13 +171,15 @@ class Renderer:
         if asked.method == "OPTIONS" and "access-control-request-method" in headers:
             return _preflight(url, headers)
         load.needed[url, _KINDS.get(asked.resource_type, "data")] = None
+        if _says_prefetch(headers):
+            load.prefetched.add(url)
         if asked.method not in ("GET", "HEAD") or acts(request_path(url)):
-            self._unsent[f"{asked.method} {shown(url)}"] = None
+            load.unsent[f"{asked.method} {shown(url)}"] = None
             return None
         # A public file must not lead inward by a redirect, even on a private page.
         reach = min(page.reach, load.redirected.get(url, page.reach))
         if not await asyncio.to_thread(self.may_send, url, reach):
-            self._withheld[url] = None
+            load.withheld[url] = None
             return None
         if load.crawler is not None and (
             await asyncio.to_thread(self._forbids, load.crawler, url, reach)
@@ -260,9 +272,12 @@ class _Load:
         self.page = page
         self.crawler = crawler
         self.requests = 0
+        self.prefetched: set[str] = set()
         self.oversized = False
         self.needed: dict[Link, None] = {}
         self.sent: dict[str, None] = {}
+        self.unsent: dict[str, None] = {}
+        self.withheld: dict[str, None] = {}
         self.redirected: dict[str, Reach] = {}
 
 
@@ -273,6 +288,25 @@ def _preflight(url: str, headers: dict[str, str]) -> Served:
     ]
     agreed.append(("access-control-allow-credentials", "true"))
     return Served(url, 204, agreed, b"", [], False, Reach.PUBLIC)
+
+
+def _says_prefetch(headers: dict[str, str]) -> bool:
+    purposes = (headers.get(name, "") for name in ("purpose", "sec-purpose"))
+    return any("prefetch" in text for text in (*headers, *purposes))
+
+
+def _without_prefetches(links: Sequence[Link], declared: Collection[str]) -> list[Link]:
+    """An app asks early for the pages that it links to. The page at hand does without them."""
+
+    def page_of(url: str) -> str:
+        return _DATA_OF_A_PAGE.sub("", url.partition("?")[0]).rstrip("/")
+
+    linked = {page_of(url) for url, kind in links if kind == LINK}
+    return [
+        (url, kind)
+        for url, kind in links
+        if kind != "data" or not (url in declared or "_rsc=" in url or page_of(url) in linked)
+    ]
 
 
 def _one_kind_each(in_markup: Sequence[Link], links: Sequence[Link]) -> list[Link]:

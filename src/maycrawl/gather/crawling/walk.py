@@ -26,7 +26,9 @@ from maycrawl.gather.readers.css import read_css
 from maycrawl.gather.readers.files import MEGABYTE
 from maycrawl.gather.readers.logs.meanings import host_of
 from maycrawl.outcome import Gap, Level
+from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.formats import is_html
+from maycrawl.protocol.page_rules import rules_for
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.site.graph import (
     LINK,
@@ -53,6 +55,9 @@ PAGE, PROBE = "page", "probe"
 
 def _any_url(url: str) -> bool:
     return True
+
+
+_GOOGLEBOT = Crawler("Googlebot")
 
 
 class Itinerary(NamedTuple):
@@ -366,7 +371,16 @@ class Walk:
             path = request_path(page.final_url)
             if contents.form == "html":
                 self._frontier.note_page(path, contents.words, kept)
+            if self._is_a_dead_end(page):
+                contents = contents._replace(unfollowed={url for url, kind in kept if kind == LINK})
             self._offer(kept, contents, errand.due and Due(path, shape_of(path), errand.due.steps))
+
+    def _is_a_dead_end(self, page: Page) -> bool:
+        """It says noindex and nofollow, as a wiki's old versions do, which never end."""
+        said = {one.rule for one in rules_for(_GOOGLEBOT, page.rules)}
+        return not said.isdisjoint(("nofollow", "none")) and self.graph.is_kept_out(
+            page.final_url, page.rules, _GOOGLEBOT
+        )
 
     def _offer(self, links: Iterable[Link], contents: Contents, found_on: Due | None) -> None:
         start, own = len(self.graph.origin), f"{self.graph.origin}/"

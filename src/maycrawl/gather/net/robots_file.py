@@ -42,7 +42,13 @@ def fetch_robots(
 def load_robots(source: str, fetcher: Fetcher, catalogue: Catalogue | None = None) -> RobotsFile:
     if url := as_url(source):
         return fetch_robots(url, fetcher, catalogue)
+    is_built = False
     if os.path.isdir(source):  # noqa: PTH112 (pathlib would slow start-up)
-        source = os.path.join(source, "robots.txt")  # noqa: PTH118
+        folder, source = source, os.path.join(source, "robots.txt")  # noqa: PTH118
+        if not os.path.lexists(source):
+            from maycrawl.gather.readers.built_file import robots_in
+
+            source, is_built = robots_in(folder)
     robots = Robots(read_bytes(source, LOCAL_LIMIT), 200, catalogue)
-    return RobotsFile(label_of(source), robots, None if source == STDIN else source, is_local=True)
+    path = None if source == STDIN else source
+    return RobotsFile(label_of(source), robots, path, is_local=True, is_built=is_built)

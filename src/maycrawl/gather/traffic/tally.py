@@ -2,23 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
 from maycrawl.gather.readers.logs.coverage import Coverage
 from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, STATUS, TARGET, TIME, Hit
-from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, path_of, status_of
+from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, status_of
 from maycrawl.gather.readers.logs.times import moment_of
 from maycrawl.gather.traffic.counts import OTHER, Counts
 from maycrawl.gather.traffic.live_files import LiveFiles
+from maycrawl.gather.traffic.strays import Strays
+from maycrawl.gather.traffic.targets import LONGEST_KEPT, parts_of_target
 from maycrawl.protocol.patterns import ROBOTS_PATH
-from maycrawl.site.traffic import CrawlerTally, is_failure
-from maycrawl.site.url_parts import parameters_of, section_of
+from maycrawl.site.traffic import CrawlerTally, Flood, is_failure
 
 _MOST_CRAWLERS = 2000
 _MOST_PEOPLE = 200_000
-_LONGEST_CACHED = 500
 
 
 class LogQuestion(NamedTuple):
@@ -35,6 +34,8 @@ class LogTally:
         self.coverage = Coverage()
         self.crawlers: dict[str, CrawlerTally] = {}
         self.days, self.sections, self.parameters = Counts(), Counts(), Counts()
+        self.templates = Counts()
+        self.strays = Strays()
         self.senders, self.blocked_senders = Counts(), Counts()
         """Of all hits, and of forbidden ones. A sender is the forwarded addresses and then the one
         that connected, with commas between."""
@@ -46,8 +47,13 @@ class LogTally:
     def _counts(self) -> list[Counts]:
         return [value for value in vars(self).values() if isinstance(value, Counts)]
 
+    @property
+    def flood(self) -> Flood | None:
+        return self.strays.flood(self.coverage.requests)
+
     def merge(self, other: "LogTally") -> None:
         self.coverage.merge(other.coverage)
+        self.strays.merge(other.strays)
         for agent, crawler in other.crawlers.items():
             self.crawlers.setdefault(agent, CrawlerTally()).merge(crawler)
         for mine, theirs in zip(self._counts, other._counts, strict=True):
@@ -60,6 +66,8 @@ class LogTally:
         for hit in hits:
             by_claim[claims[hit[AGENT]]].append(hit)
         people = by_claim.pop("", [])
+        if not question.agents:
+            self.strays.add(people)
         if question.wants_addresses and len(self.peoples_senders) < _MOST_PEOPLE:
             self.peoples_senders.update(map(_sender, people))
         for agent, same in by_claim.items():
@@ -75,12 +83,12 @@ class LogTally:
         crawler.statuses.update(statuses)
         moments = list(map(moment_of, map(itemgetter(TIME), hits)))
         self.days.add(agent, Counter(moment.local[:10] for moment in moments if moment))
-        targets = map(itemgetter(TARGET), hits)
-        urls = [_parts(t) if len(t) > _LONGEST_CACHED else _cached_parts(t) for t in targets]
-        self.sections.add(agent, Counter(section for _, section, _ in urls))
+        urls = list(map(parts_of_target, map(itemgetter(TARGET), hits)))
+        self.sections.add(agent, Counter(section for _, section, _, _ in urls))
+        self.templates.add(agent, Counter(template for _, _, template, _ in urls))
         self.parameters.add(agent, Counter(name for *_, names in urls for name in names))
         files, blocked, served, unserved = question.files, [], [], []
-        for hit, (path, _, _), status, moment in zip(hits, urls, statuses, moments, strict=True):
+        for hit, (path, *_), status, moment in zip(hits, urls, statuses, moments, strict=True):
             seconds = moment and moment.seconds
             if files:
                 crawler.by_history += files.is_in_history(seconds)
@@ -95,22 +103,13 @@ class LogTally:
                     crawler.turned_away += 1
                 else:
                     crawler.blocked[block] += 1
-                    crawler.examples.setdefault(block, path[:_LONGEST_CACHED])
+                    crawler.examples.setdefault(block, path[:LONGEST_KEPT])
                     blocked.append(hit)
         if question.wants_addresses:
             self.senders.add(agent, Counter(map(_sender, hits)))
             self.blocked_senders.add(agent, Counter(map(_sender, blocked)))
             self.served_senders.add(agent, Counter(map(_sender, served)))
             self.unserved_senders.add(agent, Counter(map(_sender, unserved)))
-
-
-def _parts(target: str) -> tuple[str, str, tuple[str, ...]]:
-    if not (path := path_of(target)):
-        return "", OTHER, ()
-    return path, section_of(path), tuple(parameters_of(path))
-
-
-_cached_parts = lru_cache(maxsize=20_000)(_parts)
 
 
 def _sender(hit: Hit) -> str:

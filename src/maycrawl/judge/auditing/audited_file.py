@@ -9,6 +9,7 @@ from maycrawl.edit.signals import readers_of_groups
 from maycrawl.judge.auditing.blocked_urls import BlockedUrls
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
 from maycrawl.judge.auditing.losses import Loss, losses_of
+from maycrawl.judge.auditing.real_misses import RealMisses
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Closure, Prover
 from maycrawl.proofs.site_block import NOTHING_MEANT, MeantBlocks, SiteBlock, site_blocks
@@ -19,8 +20,9 @@ from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.protocol.terms import Terms
 from maycrawl.robots import Robots, every_crawler
+from maycrawl.site.platform import platform_of
 from maycrawl.site.site import Site
-from maycrawl.site.typical import typical_urls
+from maycrawl.site.typical import Platform, typical_urls
 from maycrawl.wording import shorten
 
 
@@ -48,8 +50,21 @@ class AuditedFile:
 
     @cached_property
     def text(self) -> str:
-        """In lower case, to look for the signs of a platform."""
-        return self.robots.body.lower().decode("latin-1")
+        """In lower case, to look for the signs of platforms. One that was seen adds its own."""
+        seen = (
+            self.platform.in_urls + self.platform.in_file
+            if self.platform and self.platform.is_seen
+            else []
+        )
+        return "\n".join([self.robots.body.lower().decode("latin-1"), *seen])
+
+    @cached_property
+    def platform(self) -> Platform | None:
+        return platform_of(self.robots.body.lower().decode("latin-1"), self.site.urls)
+
+    @cached_property
+    def real_misses(self) -> RealMisses:
+        return RealMisses(self.robots, self.site.urls)
 
     @cached_property
     def blocked_urls(self) -> BlockedUrls:
@@ -63,7 +78,10 @@ class AuditedFile:
 
     def real_example(self, rule: Rule, roles: Iterable[str]) -> str | None:
         paths = (self.blocked_urls.examples.get((rule.line, role)) for role in roles)
-        return next(filter(None, paths), None)
+        real = (path for path in paths if path)
+        return next(
+            (p for p in real if not (self.platform and self.platform.is_short_link(p))), None
+        )
 
     @cached_property
     def search_policies(self) -> dict[Policy, list[str]]:
@@ -80,7 +98,9 @@ class AuditedFile:
     def losses(self) -> list[Loss]:
         by_line: dict[int | None, Loss] = {}
         for policy, tokens in self.search_policies.items():
-            for loss in losses_of(policy, tokens, typical_urls(self.text, policy.rules)):
+            for loss in losses_of(
+                policy, tokens, typical_urls(self.text, policy.rules, self.platform)
+            ):
                 by_line.setdefault(loss.rule.line, loss)
         return list(by_line.values())
 

@@ -15,6 +15,8 @@ TITLES = {
     "filter": "Filters",
     "parameter": "A parameter that multiplies URLs",
     "action": "Links that only do something",
+    "page-view": "Views and actions of pages",
+    "page-twin": "A URL that repeats for each page",
     "calendar": "An endless calendar",
     "endless": "Endless folders",
 }
@@ -43,7 +45,7 @@ class Candidate(NamedTuple):
     @property
     def may_be_pages(self) -> bool:
         """Some sites want such URLs in search, so a crawl's word for it counts."""
-        return self.kind in ("filter", "parameter", "action")
+        return self.kind in ("filter", "parameter", "action", "page-twin")
 
 
 def matching(patterns: Sequence[str], paths: Sequence[str]) -> list[int]:
@@ -53,3 +55,12 @@ def matching(patterns: Sequence[str], paths: Sequence[str]) -> list[int]:
         longest = max(glob, key=len)
         found.update(n for n, path in enumerate(paths) if longest in path and matches(glob, path))
     return sorted(found)
+
+
+def below(folder: str, stem: str) -> tuple[str, ...]:
+    """With the mark before the name, `sort=` spares `resort=`."""
+    return f"{folder}*?{stem}", f"{folder}*&{stem}"
+
+
+def on_page(page: str, stem: str) -> tuple[str, ...]:
+    return f"{page}?{stem}", f"{page}?*&{stem}"

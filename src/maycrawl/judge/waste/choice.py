@@ -1,8 +1,8 @@
 """Picks the few rules that save the most hits."""
 
 import heapq
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,13 +12,14 @@ from maycrawl.judge.waste.folders import folder_candidates
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.judge.waste.parameters import parameter_candidates
 from maycrawl.judge.waste.safety import SafetyGuard, UnsafeError
+from maycrawl.judge.waste.views import view_candidates
 from maycrawl.robots import Robots
-from maycrawl.site.url_parts import section_of
+from maycrawl.site.url_templates import joined_names, template_of
 
 _MOST_SUGGESTIONS, _MOST_TRIED = 40, 150
 _FEWEST_HITS, _SMALLEST_SHARE = 5, 0.005
-_SAMPLE, _EXAMPLES = 2000, 3
-_MOST_UNEXPLAINED, _FEWEST_UNEXPLAINED_URLS, _SMALLEST_UNEXPLAINED_SHARE = 5, 10, 0.05
+_SAMPLE, _EXAMPLES, _MOST_TEMPLATES = 2000, 3, 20
+_MOST_UNEXPLAINED, _FEWEST_UNEXPLAINED_URLS, _SMALLEST_UNEXPLAINED_SHARE = 8, 5, 0.02
 
 
 class Suggestion(NamedTuple):
@@ -28,6 +29,8 @@ class Suggestion(NamedTuple):
     """By crawler. These and the URLs leave out what an earlier suggestion saves."""
     urls: int
     examples: list[str]
+    templates: list["TemplateHits"]
+    """What it catches, the busiest first."""
 
 
 class LeftOut(NamedTuple):
@@ -37,9 +40,8 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-class Unexplained(NamedTuple):
-    """The URLs of one section, or of one page at the top, with a query or without."""
-
+class TemplateHits(NamedTuple):
+    template: str
     hits: int
     urls: int
     example: str
@@ -49,7 +51,7 @@ class Choice(NamedTuple):
     robots: Robots
     suggestions: list[Suggestion]
     left_out: list[LeftOut]
-    unexplained: list[Unexplained]
+    unexplained: list[TemplateHits]
     already_forbidden: int
     """The hits that the file forbade before."""
 
@@ -75,7 +77,7 @@ class _Chooser:
 
     def run(self) -> Choice:
         already_forbidden = self.known.hits.total() - sum(self._open_hits)
-        finders = parameter_candidates, folder_candidates, calendar_candidates
+        finders = view_candidates, parameter_candidates, folder_candidates, calendar_candidates
         found = chain.from_iterable(find(self.known) for find in finders)
         candidates = list({one.patterns: one for one in found}.values())
         waiting, due = list(candidates), list[tuple[int, Candidate]]()
@@ -138,25 +140,37 @@ class _Chooser:
             self._open_hits[n] -= hits
         busiest = heapq.nsmallest(_EXAMPLES, by_place, lambda n: (-by_place[n], len(paths[n])))
         examples = [paths[n] for n in busiest]
+        templates = _by_template({paths[n]: hits for n, hits in by_place.items()})[:_MOST_TEMPLATES]
         self.suggestions.append(
-            Suggestion(candidate.kind, lines, by_agent, len(by_place), examples)
+            Suggestion(candidate.kind, lines, by_agent, len(by_place), examples, templates)
         )
         self.robots = edited
 
 
-def _unexplained(known: Knowledge, open_hits: Sequence[int]) -> list[Unexplained]:
+def _unexplained(known: Knowledge, open_hits: Sequence[int]) -> list[TemplateHits]:
     """Where many hits are left that no rule stops and no evidence explains: a person can judge."""
-    hits, urls, examples = Counter[str](), Counter[str](), dict[str, str]()
-    for path, number in zip(known.fetched, open_hits, strict=True):
-        if number and path not in known.wanted and path not in known.indexable:
-            file, mark, _ = path.partition("?")
-            start = section if (section := section_of(file)) != "/" or not mark else file
-            hits[start + mark] += number
-            urls[start + mark] += 1
-            examples.setdefault(start + mark, path)
+    left = {
+        path: hits
+        for path, hits in zip(known.fetched, open_hits, strict=True)
+        if hits and path not in known.wanted and path not in known.indexable
+    }
     least = _SMALLEST_UNEXPLAINED_SHARE * known.hits.total()
-    return [
-        Unexplained(number, urls[key], examples[key])
-        for key, number in hits.most_common(_MOST_UNEXPLAINED)
-        if number >= least and urls[key] >= _FEWEST_UNEXPLAINED_URLS
+    busy = (one for one in _by_template(left) if one.hits >= least)
+    return [one for one in busy if one.urls >= _FEWEST_UNEXPLAINED_URLS][:_MOST_UNEXPLAINED]
+
+
+def _by_template(hits: Mapping[str, int]) -> list[TemplateHits]:
+    """The example is of middling length, since the shortest and longest are often odd ones."""
+    own: defaultdict[str, list[str]] = defaultdict(list)
+    for path in hits:
+        own[template_of(path)].append(path)
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for template, name in joined_names(own).items():
+        alike[name] += own[template]
+    found = [
+        TemplateHits(
+            name, sum(map(hits.__getitem__, same)), len(same), sorted(same, key=len)[len(same) // 2]
+        )
+        for name, same in alike.items()
     ]
+    return sorted(found, key=lambda one: (-one.hits, one.template))

@@ -3,8 +3,15 @@
 from collections import Counter
 from collections.abc import Callable
 
-from maycrawl.site.matters import LANDING, LATER_PAGE, is_landing, kinds_in, why_it_matters
-from maycrawl.site.typical import role_of
+from maycrawl.site.matters import (
+    LANDING,
+    LATER_PAGE,
+    SHORT_LINK,
+    is_landing,
+    kinds_in,
+    why_it_matters,
+)
+from maycrawl.site.typical import Platform, role_of
 from maycrawl.site.url_parts import without_parameters
 from maycrawl.site.urls import Mark, UrlBatch, UrlTable
 from maycrawl.site.vocabulary import parameter_kind
@@ -17,8 +24,11 @@ _SETTINGS_OF_A_LIST = {"paging", "page-size", "default-sort"}
 
 
 class Knowledge:
-    def __init__(self, urls: UrlTable, counts: Callable[[str], bool]) -> None:
+    def __init__(
+        self, urls: UrlTable, counts: Callable[[str], bool], platform: Platform | None = None
+    ) -> None:
         """`counts` picks the crawlers whose hits are to be saved."""
+        self.platform = platform
         self.fetched: list[str] = []
         self.claims: list[Hits] = []
         """For each that was fetched."""
@@ -30,6 +40,8 @@ class Knowledge:
         self.plain_pages: set[str] = set()
         """Those that are known to exist without a query."""
         self.moved: set[str] = set()
+        self.led_away: set[str] = set()
+        """Those that only ever redirect for the time being, as an action does to the log-in."""
         self.images = 0
         self.named_and_logged = 0
         """How many URLs of the other evidence the logs hold too, besides the home page."""
@@ -48,7 +60,10 @@ class Knowledge:
     def _add_what_matters(self, batch: UrlBatch) -> None:
         for path, marks in zip(batch.paths, batch.marks, strict=True):
             if why := why_it_matters(path, marks):
-                self._want(path, why)
+                is_short_link = (
+                    why == LATER_PAGE and self.platform and self.platform.is_short_link(path)
+                )
+                self._want(path, SHORT_LINK if is_short_link else why)
         self.indexable.update(batch.having(Mark.WANTED).paths)
         known = batch.having(Mark.WANTED | Mark.SERVED).paths
         self.plain_pages.update(path for path in known if "?" not in path)
@@ -71,6 +86,9 @@ class Knowledge:
                 self._want(without_parameters(path, _only_tracks), LANDING)
         moved = batch.having(Mark.MOVED)
         self.moved.update(set(moved.paths).difference(moved.having(Mark.SERVED).paths))
+        only_redirected = (Mark.REDIRECTED | Mark.MOVED | Mark.SERVED).value
+        rows = zip(batch.paths, batch.marks, strict=True)
+        self.led_away.update(p for p, marks in rows if marks & only_redirected == Mark.REDIRECTED)
         self.images += sum(role_of(path) == "image" for path in batch.having(_EXISTS).paths)
         named = batch.having(Mark.EARNS | Mark.SITEMAP | Mark.WANTED | Mark.IN_CRAWLED_SITEMAP)
         self.named_and_logged += len(set(named.paths) - {"/"})

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from maycrawl.judge.waste.calendars import has_far_year
-from maycrawl.judge.waste.candidate import TITLES, Candidate, is_safe_text
+from maycrawl.judge.waste.candidate import TITLES, Candidate, below, is_safe_text, on_page
 from maycrawl.judge.waste.knowledge import Knowledge
+from maycrawl.site.typical import model
 from maycrawl.site.url_parts import parameters_of, section_of
 from maycrawl.site.vocabulary import folder_kind, parameter_kind, stem_of
 
@@ -17,6 +18,7 @@ _MOST_FOR_PAIRS, _MOST_SCOPES = 6, 25
 # Image servers take these, and many logs leave images out.
 _FOR_IMAGES_TOO, _ENOUGH_IMAGES = ("size=", "width=", "height=", "fit=", "sz="), 5
 _FEWEST_URLS_TO_GUESS = 20
+_PAGES_THAT_SHOW_A_VIEW, _MOST_VIEWS = 10, 8
 _IS_SORT_KEY = re.compile(r"(?i)asc|desc|pri[cx]|preis|name|date|new|pop|rat|relev|title").search
 _IS_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{20,}").fullmatch
 
@@ -44,32 +46,23 @@ def parameter_candidates(known: Knowledge) -> Iterator[Candidate]:
             for place, _ in use.places.most_common(_MOST_SCOPES):
                 is_calendar = use.has_far_year or "calendar" in map(folder_kind, place.split("/"))
                 if is_safe_text(place) and (kind == "search" or is_calendar):
-                    yield Candidate(kind, _on_page(place, stem))
+                    yield Candidate(kind, on_page(place, stem))
         elif kind in TITLES:
             wider: tuple[tuple[str, ...], ...] = ()
             if stem.lower() not in _FOR_IMAGES_TOO or known.images >= _ENOUGH_IMAGES:
-                wider = (_below("/", stem),)
-                yield Candidate(kind, _below("/", stem))
+                wider = (below("/", stem),)
+                yield Candidate(kind, below("/", stem))
             for scope, _ in use.scopes.most_common(_MOST_SCOPES):
                 if is_safe_text(scope):
                     is_folder = scope.endswith("/") and scope != "/"
-                    scoped = _below(scope, stem) if is_folder else _on_page(scope, stem)
+                    scoped = below(scope, stem) if is_folder else on_page(scope, stem)
                     yield Candidate(kind, scoped, instead_of=wider, only_for_resources=True)
             if kind in ("filter", "parameter"):
                 filters.append(stem)
     for pair in combinations(filters[:_MOST_FOR_PAIRS], 2):
         patterns = (f"/*{mark}{a}*&{b}" for a, b in (pair, pair[::-1]) for mark in "?&")
-        singly = tuple(_below("/", stem) for stem in pair)
+        singly = tuple(below("/", stem) for stem in pair)
         yield Candidate("filter", tuple(patterns), instead_of=singly)
-
-
-def _below(folder: str, stem: str) -> tuple[str, ...]:
-    """With the mark before the name, `sort=` spares `resort=`."""
-    return f"{folder}*?{stem}", f"{folder}*&{stem}"
-
-
-def _on_page(page: str, stem: str) -> tuple[str, ...]:
-    return f"{page}?{stem}", f"{page}?*&{stem}"
 
 
 def _uses(known: Knowledge) -> dict[str, _Use]:
@@ -124,7 +117,14 @@ def _kind(stem: str, use: _Use) -> str:
     if are_random:
         return "session"
     has_few_values = len(values) < min(_MOST_VALUES, use.urls / 3)
-    return "parameter" if has_few_values and use.combined >= use.urls / 2 else ""
+    if has_few_values and use.combined >= use.urls / 2:
+        return "parameter"
+    is_on_each_page = len(use.places) >= _PAGES_THAT_SHOW_A_VIEW and len(values) <= _MOST_VIEWS
+    are_languages = all(
+        value.lower()[:2] in model().words.languages and not value[2:3].isalpha()
+        for value in values
+    )
+    return "page-twin" if is_on_each_page and has_few_values and not are_languages else ""
 
 
 def _is_on_search_page(use: _Use) -> bool:

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from maycrawl.app.project import Project
 from maycrawl.catalogue.entries import KINDS, PURPOSES
-from maycrawl.edit.fresh import PRESETS
+from maycrawl.edit.presets import PRESETS
 from maycrawl.errors import FetchError, LocalFetchError, PrivateAddressError
 from maycrawl.gather.crawling.look import look_at
 from maycrawl.gather.net.robots_file import fetch_robots, from_served

@@ -14,6 +14,7 @@ from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.protocol.dialects import GOOGLE, as_octets, readable
 from maycrawl.protocol.groups import is_star
 from maycrawl.protocol.lines import Line
+from maycrawl.protocol.policy import Policy
 from maycrawl.robots import token_of
 
 _NO_NAMES = ("all", "any", "everyone", "other", "others")
@@ -39,10 +40,23 @@ def _reads(audited: AuditedFile, token: str, line: Line) -> bool:
 def _reads_the_same(audited: AuditedFile, token: str, line: Line) -> bool:
     """The group that it falls back to holds the very rules of the one that it misses."""
     policy = audited.robots.policy(token)
-    groups = audited.robots.reading(GOOGLE).groups
-    missed = groups[bisect_right(groups, line.number, key=lambda group: group.first_line) - 1]
-    theirs = {rule.effect for rule in missed.rules(policy.dialect)}
+    theirs = _effects_below(audited, line, policy)
     return bool(theirs) and theirs == {rule.effect for rule in policy.rules}
+
+
+def _has_them_anyway(audited: AuditedFile, token: str, line: Line) -> bool:
+    """It also has a group under its right name, which leaves the misspelt one nothing to add."""
+    if not audited.is_named(token):
+        return False
+    policy = audited.robots.policy(token)
+    missed = _effects_below(audited, line, policy) - {rule.effect for rule in policy.rules}
+    return not missed or audited.is_shut_out(token)
+
+
+def _effects_below(audited: AuditedFile, line: Line, policy: Policy) -> set[object]:
+    groups = audited.robots.reading(GOOGLE).groups
+    group = groups[bisect_right(groups, line.number, key=lambda one: one.first_line) - 1]
+    return {rule.effect for rule in group.rules(policy.dialect)}
 
 
 @check(
@@ -71,7 +85,11 @@ def misspelt_crawler(audited: AuditedFile) -> Iterator[Diagnostic]:
             continue
         else:
             meant, what = _slip_for(audited.catalogue, value) or "", "no known crawler"
-        if meant and not audited.is_named(meant) and not _reads(audited, meant, line):
+        if (
+            meant
+            and not _reads(audited, meant, line)
+            and not _has_them_anyway(audited, meant, line)
+        ):
             message = f"{quoted(value)} is {what}, so {meant} does not read this group."
             fix = [set_value(line, as_octets(meant))]
             matters = audited.catalogue.notable(meant) and not _reads_the_same(audited, meant, line)

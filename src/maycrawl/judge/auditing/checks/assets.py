@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from maycrawl.edit.carve_out import allow_edit, blocked_folder, type_allow
-from maycrawl.edit.patch import Edit, delete, insert_after, rewrite, set_value
+from maycrawl.edit.carve_out import allow_edit, blocked_folder, names_the_file, removal, type_allow
+from maycrawl.edit.patch import Edit, insert_after
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import with_other_blockers
 from maycrawl.judge.auditing.blockers import blockers
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.losses import Loss
 from maycrawl.proofs.witness import contains
-from maycrawl.protocol.dialects import as_octets
 from maycrawl.protocol.patterns import Rule, is_catch_all, to_glob
 from maycrawl.site.typical import ASSET_ROLES, IMAGE_ENDINGS, TypicalUrl, model, role_of
 from maycrawl.site.word_cuts import cuts_a_word
@@ -67,7 +66,7 @@ def _counts_alone(url: TypicalUrl) -> bool:
     why="Google renders pages. If it may not fetch their CSS, scripts or images, it indexes a "
     "broken or empty page. This rests on the typical files of the folder or platform that the "
     "rules point to. Where pages were seen to need such a file, it is resource-blocked instead.",
-    remedy="Remove the block, or add an Allow for those files that is at least as long.",
+    remedy="Remove or narrow the block, or add an Allow for those files within the blocked folder.",
     fix="Open those files",
     fix_may="opened",
     basis="typical",
@@ -100,22 +99,17 @@ def assets_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
 def _open(audited: AuditedFile, loss: Loss, urls: list[TypicalUrl]) -> list[Edit]:
     """The edits that open these assets, and leave the other blocks standing."""
     rule, policy = loss.rule, loss.policy
-    patterns = {
-        type_allow(policy, path, blocked_folder(policy, path)): path
-        for url in urls
-        for path in _spellings(loss, url)
-        if policy.winner(path) is rule
-    }
-    if not patterns:  # a repeat of this rule decides, and gets the fix
-        return []
+    paths = [p for url in urls for p in _spellings(loss, url) if policy.winner(p) is rule]
+    allows = {type_allow(policy, path, blocked_folder(policy, path)): path for path in paths}
+    patterns = {pattern: path for pattern, path in allows.items() if pattern}
     # An Allow for all that the rule blocks would only cancel it.
-    if any(contains(to_glob(pattern), rule.glob) for pattern in patterns):
-        line = audited.line(rule.line)
-        groups = [group for group in policy.groups if group.first_line < line.number]
-        is_only_rule = len(list(groups[-1].rule_lines(policy.dialect))) == 1
-        return [rewrite(line, "Disallow:") if is_only_rule else delete(line)]
+    is_cancelled = any(contains(to_glob(pattern), rule.glob) for pattern in patterns)
+    if is_cancelled or any(names_the_file(rule, path) for path in paths):
+        return [removal(audited.robots, policy, rule)]
+    if None in allows:
+        return []
     edits = [allow_edit(policy, path, pattern) for pattern, path in patterns.items()]
-    return edits + _keep_inner_blocks(audited, loss, max(map(len, patterns)))
+    return edits + _keep_inner_blocks(audited, loss, list(patterns))
 
 
 def _spellings(loss: Loss, url: TypicalUrl) -> Iterator[str]:
@@ -130,8 +124,8 @@ def _spellings(loss: Loss, url: TypicalUrl) -> Iterator[str]:
         yield from (path for path in paths if blockers(loss.policy, path) == [loss.rule])
 
 
-def _keep_inner_blocks(audited: AuditedFile, loss: Loss, longest_allow: int) -> list[Edit]:
-    """A block within the opened folder must still win. A * at its end makes it longer."""
+def _keep_inner_blocks(audited: AuditedFile, loss: Loss, allows: list[str]) -> list[Edit]:
+    """A block within the opened folder must still win, so it names those files too."""
     folder = loss.rule.glob[0]
     if len(folder) < 2:
         return []
@@ -140,9 +134,9 @@ def _keep_inner_blocks(audited: AuditedFile, loss: Loss, longest_allow: int) -> 
     for rule in loss.policy.rules:
         is_plain_block = not rule.allow and rule.glob[1:] and not any(rule.glob[1:])
         if is_plain_block and rule.line not in hold_assets and rule.glob[0].startswith(folder):
-            padding = "*" * (longest_allow + 1 - rule.length)
-            if padding:
-                edits.append(set_value(audited.line(rule.line), as_octets(rule.pattern) + padding))
+            endings = (allow.partition("*")[2] for allow in allows if len(allow) >= rule.length)
+            lines = [f"Disallow: {rule.glob[0]}*{ending}" for ending in endings if ending]
+            edits += [insert_after(rule.line or 0, *dict.fromkeys(lines))] if lines else []
     return edits
 
 
@@ -160,8 +154,12 @@ def admin_ajax_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     policy = audited.robots.policy("Googlebot")
     blocker = policy.winner(_ADMIN_AJAX)
     if not blocker.allow and "wp-" in blocker.pattern and "admin-ajax" not in blocker.pattern:
-        edit = insert_after(blocker.line or 0, f"Allow: {_ADMIN_AJAX.ljust(blocker.length, '*')}")
+        edit = insert_after(blocker.line or 0, f"Allow: {_ADMIN_AJAX}")
         message = f"{quoted(blocker)} also blocks {_ADMIN_AJAX}, which public pages may need."
         yield Diagnostic(
-            blocker.line, message, example=_ADMIN_AJAX, agents=["Googlebot"], fix=[edit]
+            blocker.line,
+            message,
+            example=_ADMIN_AJAX,
+            agents=["Googlebot"],
+            fix=[edit] if blocker.length <= len(_ADMIN_AJAX) else [],
         )

@@ -9,6 +9,7 @@ from maycrawl.proofs.diff import diff
 from maycrawl.protocol.formats import is_html
 from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots
+from maycrawl.site.platform import preset_offer
 from maycrawl.site.robots_file import holds_ignored_rules
 from maycrawl.site.served import Served, kind_of
 from maycrawl.wording import shorten
@@ -94,7 +95,10 @@ def no_file(audited: AuditedFile) -> Iterator[Diagnostic]:
         and kind_of(status) == "absent"
         and not holds_ignored_rules(audited.site.served)
     ):
-        yield Diagnostic(None, f"There is no robots.txt (HTTP {status}), so everything is allowed.")
+        message = f"There is no robots.txt (HTTP {status}), so everything is allowed."
+        yield Diagnostic(
+            None, f"{message} {preset_offer(audited.platform, audited.robots)}".strip()
+        )
 
 
 @check(

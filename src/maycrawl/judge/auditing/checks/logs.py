@@ -10,7 +10,7 @@ from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.site.served import kind_of
 from maycrawl.site.traffic import CrawlerTally, is_failure
-from maycrawl.wording import count, listing, shorten
+from maycrawl.wording import count, listing, share, shorten
 
 _FEWEST_FAILURES = 10
 _AI_ANSWERS = ("ai-search", "ai-user")
@@ -158,3 +158,28 @@ def crawler_unverified(audited: AuditedFile) -> Iterator[Diagnostic]:
                 f"today, such as {listing([address for address, _ in verified.strangers[:2]])}."
             )
             yield Diagnostic(None, message, agents=[agent])
+
+
+@check(
+    "browser-flood",
+    "warning",
+    why="A quarter or more of all requests come under browsers' names, with no referrer, for ever "
+    "new pages, and load few of their files. Those are scrapers that hide, and they do not read "
+    "robots.txt.",
+    remedy="robots.txt cannot stop them. Use a rate limit, a challenge or a log-in in front of "
+    "those URLs, in the server or the CDN.",
+    about="logs",
+)
+def browser_flood(audited: AuditedFile) -> Iterator[Diagnostic]:
+    if flood := audited.site.flood:
+        where = listing(
+            [f"{shorten(template, 80)} ({hits:,})" for template, hits in flood.templates]
+        )
+        carried = listing([f"{shorten(name, 30)}=" for name in flood.parameters])
+        message = (
+            f"{flood.hits:,} of {count(flood.of_all, 'request')} "
+            f"({share(flood.hits, flood.of_all)}) "
+            f"come from no declared crawler, and do not behave like people. They have browsers' "
+            f"names, come from {count(flood.addresses, 'address', 'addresses')}, and go to {where}."
+        )
+        yield Diagnostic(None, f"{message} Most carry {carried}." if carried else message)

@@ -13,9 +13,10 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.page_rules import noindex_for
 from maycrawl.protocol.patterns import NO_RULE, Rule
-from maycrawl.protocol.urls import origin_of
+from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.robots import Verdict
 from maycrawl.site.graph import LINK, REFRESH, SITEMAP_ENTRY, Page, shown, union
+from maycrawl.site.url_templates import is_a_view
 from maycrawl.wording import count
 
 _SERIOUS_LOSS = 0.1
@@ -50,7 +51,8 @@ def _by_line(cases: Iterable[_Case]) -> Iterator[Diagnostic]:
     "noindex-hidden",
     "error",
     why="The page says noindex, but is blocked. The crawler never fetches it, so never sees that, "
-    "and the URL can stay in search.",
+    "and the URL can stay in search. It is info for the views of pages that a crawl comes across, "
+    "such as their old versions, since a block is what keeps crawlers out of those.",
     remedy="1. Keep the noindex. 2. Allow the page in robots.txt. 3. Wait until it has been "
     "crawled and has left search. 4. Only then block it again, if you must.",
     about="pages",
@@ -58,12 +60,13 @@ def _by_line(cases: Iterable[_Case]) -> Iterator[Diagnostic]:
 )
 def noindex_hidden(audited: AuditedFile) -> Iterator[Diagnostic]:
     cases: list[_Case] = []
-    for seen, crawler, page, _ in _each_page(audited):
+    for seen, crawler, page, is_main in _each_page(audited):
         noindex = noindex_for(crawler, page.rules)
         if noindex and (verdict := seen.blocking(page.final_url, crawler)):
             unseen = f"the {quoted(noindex.rule)} in its {noindex.source}"
             then = f" The crawler cannot see {unseen}, so it can stay in search."
-            cases.append((seen, verdict, None, "", then))
+            is_waste = not is_main and is_a_view(request_path(page.final_url))
+            cases.append((seen, verdict, "info" if is_waste else None, "", then))
     return _by_line(cases)
 
 
@@ -119,7 +122,7 @@ def _lost_previews(seen: JudgedGraph) -> Iterator[Diagnostic]:
     "crawl it is a warning, since a redirect to a log-in is often meant.",
     remedy="Allow the target, or redirect elsewhere.",
     about="pages",
-    gives_way_to=SHUT_OUT,
+    gives_way_to=(*SHUT_OUT, "sitemap-urls-blocked"),
 )
 def redirect_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     cases: list[_Case] = []

@@ -1,5 +1,6 @@
 """Rules that lose to others, or add nothing to them."""
 
+import re
 from collections.abc import Iterator
 
 from maycrawl.edit.patch import delete, insert_after
@@ -11,8 +12,11 @@ from maycrawl.proofs.overlay import FILLER
 from maycrawl.proofs.prover import Prover
 from maycrawl.proofs.witness import contains, example_of
 from maycrawl.protocol.dialects import DIALECTS, as_octets
-from maycrawl.protocol.patterns import Rule, is_catch_all, matches
+from maycrawl.protocol.patterns import Rule, is_catch_all, matches, to_glob
 from maycrawl.protocol.policy import Policy
+
+_IS_A_PATH_PART = re.compile(r"/?\*/[\w/*-]+\$?").fullmatch
+_IS_A_FOLDER = re.compile(r"/[^.?]+").fullmatch
 
 
 def _ties(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
@@ -90,7 +94,11 @@ def allow_overridden(audited: AuditedFile) -> Iterator[Diagnostic]:
                 related=[rival.line for rival, _ in losses[:3]],
                 example=path,
                 agents=audited.tokens(policy),
-                fix=[insert_after(allow.line or 0, _longer(allow, rival)) for rival, _ in losses],
+                fix=[
+                    insert_after(allow.line or 0, f"Allow: {longer}")
+                    for rival, _ in losses
+                    if len(longer := _within(allow, rival)) >= rival.length
+                ],
             )
 
 
@@ -99,16 +107,63 @@ def _beats_a_block(prover: Prover, allow: Rule) -> bool:
     return any(prover.find(allow, rule, lambda path: True) for rule in weaker)
 
 
-def _longer(allow: Rule, rival: Rule) -> str:
-    """The Allow within the rival's folder if that is simple to say; else padded with `*`."""
-    pattern = as_octets(allow.pattern)
-    head, star, rest = pattern.partition("*")
+def _within(allow: Rule, rival: Rule) -> str:
+    """The Allow, started with the rival's folder if that is simple to say."""
+    head, star, rest = as_octets(allow.pattern).partition("*")
     if star and rival.glob[1:] == ("",) and rival.glob[0].startswith(head or "/"):
         head = rival.glob[0]
-    padding = "*" * (rival.length - len(head + star + rest))
-    if not star and head.endswith("$"):
-        return f"Allow: {head[:-1]}*{padding}"
-    return f"Allow: {head}{star}{padding}{rest}"
+    return head + star + rest
+
+
+def _defeats(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
+    """Each wildcard Disallow that a folder's longer Allow beats wherever it could matter."""
+    for policy, block in audited.rules_in_force(allow=False):
+        head, *runs = block.glob
+        if not any(runs) or audited.closure(policy):
+            continue
+        folders = (
+            r for r in policy.rules if r.allow and r.glob[1:] == ("",) and _IS_A_FOLDER(r.glob[0])
+        )
+        allows = [r for r in folders if r.rank > block.rank and r.glob[0].startswith(head)]
+        allows = [r for r in allows if not matches(block.glob, r.glob[0])]  # or it is an exception
+        if not allows:
+            continue
+        if real := audited.real_misses.defeated.get(block.line):
+            if (allow := policy.winner(real)) in allows:
+                yield policy, block, allow, real
+            continue
+        # The file alone shows what `/*/edit` is meant for, but not `/*.gz` or `/*?q=`.
+        for allow in allows if _IS_A_PATH_PART(block.pattern) else ():
+            example = (
+                allow.glob[0].rstrip("/") + "/" + "x".join(filter(None, runs)).removeprefix("/")
+            )
+            # Around the opened folder a wider rule blocks it all, so only the inside can be meant.
+            around = policy.index.winner(example, {allow.line, block.line})
+            is_carved_out = not around.allow and contains(around.glob, block.glob)
+            if is_carved_out and matches(block.glob, example) and policy.winner(example) is allow:
+                yield policy, block, allow, example
+
+
+@check(
+    "disallow-overridden",
+    "warning",
+    why="The longest matching pattern wins. An Allow for a folder is longer than this Disallow, so "
+    "the Disallow blocks nothing there. Everywhere else a wider rule blocks the same, or it "
+    "matches none of your URLs.",
+    remedy="Start the Disallow with the allowed folder, so that it is the longer one.",
+    fix="Repeat the Disallow within the allowed folder",
+    fix_may="blocked",
+)
+def disallow_overridden(audited: AuditedFile) -> Iterator[Diagnostic]:
+    for policy, block, allow, path in _defeats(audited):
+        message = (
+            f"{quoted(allow)} on line {allow.line} is longer than {quoted(block)} and beats it, so "
+            f"that rule blocks nothing there, and {path} is allowed."
+        )
+        within = f"{allow.glob[0]}*{as_octets(block.pattern).partition('*')[2]}"
+        if not any(rule.glob == to_glob(within) for rule in policy.rules):
+            fix = [insert_after(block.line or 0, f"Disallow: {within}")]
+            yield Diagnostic(block.line, message, [allow.line], path, audited.tokens(policy), fix)
 
 
 @check(
@@ -123,6 +178,7 @@ def redundant_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
     by_line = audited.rules_by_line
     # Rules with a fault of their own are to be mended, not removed.
     keep = {rule.line for _, block, allow, _ in _ties(audited) for rule in (block, allow)}
+    keep |= {block.line for _, block, _, _ in _defeats(audited)}
     # Blocks under a "Disallow: /" are needed again on the day that it is lifted.
     for policy in audited.distinct_policies:
         if any(not rule.allow and is_catch_all(rule.glob) for rule in policy.rules):

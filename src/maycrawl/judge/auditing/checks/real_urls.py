@@ -8,13 +8,13 @@ from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_urls import LARGE_LIST
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, with_other_blockers
 from maycrawl.judge.auditing.checks.references import blocked_targets
-from maycrawl.judge.auditing.findings import Diagnostic, check
+from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.protocol.urls import request_path
 from maycrawl.site.graph import SITEMAP_ENTRY
 from maycrawl.site.impact import Impact
 from maycrawl.site.tally import Tallies
 from maycrawl.site.urls import Mark
-from maycrawl.wording import count
+from maycrawl.wording import count, shorten
 
 
 def _blocked_urls(
@@ -79,6 +79,28 @@ def listed_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for diagnostic, impact in _blocked_urls(audited, audited.blocked_urls.in_lists, "URL"):
         has_worth = any(map(impact.weights.of, audited.site.urls.scale.at_stake))
         yield diagnostic._replace(severity="warning" if has_worth else "info")
+
+
+@check(
+    "rule-misses-urls",
+    "warning",
+    why="Some of your URLs differ from what this rule blocks only by a language folder in front, "
+    "a slash at the end or a capital letter, and so they are open. It is info if only a folder's "
+    "own page is left open, which is often meant.",
+    remedy="If they should be blocked too, add a rule for them as they are spelt.",
+    basis="seen",
+)
+def rule_misses_urls(audited: AuditedFile) -> Iterator[Diagnostic]:
+    real = audited.real_misses
+    for (rule, cause), paths in real.missed.items():
+        example = max(paths, key=lambda path: "?" in path)
+        others = " and others of your URLs" if len(paths) > 1 else ""
+        message = f"{quoted(rule)} misses {shorten(example)}{others}: only the {cause} differs."
+        is_own_page = (
+            cause == "trailing slash" and "?" not in example and rule.line in real.blocking
+        )
+        severity: Severity | None = "info" if is_own_page else None
+        yield Diagnostic(rule.line, message, (), example, ["Googlebot"], severity=severity)
 
 
 @check(

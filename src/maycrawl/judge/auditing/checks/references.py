@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from maycrawl.edit.carve_out import allow_edit
+from maycrawl.edit.carve_out import allow_edit, names_the_file, removal
+from maycrawl.edit.patch import Edit
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, and_more, blocked, name_of, referrers
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, at_least, check
@@ -14,7 +15,7 @@ from maycrawl.judge.auditing.judged_graph import (
     Judged,
     JudgedGraph,
 )
-from maycrawl.protocol.urls import origin_of
+from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.robots import Verdict
 from maycrawl.site.graph import (
     CANONICAL,
@@ -22,10 +23,12 @@ from maycrawl.site.graph import (
     LINK,
     PAGE_KINDS,
     SHAPE_THE_PAGE,
+    Page,
     kind_noun,
     union,
 )
 from maycrawl.site.typical import is_ad_or_tracker
+from maycrawl.site.url_templates import is_a_view
 from maycrawl.wording import listing
 
 _LARGE_SHARE, _FEWEST_FOR_A_SHARE = 0.2, 10
@@ -58,13 +61,16 @@ def _causes(
 
 
 def _matters(seen: JudgedGraph, cause: _Cause) -> bool:
-    """Not if only pages that are blocked themselves refer to it."""
+    """Not if only pages that are blocked themselves, or say noindex, refer to it."""
     agent, pages = cause.verdict.agent, seen.graph.pages
-    reader = "Googlebot" if agent in (IMAGE_SEARCH, VIDEO_SEARCH) else agent
-    return len(pages) == 1 or any(
-        pages[number].form == "sitemap" or not seen.blocking(pages[number].final_url, reader)
-        for number in cause.pages
-    )
+    reader = seen.robots.crawler("Googlebot" if agent in (IMAGE_SEARCH, VIDEO_SEARCH) else agent)
+
+    def is_for_search(page: Page) -> bool:
+        is_shared = agent in PREVIEWERS  # a link to a page with a noindex still gets a preview
+        is_out = not is_shared and seen.graph.is_kept_out(page.final_url, page.rules, reader)
+        return page.form == "sitemap" or not (is_out or seen.blocking(page.final_url, reader))
+
+    return len(pages) == 1 or any(is_for_search(pages[number]) for number in cause.pages)
 
 
 @check(
@@ -73,9 +79,10 @@ def _matters(seen: JudgedGraph, cause: _Cause) -> bool:
     why="A page needs a file that is blocked, such as a stylesheet, script, font, image, icon, "
     "preview image, frame, video or data. So search engines index or show a broken page. Another "
     "site's image, frame, video or data is a warning, and so is an image that only image search "
-    "may not fetch. It is info if only blocked pages need it, or if it is an ad or counts visits.",
-    remedy="Add the Allow to the robots.txt of the resource's own origin. If that is not yours, "
-    "serve the file yourself.",
+    "may not fetch. It is info if only blocked pages or those with a noindex need it, or if it is "
+    "an ad or counts visits.",
+    remedy="Remove or narrow the rule, or allow the files, in the robots.txt of the host that "
+    "serves them. If that is someone else's, serve the files yourself.",
     fix="Open those files",
     fix_may="opened",
     about="pages",
@@ -95,14 +102,22 @@ def _blocked_files(seen: JudgedGraph) -> Iterator[Diagnostic]:
         then = f" It redirects to {name_of(graph, verdict.url)}." if verdict.url != url else ""
         then += referrers(graph, cause.pages, ("loads", "load"), total > 1)
         agents = [one.agent for one in cause.blocked if one.reference == first.reference]
-        found = blocked(seen, verdict, what, then + _proposal(cause.blocked), agents)
-        fix = [
-            allow_edit(seen.robots.policy(one.agent), one.verdict.url, one.allow.pattern)
-            for one in cause.blocked
-            if found.line and one.verdict and one.allow
-        ]
         severity = _cost_of(seen, first) if _matters(seen, cause) else "info"
+        then += _proposal(cause.blocked) if severity != "info" else ""
+        found = blocked(seen, verdict, what, then, agents)
+        fix = list(_edits(seen, cause.blocked)) if found.line and severity != "info" else []
         yield found._replace(severity=severity, fix=fix)
+
+
+def _edits(seen: JudgedGraph, judged: list[Judged]) -> Iterator[Edit]:
+    for _, agent, verdict, allow in judged:
+        policy = seen.robots.policy(agent)
+        if verdict and allow:
+            yield allow_edit(policy, verdict.url, allow.pattern)
+        elif verdict and names_the_file(
+            rule := policy.winner(verdict.url), request_path(verdict.url)
+        ):
+            yield removal(seen.robots, policy, rule)
 
 
 def _cost_of(seen: JudgedGraph, one: Judged) -> Severity:
@@ -117,10 +132,13 @@ def _cost_of(seen: JudgedGraph, one: Judged) -> Severity:
 def _proposal(judged: list[Judged]) -> str:
     allows = [one.allow for one in judged if one.allow]
     if not (lines := list(dict.fromkeys(f'"Allow: {allow.pattern}"' for allow in allows))):
-        return ""
+        return (
+            " Remove or narrow that line." if judged[0].verdict and judged[0].verdict.line else ""
+        )
     also = list(dict.fromkeys(allow.also_opens for allow in allows if allow.also_opens))
     effect = f"also opens URLs such as {listing(also[:2])}" if also else "opens nothing else"
-    return f" To unblock, add {listing(lines, 12)} below that line. That {effect}."
+    rest = " For the rest, remove or narrow that line." if len(allows) < len(judged) else ""
+    return f" To unblock, add {listing(lines, 12)} below that line. That {effect}.{rest}"
 
 
 def blocked_targets(audited: AuditedFile, kind: str) -> Iterator[Diagnostic]:
@@ -193,7 +211,8 @@ def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
 
     linked = sum(reference.kind == LINK for reference in seen.references)
     for same, verdict, pages in _causes(seen, [LINK], is_new):
-        plain = sum("?" not in one.reference.url for one in same)
+        paths = (request_path(one.reference.url) for one in same)
+        plain = sum("?" not in path and not is_a_view(path) for path in paths)
         is_large = plain >= max(_LARGE_SHARE * linked, _FEWEST_FOR_A_SHARE)
         why = ""
         severity: Severity | None = None

@@ -32,9 +32,8 @@ def parameter_only_first(audited: AuditedFile) -> Iterator[Diagnostic]:
         found = re.fullmatch(r"([/*][^?\s]*)\?([\w\[\]%.-]+=)\**", rule.pattern)
         if not found:
             continue
-        key = found[2]
-        if PAGE_PARAMETER.fullmatch(key[:-1]) or CAMPAIGN_PARAMETER.search(key):
-            continue  # later pages and campaign links are better not blocked at all
+        if _is_better_open(key := found[2]):
+            continue
         start, name = policy.dialect.normalise(as_octets(found[1])), as_octets(key)
         later = f"{start}&{name}" if start.endswith("*") else f"{start}?*&{name}"
         page = example_of(policy.dialect, to_glob(start + "$"), audited.budget) or "/"
@@ -44,6 +43,35 @@ def parameter_only_first(audited: AuditedFile) -> Iterator[Diagnostic]:
             edit = insert_after(rule.line or 0, f"Disallow: {later}")
             message = f"{quoted(rule)} misses {example}, where the parameter comes second."
             yield Diagnostic(rule.line, message, (), example, audited.tokens(policy), [edit])
+
+
+@check(
+    "parameter-only-later",
+    "warning",
+    why='"&diff=" matches only when another parameter comes first. At the start of the query it is '
+    'written "?diff=", which needs its own rule.',
+    remedy="Add the same rule with ? in place of &.",
+    fix="Add the ? form of the rule",
+    fix_may="blocked",
+)
+def parameter_only_later(audited: AuditedFile) -> Iterator[Diagnostic]:
+    for policy in audited.search_policies:
+        for rule in policy.rules:
+            found = re.fullmatch(r"([/*][^?&=\s]*\*|\*)&([\w\[\]%.-]+=)\**", rule.pattern)
+            if rule.allow or not found or _is_better_open(found[2]):
+                continue
+            start, name = policy.dialect.normalise(as_octets(found[1])), as_octets(found[2])
+            page = example_of(policy.dialect, to_glob(start + "$"), audited.budget) or "/"
+            example = f"{page}?{found[2]}1"
+            if (winner := policy.winner(example)).allow and winner.length < rule.length:
+                edit = insert_after(rule.line or 0, f"Disallow: {start}?{name}")
+                message = f"{quoted(rule)} misses {example}, where the parameter comes first."
+                yield Diagnostic(rule.line, message, (), example, audited.tokens(policy), [edit])
+
+
+def _is_better_open(key: str) -> bool:
+    """Later pages and campaign links are better not blocked at all."""
+    return bool(PAGE_PARAMETER.fullmatch(key[:-1]) or CAMPAIGN_PARAMETER.search(key))
 
 
 @check(

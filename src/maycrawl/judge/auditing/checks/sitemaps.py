@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from maycrawl.edit.carve_out import allow_edit, file_allow
+from maycrawl.edit.carve_out import allow_edit, file_allow, names_the_file, removal
 from maycrawl.edit.patch import set_value
 from maycrawl.errors import InvalidURLError
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
@@ -182,7 +182,10 @@ def sitemap_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
         if not (blocker := policy.winner(url)).allow:
             path = request_path(url)
             message = f"{quoted(blocker)} keeps Googlebot from the sitemap {path}."
-            fix = [allow_edit(policy, url, file_allow(policy, url))]
+            allow = file_allow(policy, url)
+            fix = [allow_edit(policy, url, allow)] if allow else []
+            if names_the_file(blocker, path):
+                fix = [removal(audited.robots, policy, blocker)]
             found = Diagnostic(number, message, [blocker.line], path, ["Googlebot"], fix)
             yield with_other_blockers(found, policy)
 

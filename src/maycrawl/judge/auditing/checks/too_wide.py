@@ -9,7 +9,7 @@ from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import with_other_blockers
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.losses import Loss
-from maycrawl.protocol.patterns import EVERY_PATH, is_catch_all
+from maycrawl.protocol.patterns import EVERY_PATH, Rule, is_catch_all
 from maycrawl.site.graph import LINK
 from maycrawl.site.typical import CAMPAIGN_PARAMETER, CONTENT_ROLES, TypicalUrl, model
 from maycrawl.site.word_cuts import cuts_a_word
@@ -46,13 +46,19 @@ def _aimed(audited: AuditedFile, roles: Sequence[str]) -> Iterator[tuple[Loss, l
             yield loss, urls
 
 
+def _bar_the_allowed(loss: Loss) -> str:
+    allows = [r.pattern for r in loss.policy.rules if r.allow and r.rank > loss.rule.rank]
+    return f" but {listing(allows, 4)}" if allows else ""
+
+
 @check(
     "most-pages-blocked",
     "warning",
     why="The rule names no section, but something that URLs all over a site have in common, such "
     "as a second slash, a hyphen or an ending. An ending that few sites use for their pages, "
     "such as .php, is info unless your own URLs have it.",
-    remedy="Name the folders or the parameters that you mean.",
+    remedy="Name the folders or the parameters that you mean. To take copies or old versions out "
+    "of search, leave them open and give them a noindex or a canonical URL.",
     basis="typical",
 )
 def most_pages_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
@@ -63,6 +69,8 @@ def most_pages_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
             urls = loss.of(CONTENT_ROLES)
             nouns = _nouns([url for url in urls if url.role != "page"] or urls)
             what = f"what on most sites are {nouns}, in every section"
+            if loss.rule.glob in (("/", "/", ""), ("", "/", "")):
+                what = f"every folder{_bar_the_allowed(loss)}, and so what are usually {nouns}"
             yield _blocked(audited, loss, what, urls, ["page"])
         elif loss.sections(["script-page"]) > 2:
             urls = loss.of(["script-page"])
@@ -179,10 +187,12 @@ def site_files_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     "info",
     why="The rule blocks a folder in which sites usually keep pages that they want found: "
     "articles, products, categories, a language, or the later pages of a list. It is a warning "
-    "if the live home page links to such articles or products.",
+    "if the live home page links to such articles or products, or if a wildcard such as /*de/ "
+    "takes in a whole language.",
     remedy="Nothing, if that is meant.",
     basis="typical",
     advice=Advice.GIVE_URLS,
+    gives_way_to=["sitemap-urls-blocked"],
 )
 def section_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     roles = ("article", "product", "category", "language", "later-page")
@@ -197,4 +207,16 @@ def section_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
         real_roles = ["later-page" if urls[0].role == "later-page" else "page"]
         found = _blocked(audited, loss, what, urls, real_roles)
         is_costly = loss.rule.line in from_home and urls[0].role in ("article", "product")
+        languages = [url for url in urls if url.role == "language"]
+        if languages and (cut := _ends_like_a_language(loss.rule, languages[0].path)):
+            found = _blocked(
+                audited, loss, f"the whole language folder /{cut}", languages, ["page"]
+            )
+            is_costly = True
         yield found._replace(severity="warning") if is_costly else found
+
+
+def _ends_like_a_language(rule: Rule, path: str) -> str:
+    """`/*de/` is meant for names that end in "de", and takes /de/ along."""
+    folder = path[1 : path.index("/", 1) + 1]
+    return folder if rule.glob[0] in ("", "/") and folder.endswith(rule.glob[1]) else ""

@@ -50,10 +50,10 @@ function bars(title, rows, total) {
   );
 }
 
-export const charts = ({ hits, days, robots_txt: robotsTxt, statuses, sections, parameters }) => [
+export const charts = ({ hits, days, robots_txt: robotsTxt, statuses, templates, parameters }) => [
   byDay(days),
   h("p", h("b", "Its requests for robots.txt: "), robotsTxt),
-  bars("Section", sections, hits),
+  bars("Template", templates, hits),
   bars("Parameter", parameters, hits),
   bars("Status", statuses, hits),
 ];

@@ -21,7 +21,7 @@ const aside = (title, items) =>
     ),
   );
 
-function suggestionRow({ kind, rules, hits, urls, examples }, titles) {
+function suggestionRow({ kind, rules, hits, urls, examples, templates }, titles) {
   return h(
     "li.stack",
     h(
@@ -39,6 +39,11 @@ function suggestionRow({ kind, rules, hits, urls, examples }, titles) {
       h(
         "div.examples",
         examples.map((example) => h("code", example)),
+      ),
+      "It catches",
+      h(
+        "div.examples",
+        templates.map((one) => h("code", `${one.template} (${count(one.hits, "hit")})`)),
       ),
     ),
   );
@@ -84,8 +89,9 @@ export function setUpSuggestions(logs) {
       ),
       aside(
         "Not known to matter, nor to be waste",
-        reply.unexplained.map(({ hits, urls, example }) => [
-          `${count(hits, "hit")} on ${count(urls, "URL")} such as `,
+        reply.unexplained.map(({ template, hits, urls, example }) => [
+          h("code", template),
+          `: ${count(hits, "hit")} on ${count(urls, "URL")} such as `,
           h("code", example),
         ]),
       ),

@@ -1,0 +1,1 @@
+export const PRODUCTS = ["mug", "cup", "pot", "jug", "bowl", "tray", "spoon", "saucer"];
