@@ -157,3 +157,12 @@ def test_a_site_without_a_file_is_offered_its_preset(cli, site, html, name):
     assert f"--preset {name}" in cli("audit", site.url).words
     site.page("/")
     assert "--preset" not in cli("audit", site.url).words
+
+
+@pytest.mark.parametrize(("agent", "answer"), [("Google-Extended", None), ("GPTBot", "no")])
+def test_whose_own_group_outranks_the_training_token(cli, agent, answer):
+    text = f"User-agent: {agent}\nAllow: /\n\nUser-agent: __usage_ai-training\nDisallow: /\n"
+    run = cli(
+        "check", "/", "--robots", cli.write("r.txt", text), "--agent", agent, "--format", "json"
+    )
+    assert run.json["results"][0]["preferences"].get("ai-train") == answer

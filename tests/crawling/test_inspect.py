@@ -215,6 +215,14 @@ def test_a_refusal_proves_nothing_gone_unless_all_get_it(
     assert cli("test", "--live", "--site", shop.url).code == code
 
 
+def test_a_challenge_to_the_borrowed_name_does_not_prove_a_page_unindexable(cli, shop):
+    shop.routes["/ok"] = lambda h: (
+        CHALLENGE if "Google" in h.headers["User-Agent"] else (403, {}, "")
+    )
+    cli.write("maycrawl.toml", '[[expect]]\ncrawlers = ["Googlebot"]\nnot-indexable = ["/ok"]')
+    assert cli("test", "--live", "--site", shop.url).code == 2
+
+
 @pytest.mark.parametrize(
     ("status", "outcome"), [(503, "blocked"), (403, "blocked"), (404, "noindex")]
 )

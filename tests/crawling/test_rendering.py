@@ -164,3 +164,14 @@ def test_google_reads_only_the_start_of_a_large_script(cli, new_site):
     run = cli("page", site.url, "--render", "--agent", "Googlebot,Bingbot", "--format", "json")
     assert [one["words_lost"] for one in run.json["renderings"]] == [6, 0]
     assert (run.code, "/app.js is over 2 MB" in run.words) == (1, True)
+
+
+@pytest.mark.parametrize("is_shown", [False, True])
+def test_a_prefetch_counts_only_if_it_changes_the_page(cli, new_site, is_shown):
+    site = new_site(star("Disallow: /*?_rsc="))
+    then = "document.body.append(text)" if is_shown else "0"
+    script = f'fetch("/next?_rsc=1").then((r) => r.text()).then((text) => {then})'
+    site.page("/", f"<p>Some words.<script>{script}</script>", "/next")
+    site.serve("/next?_rsc=1", "many more words than the page has")
+    run = cli("page", site.url, "--render", "--format", "json")
+    assert ("resource-blocked" in run.findings) == is_shown

@@ -28,6 +28,11 @@ def forge(*views):
 # What the sitemap lists, other pages that must stay open, and the waste.
 SITES = {
     "forge": forge("commit", "blame/commit", "archive"),
+    "forge with pages about files": (
+        REPOSITORIES,
+        [],
+        [f"{one}/blame/branch/main/{word}.js" for one in REPOSITORIES for word in WORDS[:3]],
+    ),
     "forge in another language": forge("fassung", "stand"),
     "shop": (
         PRODUCTS,
@@ -73,6 +78,26 @@ def test_a_view_that_the_sitemap_lists_is_no_waste(cli):
     listed, _, views = SITES["shop in another language"]
     _, blocked = for_site(cli, listed + views[:1], listed + views)
     assert blocked(views) == []
+
+
+def test_clicks_alone_do_not_show_that_a_word_is_unwanted(cli):
+    listed, _, views = SITES["shop in another language"]
+    log, urls = cli.write("a.log", "".join(map(line, listed + views))), "\n".join(listed)
+    evidence = ["--log", log, "--urls", cli.write("u.txt", urls), "--format", "json"]
+    assert cli("suggest", cli.write("r.txt", star()), *evidence).json["suggestions"] == []
+
+
+def test_a_guessed_view_that_a_crawl_found_open_is_no_waste(cli, new_site):
+    listed, _, views = SITES["shop in another language"]
+    site = new_site(star())
+    site.page("/", "<p>", views[0])
+    site.page(views[0])
+    cli("crawl", site.url, "--rate", 0, "--save", "a.crawl")
+    log = cli.write("a.log", "".join(map(line, listed + views)))
+    sitemap = cli.write("s.txt", "".join(f"{site.url}{path}\n" for path in listed))
+    asked = ["suggest", site.url, "--log", log, "--sitemap", sitemap, "--format", "json"]
+    assert cli(*asked).json["suggestions"]
+    assert not cli(*asked, "--crawl", "a.crawl").json["suggestions"]
 
 
 def test_a_real_wiki(cli):
