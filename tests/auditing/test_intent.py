@@ -57,6 +57,9 @@ def test_a_rule_that_misses_real_urls(cli, url, cause):
     file, urls = cli.write("r.txt", star("Disallow: /intern/")), cli.write("u.txt", f"/a\n{url}")
     found = cli("audit", file, "--urls", urls, "--format", "json").findings.get("rule-misses-urls")
     assert (url in found["message"] and cause in found["message"]) if cause else not found
+    if cause:
+        proposed = found["message"].split('"')[-2]
+        assert not parse(star(proposed)).allows(url, "Googlebot")
 
 
 def test_a_cdns_blocks_are_named_by_default(cli, new_site):
@@ -132,7 +135,7 @@ def test_a_projects_built_file(cli, sign, built):
     assert "Run the build" in cli("test", ".").words
     cli.write(built, star("Disallow: /"))
     run = cli("test", ".")
-    assert (run.code, built in run.words) == (1, True)
+    assert (run.code, built in run.words, "the build's pages" in run.words) == (1, True, True)
     assert "Edit its source" in cli("audit", ".", "--fix").words
     os.utime(built, (0, 0))
     run = cli("test", ".")
@@ -166,3 +169,54 @@ def test_whose_own_group_outranks_the_training_token(cli, agent, answer):
         "check", "/", "--robots", cli.write("r.txt", text), "--agent", agent, "--format", "json"
     )
     assert run.json["results"][0]["preferences"].get("ai-train") == answer
+
+
+@pytest.mark.parametrize(
+    ("rules", "id"),
+    [
+        (["Allow: /doku.php?id=", "Disallow: /*do="], "disallow-overridden"),
+        (["Disallow: /*?do="], "parameter-only-first"),
+    ],
+)
+def test_real_urls_show_that_a_rule_fails_and_the_fix_mends_it(cli, rules, id):
+    paths = [f"/doku.php?id={n}&do=edit" for n in range(5)] + ["/doku.php?do=login"]
+    asked = [cli.write("r.txt", star(*rules)), "--urls", cli.write("u.txt", "\n".join(paths))]
+    assert cli("audit", *asked, "--format", "json").findings[id]["severity"] == "warning"
+    cli("audit", *asked, "--fix", id)
+    assert not any(parse(cli.read("r.txt")).allows(path, "Googlebot") for path in paths)
+
+
+@pytest.mark.parametrize(("others", "severity"), [(1, "warning"), (40, "info")])
+def test_a_rule_that_blocks_most_of_a_list(cli, others, severity):
+    paths = [f"/doku.php?id={n}" for n in range(30)] + [f"/{n}" for n in range(others)]
+    asked = [
+        cli.write("r.txt", star("Disallow: /doku.php")),
+        "--urls",
+        cli.write("u.txt", "\n".join(paths)),
+    ]
+    run = cli("audit", *asked, "--format", "json")
+    assert run.findings["listed-urls-blocked"]["severity"] == severity
+
+
+def test_a_build_folder_has_the_address_of_its_sitemap(cli):
+    cli.write("public/robots.txt", star())
+    cli.write("public/index.html", '<meta name="robots" content="noindex"><p>A page.')
+    cli.write("public/sitemap.xml", "<urlset><url><loc>https://a.example/</loc></url></urlset>")
+    assert "sitemap-noindex" in cli("crawl", "public", "--format", "json").findings
+
+
+@pytest.mark.parametrize(
+    ("target", "severity"), [("/user/login?to=a", "info"), ("/user/a", "warning")]
+)
+def test_a_redirect_to_a_blocked_log_in_is_meant(cli, new_site, target, severity):
+    site = new_site(star("Disallow: /user/"))
+    site.page("/", "<p>", "/a")
+    site.redirect("/a", target, 302)
+    run = cli("crawl", site.url, "--rate", 0, "--format", "json")
+    assert run.findings["redirect-blocked"]["severity"] == severity
+
+
+def test_the_forge_preset_spares_a_projects_own_folders(cli):
+    robots = parse(cli("generate", "--preset", "gitea").raw)
+    paths = ["/a/b/src/branch/main/archive/old.md", "/a/b/archive/main.zip"]
+    assert [robots.allows(path, "Googlebot") for path in paths] == [True, False]

@@ -33,6 +33,11 @@ SITES = {
         [],
         [f"{one}/blame/branch/main/{word}.js" for one in REPOSITORIES for word in WORDS[:3]],
     ),
+    "forge with a folder called archive": (
+        [*REPOSITORIES, f"{REPOSITORIES[0]}/src/branch/main/archive/old.md"],
+        [f"{one}/issues?state=closed" for one in REPOSITORIES],
+        [f"{one}/archive/{code}.zip" for one in REPOSITORIES for code in hashes(2)],
+    ),
     "forge in another language": forge("fassung", "stand"),
     "shop": (
         PRODUCTS,

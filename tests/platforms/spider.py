@@ -10,6 +10,7 @@ LINKS = LinkExtractor(
 
 class Everything(scrapy.Spider):
     name = "everything"
+    allowed_domains = ("127.0.0.1",)
 
     def __init__(self, site):
         self.start_urls = [f"{site}/"]

@@ -22,7 +22,7 @@ from maycrawl.judge.expectations.mixed_messages import mixed_message_warnings
 from maycrawl.judge.expectations.model import Expectation, UrlList
 from maycrawl.judge.expectations.newcomers import newcomer_warnings
 from maycrawl.judge.expectations.run import GateCheck
-from maycrawl.outcome import FINE, Outcome, Problem
+from maycrawl.outcome import FINE, Gap, Outcome, Problem
 from maycrawl.protocol.urls import request_path, resolve_url, with_scheme
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.urls import UrlTable
@@ -105,6 +105,9 @@ def run_gate(
         problems += mixed_message_warnings(file.robots, expectations)
         problems += about_drafts(project, known)
         problems += verdict_gaps(known, file.robots, named.result, vouches=True, saw_pages=live)
+        if file.is_built and not known.graphs:
+            what = "the build's pages and their files, which `maycrawl crawl` reads in its folder"
+            problems.append(Gap("pages", what).told())
         problems += [] if live else unchecked_live(expectations)
         result = GateResult(file, checks)
         return Outcome(result, problems, is_bad=bool(result.failed))

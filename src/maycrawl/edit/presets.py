@@ -11,6 +11,7 @@ def _parameters(*names: str) -> list[str]:
 
 _FORGE = [
     *_blocks(*(f"/*/*/{view}/" for view in ("commit", "commits", "blame", "archive", "compare"))),
+    "Allow: /*/*/src/branch/",  # a project's own folders may have those names
     *_blocks("/user/login$", "/user/login?", "/user/sign_up$", "/repo/fork/"),
     *_parameters("sort", "labels", "assignee", "poster"),
 ]

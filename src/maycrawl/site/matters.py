@@ -26,7 +26,9 @@ _NEEDED, _LOGGED = Mark.NEEDED.value, Mark.LOG.value
 _EXISTS = (Mark.SERVED | Mark.REDIRECTED).value
 _AD_CHECKS = frozenset({"AdsBot-Google", "AdsBot-Google-Mobile", "AdIdxBot"})
 # A forge's page about a file, or an old state of one, ends in the file's name and is none.
-_shows_a_file = re.compile(r"(?:/[^/?]+){2,}?/(?:blame|annotate|blob|commits?|src/branch)/").match
+_shows_a_file = re.compile(
+    r"(?:/[^/?]+){2,}?/(?:blame|annotate|_?edit|blob|commits?|src/branch)/"
+).match
 _IS_DATA = re.compile(
     r"[^?]*(?:/(?:api|ajax|graphql|wp-json|_next|\.well-known)(?:[/?]|$)|admin-ajax\.php"
     r"|/(?:load|api|rest|css|js|fetch)\.php"

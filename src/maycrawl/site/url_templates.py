@@ -75,7 +75,8 @@ def _turn_in(names: list[str]) -> int | None:
     for at in range(1, len(names)):
         following = names[at + 1] if at + 1 < len(names) else ""
         is_numbered = is_hash(following) or (at > 1 and following.isdigit())
-        if is_view_word(names[at]) or (is_numbered and is_word(names[at])):
+        is_a_part = at > 1 and not following and "content" in view_kinds(names[at])
+        if is_view_word(names[at]) or is_a_part or (is_numbered and is_word(names[at])):
             return at
     return None
 
@@ -100,7 +101,8 @@ def _of_query(path: str) -> str:
             return f"?{name}={value}"
         if special_prefix(value):
             return f"?{name}={_name_shape(value)}"
-    stems = {stem_of(name) for name in parameters if parameter_kind(name, "") != "tracking"}
+    named = (name for name in parameters if not name.isdigit())  # a bare number only defeats caches
+    stems = {stem_of(name) for name in named if parameter_kind(name, "") != "tracking"}
     return "?" + "&".join(sorted(stems)[:_MOST_PARAMETERS])
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from maycrawl.errors import FetchError, InputError
-from maycrawl.gather.crawling.documents import starts_a_sitemap
+from maycrawl.gather.crawling.documents import read_sitemap, starts_a_sitemap
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.messages import Request
 from maycrawl.gather.readers.files import MEGABYTE, read_bytes
@@ -35,7 +35,7 @@ class Folder:
         self.fetcher = fetcher
         self.root = _site_root(path)
         files = _pages_in(path)
-        self.origin = _origin(files[0], site, draft)
+        self.origin = _origin(files[0], site, draft) or _origin_listed(self.root)
         self._files = {self._url_of(file): file for file in files}
 
     @property
@@ -114,13 +114,23 @@ def _is_page_or_sitemap(file: Path) -> bool:
     return is_html(start) or starts_a_sitemap(start) is not None
 
 
-def _origin(front: Path, site: str | None, draft: RobotsFile) -> str:
+def _origin(front: Path, site: str | None, draft: RobotsFile) -> str | None:
     """So that the page's absolute links to its own site are judged by the draft."""
     links = read_html(read_bytes(str(front), PAGE_LIMIT), f"{UNKNOWN_ORIGIN}/", str(front)).links
     canonicals = (url for url, kind in links if kind == CANONICAL)
     sitemaps = (absolute(url, f"{UNKNOWN_ORIGIN}/") for url in draft.robots.sitemaps)
     origins = (origin_of(url) for url in (site, draft.origin, *canonicals, *sitemaps) if url)
-    return next((o for o in origins if o and o != UNKNOWN_ORIGIN), UNKNOWN_ORIGIN)
+    return next((o for o in origins if o and o != UNKNOWN_ORIGIN), None)
+
+
+def _origin_listed(root: Path) -> str:
+    """That of the first entry in the folder's own sitemap."""
+    if not (file := root / "sitemap.xml").is_file():
+        return UNKNOWN_ORIGIN
+    with file.open("rb") as opened:
+        start = Served(f"{UNKNOWN_ORIGIN}/sitemap.xml", 200, body=opened.read(MEGABYTE))
+    origins = (origin_of(url) for url, _ in read_sitemap(start, 1).links)
+    return next(origins, None) or UNKNOWN_ORIGIN
 
 
 def _site_root(path: Path) -> Path:

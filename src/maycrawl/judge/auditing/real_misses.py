@@ -1,5 +1,7 @@
 """The site's real URLs that a Disallow was written for, and does not block."""
 
+import re
+from collections import Counter
 from itertools import compress, islice
 
 from maycrawl.protocol.index import RuleIndex
@@ -21,8 +23,11 @@ class RealMisses:
         self.policy = policy = robots.policy("Googlebot")
         self.missed: dict[NearMiss, list[str]] = {}
         self.defeated: dict[int | None, str] = {}
-        """By line, for each Disallow that matches real URLs and decides none: one of those."""
-        self.blocking: set[int | None] = set()
+        """By line, for each Disallow that loses a third or more of its real URLs: one of those."""
+        self.blocking: Counter[int | None] = Counter()
+        self.coming_later: dict[str, str] = {}
+        """For each `name=` that a rule blocks after `?`: a real URL that is open with `&name=`."""
+        self._lost: Counter[int | None] = Counter()
         self._room = _MOST_EXPLAINED
         blocks = [rule for rule in policy.rules if not rule.allow and not is_catch_all(rule.glob)]
         self._wildcards = RuleIndex(rule for rule in blocks if any(rule.glob[1:]))
@@ -32,10 +37,13 @@ class RealMisses:
         )
         self._has_capitals = any(rule.pattern != rule.pattern.lower() for rule in blocks)
         self._folders = {rule.glob[0][:-1] for rule in blocks if rule.glob[0].endswith("/")}
+        self._keys = {key for rule in blocks for key in re.findall(r"\?([^*&]+=)", rule.pattern)}
         for batch in urls.batches() if blocks else ():
             in_sitemap = set(batch.having(IN_A_SITEMAP).paths)
             self._add([path for path in batch.having(_EXISTS).paths if path not in in_sitemap])
-        self.defeated = {n: path for n, path in self.defeated.items() if n not in self.blocking}
+        self.defeated = {
+            n: path for n, path in self.defeated.items() if 2 * self._lost[n] >= self.blocking[n]
+        }
 
     def _add(self, paths: list[str]) -> None:
         policy = self.policy
@@ -46,6 +54,10 @@ class RealMisses:
         for path in allowed if self._has_allows and self._wildcards.rules else ():
             if (rule := self._wildcards.winner(path)).line:
                 self.defeated.setdefault(rule.line, path)
+                self._lost[rule.line] += 1
+        for path in (path for path in allowed if "&" in path) if self._keys else ():
+            for key in self._keys.intersection(re.findall(r"&([^&=]+=)", path)):
+                self.coming_later.setdefault(key, path)
         for path in islice(self._suspects(allowed), self._room):
             self._room -= 1
             is_on_purpose = not is_catch_all((winner := policy.winner(path)).glob) and winner.line

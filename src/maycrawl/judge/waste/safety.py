@@ -85,7 +85,10 @@ class SafetyGuard:
         first = min(pages or harmed, key=len)
         why = wanted.get(first, "a crawl found open to search")
         more = f", and {len(harmed) - 1:,} more that matter" if len(harmed) > 1 else ""
-        raise UnsafeError(f"It would block {shorten(first)}, which {why}{more}.", not pages)
+        reason = f"It would block {shorten(first)}, which {why}{more}."
+        if wanted.keys().isdisjoint(harmed):
+            reason += " If you do not want those found, leave the crawl out of the evidence."
+        raise UnsafeError(reason, not pages)
 
 
 def _warnings(robots: Robots) -> Counter[str]:

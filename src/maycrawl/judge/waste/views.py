@@ -47,6 +47,8 @@ def _after_a_page(known: Knowledge, pages: set[str]) -> Iterator[Candidate]:
     views = ((key, same, _kind_of_word(*key, same, pages, known)) for key, same in ranked)
     for (word, depth), same, kind in islice((one for one in views if one[2]), _MOST_OF_A_SORT):
         yield Candidate(kind, wider := _patterns(same, depth))
+        if packed := _archives(wider[0], same):
+            yield Candidate(kind, packed, instead_of=(wider,))
         by_section = Counter(names[0] for names in same)
         for section, _ in by_section.most_common(_MOST_OF_A_SORT) if len(by_section) > 1 else ():
             inside = [names for names in same if names[0] == section]
@@ -68,11 +70,13 @@ def _kind_of_word(
     # Next to the root, a word may as well be a section: /blog/edit/ against /owner/repo/edit/.
     if "surely" in named and (depth > 1 or len(parents) >= _FEWEST_PAGES):
         return "page-view"
-    if "often" in named and are_revisions and depth > 1:
+    follows_a_part = any("content" in view_kinds(names[depth - 1]) for names in urls)
+    is_a_form = "form" in named and follows_a_part and len(parents) >= _FEWEST_PAGES
+    if "often" in named and (are_revisions or is_a_form) and depth > 1:
         return "page-view"
     if "often" in named and len(parents) >= _FEWEST_PAGES and (are_leaves or depth > 1):
         return "page-twin"
-    if any("content" in view_kinds(names[depth - 1]) for names in urls) and not are_revisions:
+    if follows_a_part and not are_revisions:
         return ""  # the name of a page, as in /wiki/Home
     owners = {parent if parent in pages else parent.rpartition("/")[0] for parent in parents}
     of_wanted_pages = len(owners & pages - {""})
@@ -94,11 +98,19 @@ def _patterns(urls: list[list[str]], depth: int) -> tuple[str, ...]:
     """A folder that all share is spelt out."""
     columns = [{names[at] for names in urls} for at in range(depth)]
     shape = [min(one) if len(one) == 1 and is_safe_text(min(one)) else "*" for one in columns]
+    if without_language(first := f"/{urls[0][0]}/") != first and depth > 1:
+        shape[0] = "*"  # the other languages have the same views
     start = "/".join(["", *shape, urls[0][depth]])
     patterns = [f"{start}/"] if any(len(names) > depth + 1 for names in urls) else []
     if any(len(names) == depth + 1 for names in urls):
         patterns += [f"{start}$", f"{start}?"]
     return tuple(patterns)
+
+
+def _archives(folder: str, urls: list[list[str]]) -> tuple[str, ...]:
+    """Only the packed files, for where pages lie in folders of the same name."""
+    endings = {names[-1].rpartition(".")[2] for names in urls if _IS_AN_ARCHIVE(names[-1])}
+    return tuple(f"{folder}*.{one}$" for one in sorted(endings) if folder.endswith("/"))
 
 
 def _on(places: Counter[str], stem: str) -> tuple[str, ...]:

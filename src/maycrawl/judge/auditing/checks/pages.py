@@ -16,6 +16,7 @@ from maycrawl.protocol.patterns import NO_RULE, Rule
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.robots import Verdict
 from maycrawl.site.graph import LINK, REFRESH, SITEMAP_ENTRY, Page, shown, union
+from maycrawl.site.typical import is_private
 from maycrawl.site.url_templates import is_a_view
 from maycrawl.wording import count
 
@@ -119,7 +120,7 @@ def _lost_previews(seen: JudgedGraph) -> Iterator[Diagnostic]:
     "redirect-blocked",
     "error",
     why="The URL redirects to one that is blocked, so the crawler stops. Past the first page of a "
-    "crawl it is a warning, since a redirect to a log-in is often meant.",
+    "crawl it is a warning, or info if it leads to a log-in or a cart.",
     remedy="Allow the target, or redirect elsewhere.",
     about="pages",
     gives_way_to=(*SHUT_OUT, "sitemap-urls-blocked"),
@@ -130,7 +131,11 @@ def redirect_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
         target = next(filter(None, (seen.blocking(url, crawler) for url in page.redirects)), None)
         if target and (is_main or not seen.blocking(page.url, crawler)):
             lead = f"{name_of(seen.graph, page.url)} redirects, and its target "
-            cases.append((seen, target, None if is_main else "warning", lead, ""))
+            names = request_path(target.url).partition("?")[0].split("/")
+            is_meant = any(is_private(f"/{name}") for name in names)
+            cases.append(
+                (seen, target, None if is_main else "info" if is_meant else "warning", lead, "")
+            )
     yield from _by_line(cases)
     yield from blocked_targets(audited, REFRESH)
 

@@ -121,10 +121,8 @@ def _defeats(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
         head, *runs = block.glob
         if not any(runs) or audited.closure(policy):
             continue
-        folders = (
-            r for r in policy.rules if r.allow and r.glob[1:] == ("",) and _IS_A_FOLDER(r.glob[0])
-        )
-        allows = [r for r in folders if r.rank > block.rank and r.glob[0].startswith(head)]
+        starts = (r for r in policy.rules if r.allow and r.glob[1:] == ("",))
+        allows = [r for r in starts if r.rank > block.rank and r.glob[0].startswith(head)]
         allows = [r for r in allows if not matches(block.glob, r.glob[0])]  # or it is an exception
         if not allows:
             continue
@@ -133,7 +131,8 @@ def _defeats(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
                 yield policy, block, allow, real
             continue
         # The file alone shows what `/*/edit` is meant for, but not `/*.gz` or `/*?q=`.
-        for allow in allows if _IS_A_PATH_PART(block.pattern) else ():
+        folders = [allow for allow in allows if _IS_A_FOLDER(allow.glob[0])]
+        for allow in folders if _IS_A_PATH_PART(block.pattern) else ():
             example = (
                 allow.glob[0].rstrip("/") + "/" + "x".join(filter(None, runs)).removeprefix("/")
             )
@@ -148,8 +147,8 @@ def _defeats(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
     "disallow-overridden",
     "warning",
     why="The longest matching pattern wins. An Allow for a folder is longer than this Disallow, so "
-    "the Disallow blocks nothing there. Everywhere else a wider rule blocks the same, or it "
-    "matches none of your URLs.",
+    "the Disallow blocks nothing there. Everywhere else a wider rule blocks the same, or "
+    "that is where many of your URLs are.",
     remedy="Start the Disallow with the allowed folder, so that it is the longer one.",
     fix="Repeat the Disallow within the allowed folder",
     fix_may="blocked",

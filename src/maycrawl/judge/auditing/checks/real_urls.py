@@ -9,12 +9,17 @@ from maycrawl.judge.auditing.blocked_urls import LARGE_LIST
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, with_other_blockers
 from maycrawl.judge.auditing.checks.references import blocked_targets
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
+from maycrawl.protocol.patterns import matches, to_glob
 from maycrawl.protocol.urls import request_path
 from maycrawl.site.graph import SITEMAP_ENTRY
 from maycrawl.site.impact import Impact
+from maycrawl.site.near_misses import Cause
 from maycrawl.site.tally import Tallies
+from maycrawl.site.typical import without_language
 from maycrawl.site.urls import Mark
 from maycrawl.wording import count, shorten
+
+_FEW_URLS = 10
 
 
 def _blocked_urls(
@@ -70,15 +75,21 @@ def reported_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     "listed-urls-blocked",
     "warning",
     why="URLs from --urls or --log are blocked for search. It is a warning if they bring clicks, "
-    "visits in an analytics export, or whatever --weight names. Otherwise it is info, since lists "
-    "and logs also hold pages that are meant to be blocked.",
+    "visits in an analytics export, or whatever --weight names, or if one rule blocks most of a "
+    "list. Otherwise it is info, since lists and logs also hold pages that are meant to be "
+    "blocked.",
     remedy="Check that each of these blocks is meant.",
     basis="seen",
 )
 def listed_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
-    for diagnostic, impact in _blocked_urls(audited, audited.blocked_urls.in_lists, "URL"):
-        has_worth = any(map(impact.weights.of, audited.site.urls.scale.at_stake))
-        yield diagnostic._replace(severity="warning" if has_worth else "info")
+    real, urls = audited.blocked_urls, audited.site.urls
+    is_own_list = Mark.LOG not in urls.sources and not any(
+        _blocked_urls(audited, real.in_reports, "")
+    )
+    for diagnostic, impact in _blocked_urls(audited, real.in_lists, "URL"):
+        has_worth = any(map(impact.weights.of, urls.scale.at_stake))
+        is_most = is_own_list and impact.urls > max(real.listed / 2, _FEW_URLS)
+        yield diagnostic._replace(severity="warning" if has_worth or is_most else "info")
 
 
 @check(
@@ -96,11 +107,23 @@ def rule_misses_urls(audited: AuditedFile) -> Iterator[Diagnostic]:
         example = max(paths, key=lambda path: "?" in path)
         others = " and others of your URLs" if len(paths) > 1 else ""
         message = f"{quoted(rule)} misses {shorten(example)}{others}: only the {cause} differs."
+        if pattern := _as_spelt(rule.pattern, cause, example):
+            message += f' "Disallow: {shorten(pattern)}" blocks it.'
         is_own_page = (
             cause == "trailing slash" and "?" not in example and rule.line in real.blocking
         )
         severity: Severity | None = "info" if is_own_page else None
         yield Diagnostic(rule.line, message, (), example, ["Googlebot"], severity=severity)
+
+
+def _as_spelt(pattern: str, cause: Cause, path: str) -> str | None:
+    """The rule for this path, where that is simple to say."""
+    spelt = {
+        "language prefix": path.removesuffix(without_language(path)) + pattern,
+        "trailing slash": pattern.removesuffix("/") + ("?" if "?" in path else "$"),
+    }.get(cause, path[: len(pattern)])
+    is_simple = "*" not in pattern and "?" not in pattern
+    return spelt if is_simple and matches(to_glob(spelt), path) else None
 
 
 @check(

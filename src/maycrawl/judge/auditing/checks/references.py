@@ -207,7 +207,9 @@ def link_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
 def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
     def is_new(one: Judged) -> bool:
         before = seen.graph.already_blocked
-        return one.agent == "Googlebot" and before is not None and one.reference.url not in before
+        url = one.reference.url
+        was_open = one.agent == "Googlebot" and before is not None and url not in before
+        return was_open and not is_a_view(request_path(url))
 
     linked = sum(reference.kind == LINK for reference in seen.references)
     for same, verdict, pages in _causes(seen, [LINK], is_new):

@@ -8,8 +8,9 @@ from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.proofs.witness import example_of
 from maycrawl.protocol.dialects import as_octets
-from maycrawl.protocol.patterns import to_glob
+from maycrawl.protocol.patterns import matches, to_glob
 from maycrawl.site.typical import CAMPAIGN_PARAMETER, PAGE_PARAMETER
+from maycrawl.wording import shorten
 
 _CONFIDENTIAL = re.compile(
     r"(?<![a-z])(?:secrets?|confidential|backups?|credentials|passwd|phpmyadmin|db[_-]?dumps?)"
@@ -22,7 +23,7 @@ _CONFIDENTIAL = re.compile(
     "parameter-only-first",
     "info",
     why='"?sort=" matches only when sort is the first parameter. After another one it is '
-    'written "&sort=", which needs its own rule.',
+    'written "&sort=", which needs its own rule. It is a warning if it misses one of your URLs.',
     remedy="Add the same rule with & in place of ?.",
     fix="Add the & form of the rule",
     fix_may="blocked",
@@ -38,11 +39,15 @@ def parameter_only_first(audited: AuditedFile) -> Iterator[Diagnostic]:
         later = f"{start}&{name}" if start.endswith("*") else f"{start}?*&{name}"
         page = example_of(policy.dialect, to_glob(start + "$"), audited.budget) or "/"
         example = f"{page}?id=1&{key}1"
+        real = audited.real_misses.coming_later.get(key, "")
+        if is_seen := matches(to_glob(later), real):
+            example = real
         winner = policy.winner(example)
         if winner.allow and winner.length < len(later) and not policy.allows(f"{page}?{key}1"):
             edit = insert_after(rule.line or 0, f"Disallow: {later}")
-            message = f"{quoted(rule)} misses {example}, where the parameter comes second."
-            yield Diagnostic(rule.line, message, (), example, audited.tokens(policy), [edit])
+            message = f"{quoted(rule)} misses {shorten(example)}, where the parameter comes second."
+            found_here = Diagnostic(rule.line, message, (), example, audited.tokens(policy), [edit])
+            yield found_here._replace(severity="warning", basis="seen") if is_seen else found_here
 
 
 @check(
