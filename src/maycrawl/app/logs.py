@@ -90,7 +90,7 @@ def logs(project: Project, sources: UrlSources, options: LogsOptions) -> Outcome
     judging = judging_files(project, given, sources.site, options.database, options.uses_history)
     origins, files, _ = judging.result
     tokens = {crawler.token.lower() for crawler in named.result}
-    question = LogQuestion(tokens, files, wants_addresses=options.verify or bool(saved))
+    question = LogQuestion(tokens, files, options.verify or bool(saved), wants_parts=True)
     job = LogJob(options_of(sources, origins), project.catalogue, question, wants_urls=False)
     worth, tally = _worth(project, sources, origins), LogTally()
     progress = sources.on_progress or ignore_progress

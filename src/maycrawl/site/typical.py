@@ -27,6 +27,7 @@ CAMPAIGN_PARAMETER = re.compile(r"utm_|utm\b|(?:gc|fbc|msc)lk?id|srsltid|gad_sou
 PAGE_PARAMETER = re.compile(
     r"p|page[ds]?|page_?(?:no|num|number)|pg|seite|start|offset", re.IGNORECASE
 )
+_LANGUAGE_FOLDER = re.compile(r"(?i)/([a-z]{2})(?:[-_][a-z]{2,4}|/[a-z]{2})?(?=/)").match
 _LATER_PAGE = re.compile(rf"/page/\d|[?&](?:{PAGE_PARAMETER.pattern})=\d")
 _UNDER_ANY = re.compile(r"/?\*/[\w-]{3,}\*?").fullmatch  # as in /*/wp-*
 _PRIVATE_PREFIX = re.compile(r"/_|admin|/api\b|backend|/cms\b|intern|private|/tmp\b|/test|/old\b")
@@ -174,7 +175,7 @@ def _prefixes(folder: str, patterns: list[str], is_distinctive: bool) -> list[st
 
 def without_language(path: str) -> str:
     """`/de/shop`, `/en-GB/shop` and `/us/en/shop` become `/shop`."""
-    found = re.match(r"/([a-z]{2})(?:[-_][a-z]{2,4}|/[a-z]{2})?(?=/)", path, re.IGNORECASE)
+    found = _LANGUAGE_FOLDER(path)
     return path[found.end() :] if found and found[1].lower() in model().words.languages else path
 
 

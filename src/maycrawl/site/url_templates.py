@@ -16,6 +16,8 @@ _IS_HASH = re.compile(
 is_word = re.compile(r"_?[A-Za-z][A-Za-z_-]{1,24}").fullmatch
 is_script = re.compile(r".+\.(?:php|aspx?|jsp|cgi|cfm|pl)").fullmatch
 namespace_of = re.compile(r"([^\W\d][\w%]{1,24}?)(?::|%3[Aa])(?!//|%2[Ff])").match
+_IS_A_NAME = re.compile(r"[\da-f-]*+[\w-]+").fullmatch  # no hash, number, script or namespace
+_HAS_A_DIGIT = re.compile(r"\d").search
 _MOST_PARAMETERS = 3
 
 
@@ -49,8 +51,11 @@ def is_a_view(path: str) -> bool:
 
 def template_of(path: str) -> str:
     """It keeps the first folder, since one URL cannot show whether that is a name or a section."""
-    file, mark, _ = path.partition("?")
-    return _of_file(file) + (_of_query(path) if mark else "")
+    file, mark, query = path.partition("?")
+    folder, _, name = file.rpartition("/")
+    if _IS_A_NAME(name) and (_HAS_A_DIGIT(name) or not view_kinds(name)):
+        file = f"{folder}/x"  # all such names have one shape, and so one place in the cache
+    return _of_file(file) + (_of_query(query) if mark else "")
 
 
 @lru_cache(maxsize=20_000)
@@ -93,9 +98,10 @@ def _name_shape(name: str) -> str:
     return HASH if is_hash(name) else NUMBER if name.isdigit() else ANY
 
 
-def _of_query(path: str) -> str:
+@lru_cache(maxsize=20_000)
+def _of_query(query: str) -> str:
     """What is done says most. Otherwise it is the first few parameters."""
-    parameters = parameters_of(path)
+    parameters = parameters_of(f"?{query}")
     for name, value in parameters.items():
         if "verb" in view_kinds(name) and is_word(value):
             return f"?{name}={value}"

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
 from maycrawl.gather.readers.logs.coverage import Coverage
 from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, STATUS, TARGET, TIME, Hit
-from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, status_of
+from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, path_of, status_of
 from maycrawl.gather.readers.logs.times import moment_of
 from maycrawl.gather.traffic.counts import OTHER, Counts
 from maycrawl.gather.traffic.live_files import LiveFiles
@@ -27,6 +28,8 @@ class LogQuestion(NamedTuple):
     """In lower case. Empty for all."""
     files: LiveFiles | None = None
     wants_addresses: bool = False
+    wants_parts: bool = False
+    """The hits by template, section and parameter."""
 
 
 class LogTally:
@@ -76,6 +79,14 @@ class LogTally:
                 name = OTHER if is_full and not claims.catalogue.entry(agent) else agent
                 self._add(name, same, question)
 
+    def _add_parts(self, agent: str, targets: list[str]) -> Sequence[str]:
+        """Returns their paths."""
+        paths, sections, templates, names = zip(*map(parts_of_target, targets), strict=True)
+        self.sections.add(agent, Counter(sections))
+        self.templates.add(agent, Counter(templates))
+        self.parameters.add(agent, Counter(chain.from_iterable(names)))
+        return paths
+
     def _add(self, agent: str, hits: list[Hit], question: LogQuestion) -> None:
         crawler = self.crawlers.setdefault(agent, CrawlerTally())
         crawler.hits += len(hits)
@@ -83,16 +94,14 @@ class LogTally:
         crawler.statuses.update(statuses)
         moments = list(map(moment_of, map(itemgetter(TIME), hits)))
         self.days.add(agent, Counter(moment.local[:10] for moment in moments if moment))
-        urls = list(map(parts_of_target, map(itemgetter(TARGET), hits)))
-        self.sections.add(agent, Counter(section for _, section, _, _ in urls))
-        self.templates.add(agent, Counter(template for _, _, template, _ in urls))
-        self.parameters.add(agent, Counter(name for *_, names in urls for name in names))
+        targets = list(map(itemgetter(TARGET), hits))
+        paths = self._add_parts(agent, targets) if question.wants_parts else map(path_of, targets)
         files, blocked, served, unserved = question.files, [], [], []
-        for hit, (path, *_), status, moment in zip(hits, urls, statuses, moments, strict=True):
+        for hit, path, status, moment in zip(hits, paths, statuses, moments, strict=True):
             seconds = moment and moment.seconds
             if files:
                 crawler.by_history += files.is_in_history(seconds)
-            if path.partition("?")[0] == ROBOTS_PATH:
+            if path and path.partition("?")[0] == ROBOTS_PATH:
                 crawler.robots_txt[status] += 1
                 if is_failure(status):
                     unserved.append(hit)
