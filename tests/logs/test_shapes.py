@@ -9,6 +9,7 @@ from shop_logs import BROWSER, line
 from support import PROJECT, star
 
 from maycrawl import parse
+from maycrawl.gather.traffic import counting
 
 WORDS = "alder birch cedar elm fir hazel larch maple oak pine rowan spruce".split()
 REPOSITORIES = [f"/{owner}/{name}" for owner in WORDS[:3] for name in WORDS[3:7]]
@@ -140,3 +141,11 @@ def test_a_flood_under_browsers_names(cli, referrer, files, pages, is_flood):
     hits = [line("/"), *(line(path, BROWSER, referrer=referrer) for path in paths)]
     run = cli("logs", cli.write("a.log", "".join(hits)))
     assert ("robots.txt cannot stop" in run.words) == is_flood
+
+
+def test_hits_add_up_over_the_parts_of_a_long_log(cli, monkeypatch):
+    monkeypatch.setattr(counting, "_MOST_IN_MEMORY", 1)
+    hits = [line(f"/{n % 250}", status=404 if n < 9000 else 200) for n in range(10_000)]
+    log, file = cli.write("a.log", "".join(hits)), cli.write("r.txt", star())
+    run = cli("check", "--log", log, "--robots", file, "--agent", "Googlebot", "--format", "json")
+    assert [row["weights"]["hits"] for row in run.json["results"]] == [40] * 250

@@ -1,10 +1,12 @@
 """One pass over logs, which gives a tally for each crawler and rows for the table of URLs."""
 
+import heapq
 import marshal
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +33,10 @@ from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 _MOST_IN_MEMORY = 16 * MEGABYTE
 _OVERHEAD = 500
 """Bytes for each row, besides its path."""
+_ROWS_AT_ONCE = 100
+
+_Row = tuple[str, int, dict[str, int], dict[str, int]]
+"""A path, its marks, and by crawler its hits and its refused hits."""
 
 
 class LogJob(NamedTuple):
@@ -44,20 +50,40 @@ class LogJob(NamedTuple):
 def count_logs(
     sources: Sequence[str], job: LogJob, tally: LogTally, workers: Workers, on_progress: OnProgress
 ) -> Iterator[UrlBatch]:
-    """Fills `tally` on the way. A path may come in several batches, which the table merges."""
+    """Fills `tally` on the way. Each path comes once."""
     with tempfile.TemporaryDirectory() as folder:
-        work = partial(_count, job, folder)
-        for share, parts in on_all_cores(work, log_files(sources), on_progress, workers):
+        work, parts = partial(_count, job, folder), []
+        for share, its_parts in on_all_cores(work, log_files(sources), on_progress, workers):
             tally.merge(share)
-            for part in parts:
-                rows = marshal.loads(part.read_bytes())
-                part.unlink()
-                for some in batches(rows, BATCH_SIZE, lambda few: sum(len(row[0]) for row in few)):
-                    paths, marks, claims, refused = map(list, zip(*some, strict=True))
-                    visits = [float(hits.pop("", 0)) for hits in claims]
-                    yield UrlBatch.of(paths, Mark.LOG)._replace(
-                        marks=marks, numbers={"visits": visits}, claims=claims, refused=refused
-                    )
+            parts += its_parts
+        rows = _summed(heapq.merge(*map(_rows_in, parts), key=itemgetter(0)))
+        for some in batches(rows, BATCH_SIZE, lambda few: sum(len(row[0]) for row in few)):
+            paths, marks, claims, refused = map(list, zip(*some, strict=True))
+            visits = [float(hits.pop("", 0)) for hits in claims]
+            yield UrlBatch.of(paths, Mark.LOG)._replace(
+                marks=marks, numbers={"visits": visits}, claims=claims, refused=refused
+            )
+
+
+def _rows_in(part: Path) -> Iterator[_Row]:
+    """It holds no file open, since there may be thousands of parts."""
+    position, size = 0, part.stat().st_size
+    while position < size:
+        with part.open("rb") as file:
+            file.seek(position)
+            rows, position = marshal.loads(marshal.load(file)), file.tell()
+        yield from rows
+
+
+def _summed(ordered: Iterable[_Row]) -> Iterator[_Row]:
+    for path, same in groupby(ordered, itemgetter(0)):
+        _, marks, claims, refused = next(same)
+        for _, more_marks, more_claims, more_refused in same:  # noqa: B031 (the rest of it)
+            marks |= more_marks
+            for sums, more in ((claims, more_claims), (refused, more_refused)):
+                for claim, hits in more.items():
+                    sums[claim] = sums.get(claim, 0) + hits
+        yield path, marks, claims, refused
 
 
 def _count(
@@ -113,7 +139,7 @@ class _UrlCounter:
         return self._parts
 
     def _write(self) -> None:
-        rows: dict[str, tuple[str, int, dict[str, int], dict[str, int]]] = {}
+        rows: dict[str, _Row] = {}
         for (target, claim, method, status, is_referred), hits in self._counts.items():
             if path := path_of(target):
                 _, marks, claims, refused = rows.get(path) or (path, 0, {}, {})
@@ -122,7 +148,8 @@ class _UrlCounter:
                     refused[claim] = refused.get(claim, 0) + hits
                 rows[path] = path, marks | _marks(method, status, is_referred), claims, refused
         with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-            file.write(marshal.dumps([rows[path] for path in sorted(rows)]))
+            for few in batches(map(rows.__getitem__, sorted(rows)), _ROWS_AT_ONCE, lambda few: 0):
+                marshal.dump(marshal.dumps(few), file)  # bytes are read back in one call
         self._parts.append(Path(file.name))
         self._counts, self._size = Counter(), 0
 
