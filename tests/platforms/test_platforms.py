@@ -104,6 +104,10 @@ def test_the_styles_are_blocked_and_the_fix_opens_them(cli, platform):
     assert (fault["id"], fault["lines"]) == ("resource-blocked", [2])
     evidence = ["--site", platform.url, "--crawl", "site.crawl"]
     cli("audit", platform.file, *evidence, "--fix", fault["id"])
+    # The rule may still block what such sites usually have and this one lacks, such as fonts.
+    for guess in faults(crawl(cli, platform)):
+        assert (guess["id"], guess["basis"]) == ("assets-blocked", "typical")
+        cli("audit", platform.file, "--fix", guess["id"])
     assert "**" not in platform.file.read_text()
     assert faults(crawl(cli, platform)) == []
 
