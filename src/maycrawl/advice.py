@@ -39,6 +39,12 @@ class Advice(Enum):
     GENERATE = "`maycrawl generate` writes the lines for you."
     PRESET = "`maycrawl generate --preset {}` writes the usual ones."
     LET_IN = "`maycrawl generate --from FILE --allow NAME` does that."
+    EVERY_URL = "`maycrawl check --format csv` has a row for each."
+    EVERY_CHANGE = "`maycrawl diff --verbose` shows all."
+    EXPECT_HOME_BLOCKED = (
+        'If the block is meant, expect it in maycrawl.toml with block-all = ["/$"].'
+    )
+    EXPECT_NOINDEX = 'A site that is meant to be closed has not-indexable = ["/"] in maycrawl.toml.'
     LIST_CRAWLERS = "`maycrawl crawlers` lists them."
 
     def __str__(self) -> str:

@@ -8,15 +8,16 @@ from maycrawl.app.project import Project, RobotsSource
 from maycrawl.app.saving import replace_file
 from maycrawl.catalogue.user_agents import USER_AGENTS
 from maycrawl.edit.patch import unified_patch
-from maycrawl.errors import InputError
+from maycrawl.errors import InputError, ProofError, UndecidedError
 from maycrawl.gather.net.refetch import ask_otherwise
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.access import Access, Preference, preferences, who_gets_in
-from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.audited_file import FEW_LISTED, AuditedFile
+from maycrawl.judge.auditing.causes import COUNTING, Causes, causes_on_site
 from maycrawl.judge.auditing.findings import Finding, Severity, any_at_least
 from maycrawl.judge.auditing.gaps import gaps_of
 from maycrawl.judge.auditing.registry import known_ids
-from maycrawl.judge.auditing.repair import Repair, repair
+from maycrawl.judge.auditing.repair import Repair, repair, with_sound_fixes
 from maycrawl.judge.auditing.run import OUT_OF_BUDGET, findings_in, unfinished_checks
 from maycrawl.judge.auditing.site_map import SiteMap, site_map
 from maycrawl.judge.auditing.uses import UseStanding, use_standings
@@ -48,13 +49,22 @@ class AuditOptions(NamedTuple):
     as_crawlers: bool = False
     file_only: bool = False
     steps: int = WORK_BUDGET
-    with_map: bool = False
+    for_a_client: bool = False
+    """Adds the map of the site and the corrected file."""
+    most_listed: int = FEW_LISTED
+    """Of the URLs that one line blocks."""
 
 
 class Fixed(NamedTuple):
     repair: Repair
     patch: bytes
     is_dry_run: bool
+
+
+class Corrected(NamedTuple):
+    repair: Repair
+    causes: Causes
+    """Those that are left."""
 
 
 class Audit(NamedTuple):
@@ -65,10 +75,12 @@ class Audit(NamedTuple):
     access: list[Access]
     preferences: list[Preference]
     uses: list[UseStanding]
+    causes: Causes
     fixed: Fixed | None = None
     map: SiteMap | None = None
     site: str | None = None
     platform: Platform | None = None
+    corrected: Corrected | None = None
 
 
 def audit(
@@ -86,17 +98,21 @@ def audit(
     read = _site_of(project, live := project.read_robots(source), sources, options)
     file, site, problems = project.draft_or(live), read.result, list(read.problems)
     audited = audited_file(project, file, site)
+    audited.most_listed = options.most_listed
     fixed = _fix(file, audited, fixes, ignored) if fixes else None
     if fixed:
         problems += [Problem("warning", "proof-failed", why) for why in fixed.repair.refusals]
-        audited = audited if fixed.is_dry_run else audited.edited(fixed.repair.robots)
-    findings = findings_in(audited, ignored, steps=options.steps)
+        audited = audited if fixed.is_dry_run else fixed.repair.audited
+    findings = with_sound_fixes(
+        audited, findings_in(audited, ignored, steps=options.steps), ignored
+    )
+    causes = causes_on_site(audited, findings)
     access = who_gets_in(audited, options.steps)
     uses = use_standings(audited, access)
     problems += [*gaps_of(audited), *unfinished_checks(findings)]
     if "undecided" in [*(a.access for a in access), *(u.stance for u in uses)]:
         problems.append(OUT_OF_BUDGET)
-    is_mappable = options.with_map and access[0].access != "undecided"
+    is_mappable = options.for_a_client and access[0].access != "undecided"
     mapped = site_map(audited) if is_mappable else None
     return Outcome(
         Audit(
@@ -106,14 +122,30 @@ def audit(
             access,
             preferences(audited),
             uses,
+            causes,
             fixed,
             mapped,
             site.origin,
             audited.platform,
+            _corrected(audited, causes, ignored) if options.for_a_client else None,
         ),
         problems,
         is_bad=any_at_least(findings, options.fail_on),
     )
+
+
+def _corrected(audited: AuditedFile, causes: Causes, ignored: Sequence[str]) -> Corrected | None:
+    """Within a cause, the fix for what is wrong with its line comes before one that only opens."""
+    findings = (sorted(c.findings, key=lambda one: one.id in COUNTING) for c in causes.faults)
+    ids = list({one.id: None for same in findings for one in same if one.fix})
+    try:
+        repaired = repair(audited, ids, ignored, is_cautious=True) if ids else None
+    except (ProofError, UndecidedError):
+        return None
+    if not (repaired and repaired.applied):
+        return None
+    after = repaired.audited
+    return Corrected(repaired, causes_on_site(after, findings_in(after, ignored)))
 
 
 def _site_of(

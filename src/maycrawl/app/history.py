@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.app.diff import Comparison, looked_into
+from maycrawl.app.watch.events import reference_for
 from maycrawl.app.watch.overview import SiteOverview, overview
 from maycrawl.app.watch.records import Event, Snapshot
 from maycrawl.app.watch.store import Version, open_store
@@ -51,3 +52,14 @@ def compare_versions(database: Path, site: str, old: int, new: int) -> Outcome[C
         result = diff(store.snapshot(url, old).robots, store.snapshot(url, new).robots)
     comparison = looked_into(Comparison(f"version {old}", f"version {new}", result), origin_of(url))
     return Outcome(comparison, is_bad=not result.changes_nothing)
+
+
+def compared_with(database: Path, site: str, version: int) -> int:
+    """The version that its events speak of, which after an outage is the last file before it."""
+    with open_store(database) as store:
+        url = store.site_named(site)
+        if not (earlier := reference_for(store, url, store.snapshot(url, version))):
+            raise InputError(
+                f"Before version {version}, the site never gave a file to compare with."
+            )
+        return earlier.version

@@ -17,6 +17,8 @@ from maycrawl.gather.crawling.requester import Server
 from maycrawl.gather.crawling.walk import Itinerary, Walk
 from maycrawl.gather.net.origins import OriginFiles
 from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.audited_file import MANY_LISTED
+from maycrawl.judge.auditing.causes import Causes, causes_in, causes_on_site
 from maycrawl.judge.auditing.findings import Finding, Severity, any_at_least
 from maycrawl.judge.auditing.gaps import gaps_of
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
@@ -42,6 +44,7 @@ class SiteReport(NamedTuple):
     findings: list[Finding]
     file: RobotsFile | None
     """The one that judges the site's own origin."""
+    causes: Causes
 
 
 def open_folder(
@@ -158,16 +161,18 @@ class Visit:
         site = gather(project, UrlSources(graphs=[graph]), [file], origins=origins).result
         site = site if own else site._replace(origins=[UNKNOWN_ORIGIN])
         audited = audited_file(project, file, site, self.crawlers)
+        audited.most_listed = MANY_LISTED
         only = "pages" if graph.breadth == "page" else None
         findings = [
             finding
             for finding in findings_in(audited, project.ignored_checks, only)
             if finding.about == "pages" or finding.severity != "info"
         ]
+        causes = causes_in(file.robots, findings) if only else causes_on_site(audited, findings)
         problems = [*self.problems, *gaps_of(audited), *self._missing_files()]
         problems += [*about_drafts(project, site), *unfinished_checks(findings)]
         return Outcome(
-            SiteReport(audited.graphs[0], findings, own),
+            SiteReport(audited.graphs[0], findings, own, causes),
             [*problems, *(own.problems() if own else ())],
             is_bad=any_at_least(findings, self.look.fail_on),
         )

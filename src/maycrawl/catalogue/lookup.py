@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from maycrawl.catalogue.entries import EDITION, SETS, Catalogue, catalogue_of
+from maycrawl.catalogue.entries import EDITION, KINDS, SETS, Catalogue, catalogue_of
 from maycrawl.errors import InputError
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
 from maycrawl.wording import suggestion
@@ -119,6 +119,15 @@ def expand(
     return list(found.values())
 
 
+_SETS_BY_TITLE = {
+    title.lower(): name
+    for name, purposes in SETS.items()
+    for title in (name[1:], *(kind for kind, its in KINDS.items() if its == purposes))
+    if title not in ("all", "archive")
+}
+"""`AI search`, as reports call it, means `@ai-search`."""
+
+
 def split_names(catalogue: Catalogue, names: Iterable[str]) -> list[str]:
     parts = [part.strip() for name in names for part in _names_in(catalogue, name)]
     if not all(parts):
@@ -143,6 +152,8 @@ def _is_token_or_set(name: str) -> bool:
 
 def _words_that_are_names(catalogue: Catalogue, part: str) -> list[str]:
     """`GPTBot Googlebot` is two crawlers, and `Linguee Bot` or `MyBot 1.0` is one."""
+    if a_set := _SETS_BY_TITLE.get(part.lower().removesuffix(" crawlers").removesuffix(" bots")):
+        return [a_set]
     words = part.split()
     are_names = all(
         word[0] == "@"

@@ -14,7 +14,7 @@ def display_name(token: str) -> str:
 
 
 def name_crawlers(catalogue: Catalogue, tokens: Iterable[str], most: int = 6) -> str:
-    """`Googlebot and Applebot`, `@search and GPTBot`, `all crawlers except @ai-training`."""
+    """`Googlebot and Applebot`, `@search (Googlebot and the like)`, `all crawlers`."""
     chosen = set(tokens)
     if "*" in chosen and _are_few(catalogue, others := _star_readers(catalogue) - chosen):
         return _all_except(catalogue, others, most)
@@ -74,7 +74,8 @@ def _listed(
         most_missing = len(readers) // 4 if with_exceptions else 0
         if len(notable) > 4 and len(notable - left) <= allowed and len(missing) <= most_missing:
             held = left & {entry.token for entry in entries}
-            label = f"{set_name} (not {name_each(catalogue, missing, 4)})" if missing else set_name
+            but = f", not {name_each(catalogue, missing, 4)}" if missing else ""
+            label = f"{set_name} ({min(held, key=catalogue.importance)} and the like{but})"
             names.append((min(map(catalogue.importance, held)), label))
             left -= held
     single = _notable(catalogue, left)

@@ -11,11 +11,15 @@ from maycrawl.cli import options
 from maycrawl.cli.output import finish, finish_as, write_bytes
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import STDIN, as_url
+from maycrawl.gather.readers.pictures import picture_url
 from maycrawl.gather.sources import UrlSources
+from maycrawl.judge.auditing.audited_file import MANY_LISTED
 from maycrawl.judge.auditing.findings import Severity
 from maycrawl.judge.auditing.registry import CHECKS
-from maycrawl.reports.audit import audit_html, audit_json, audit_text, fix_text
-from maycrawl.reports.audit_markdown import audit_markdown
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.as_markdown import as_markdown
+from maycrawl.reports.audit import audit_json, audit_text, fix_text
+from maycrawl.reports.client_report import client_report
 from maycrawl.reports.code_scanning import audit_annotations, audit_sarif
 
 _SAFE_FIXES = "safe"
@@ -47,6 +51,8 @@ _SAFE_FIXES = "safe"
 @click.option("--as-crawlers", is_flag=True, help="Fetch again under crawlers' User-Agents.")
 @click.option("--file-only", is_flag=True, help="Do not read a live site's home page and sitemaps.")
 @click.option("--verbose", is_flag=True, help="Show info findings, and every case of each finding.")
+@click.option("--title", metavar="TEXT", help="The heading of an HTML or Markdown report.")
+@click.option("--logo", type=options.FILE, metavar="FILE", help="A picture for an HTML report.")
 @options.draft_option
 @options.format_option("markdown", "html", "sarif", "github")
 @options.url_source_options
@@ -61,6 +67,8 @@ def command(
     as_crawlers: bool,
     file_only: bool,
     verbose: bool,
+    title: str | None,
+    logo: str | None,
     output: str,
     sources: UrlSources,
     project: Project,
@@ -81,9 +89,15 @@ def command(
         raise InputError("--dry-run goes with --fix.")
     ids = [fix for fix in fixes if fix != _SAFE_FIXES]
     wanted = Fixes(ids, safe=_SAFE_FIXES in fixes, write=not dry_run) if fixes else None
+    for_a_client = output in ("html", "markdown")
+    if (title and not for_a_client) or (logo and output != "html"):
+        raise InputError("--title goes with --format html or markdown, and --logo with html.")
+    picture = picture_url(logo) if logo else ""
     settings = AuditOptions(
-        ignore, fail_on, variants, as_crawlers, file_only, with_map=output in ("html", "markdown")
+        ignore, fail_on, variants, as_crawlers, file_only, for_a_client=for_a_client
     )
+    if for_a_client or verbose:
+        settings = settings._replace(most_listed=MANY_LISTED)
     with options.showing_progress(sources) as sources:
         outcome = audit(project, source, sources, settings, wanted)
     if (fixed := outcome.result.fixed) and output != "json":
@@ -97,8 +111,8 @@ def command(
         outcome,
         text=partial(audit_text, verbose=verbose),
         json=audit_json,
-        markdown=audit_markdown,
-        html=audit_html,
+        markdown=lambda one: as_markdown(client_report(one, title)),
+        html=lambda one: as_html(client_report(one, title), picture),
         sarif=audit_sarif,
         github=partial(audit_annotations, verbose=verbose),
     )

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from functools import partial
 from typing import Literal
 
 import click
@@ -11,7 +10,9 @@ from maycrawl.cli import options
 from maycrawl.cli.fetching import growing_bar, rate_option
 from maycrawl.cli.output import finish_as, note
 from maycrawl.judge.auditing.findings import Severity
-from maycrawl.reports.crawl import crawl_csv, crawl_html, crawl_json, crawl_text
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.as_text import as_text
+from maycrawl.reports.crawl import crawl_csv, crawl_json, crawl_report
 
 
 @click.command("crawl", short_help="What does this file do to the whole real site?")
@@ -75,5 +76,11 @@ def command(
         outcome = crawl(
             project, target, source, Look(agents, render, None, fail_on, desktop), settings
         )
-    text = partial(crawl_text, verbose=verbose)
-    finish_as(output, outcome, text=text, json=crawl_json, csv=crawl_csv, html=crawl_html)
+    finish_as(
+        output,
+        outcome,
+        text=lambda one: as_text(crawl_report(one), verbose),
+        json=crawl_json,
+        csv=crawl_csv,
+        html=lambda one: as_html(crawl_report(one)),
+    )

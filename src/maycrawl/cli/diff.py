@@ -8,7 +8,9 @@ from maycrawl.app.project import Project
 from maycrawl.cli import options
 from maycrawl.cli.output import finish_as
 from maycrawl.gather.sources import UrlSources
-from maycrawl.reports.diff import diff_html, diff_markdown, diff_text
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.as_markdown import as_markdown
+from maycrawl.reports.diff import FOR_A_COMMENT, diff_report, diff_text
 from maycrawl.reports.diff_data import diff_csv, diff_json
 from maycrawl.site.urls import Mark
 
@@ -68,7 +70,7 @@ def command(
         outcome,
         text=partial(diff_text, everything=verbose),
         json=diff_json,
-        markdown=diff_markdown,
-        html=diff_html,
+        markdown=lambda one: as_markdown(diff_report(one, FOR_A_COMMENT)),
+        html=lambda one: as_html(diff_report(one)),
         csv=diff_csv,
     )

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from functools import partial
 
 import click
 
@@ -11,7 +10,9 @@ from maycrawl.cli.output import finish_as, note
 from maycrawl.gather.crawling.following import Manners
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.inspection import Want
-from maycrawl.reports.inspect import inspect_csv, inspect_html, inspect_json, inspect_text
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.as_text import as_text
+from maycrawl.reports.inspect import inspect_csv, inspect_json, inspect_report
 
 
 @click.command("inspect", short_help="Follow each URL to its end: can it be found, or has it gone?")
@@ -71,5 +72,11 @@ def command(
         manners = Manners(rate, on_progress=on_progress, on_note=note)
         settings = InspectOptions(agents, as_crawlers, want, manners, save, saved)
         outcome = inspect(project, urls, sources, source, settings)
-    text = partial(inspect_text, verbose=verbose)
-    finish_as(output, outcome, text=text, json=inspect_json, csv=inspect_csv, html=inspect_html)
+    finish_as(
+        output,
+        outcome,
+        text=lambda one: as_text(inspect_report(one), verbose),
+        json=inspect_json,
+        csv=inspect_csv,
+        html=lambda one: as_html(inspect_report(one)),
+    )

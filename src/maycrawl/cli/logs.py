@@ -10,7 +10,8 @@ from maycrawl.cli import options
 from maycrawl.cli.output import finish_as
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.findings import Severity
-from maycrawl.reports.logs import logs_html, logs_json, logs_text
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.logs import logs_json, logs_report, logs_text
 
 
 @click.command("logs", short_help="Where do crawlers spend their visits, and do they obey?")
@@ -58,4 +59,6 @@ def command(
     with options.showing_progress(sources._replace(logs=files)) as sources:
         outcome = logs(project, sources, settings)
     text = partial(logs_text, verbose=verbose)
-    finish_as(output, outcome, text=text, json=logs_json, html=logs_html)
+    finish_as(
+        output, outcome, text=text, json=logs_json, html=lambda one: as_html(logs_report(one))
+    )

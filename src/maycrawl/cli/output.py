@@ -14,7 +14,7 @@ from maycrawl.wording import first_few
 FORMAT_KEY = "maycrawl.format"
 """Where click's context holds the --format, for a run that ends in an error."""
 
-Report = str | Iterator[str] | Mapping[str, object]
+Printed = str | Iterator[str] | Mapping[str, object]
 """Whole, in pieces, or as the fields of a JSON document."""
 Answer = TypeVar("Answer")
 
@@ -51,7 +51,7 @@ def write_bytes(data: bytes) -> None:
         click.echo(data, nl=False)
 
 
-def show(outcome: Outcome[object], report: Report = "", tells_errors: bool = False) -> None:
+def show(outcome: Outcome[object], report: Printed = "", tells_errors: bool = False) -> None:
     """The report, with the run's problems around it."""
     note(*messages(outcome.problems, "note"))
     warn(*outcome.warnings)
@@ -69,13 +69,13 @@ def show(outcome: Outcome[object], report: Report = "", tells_errors: bool = Fal
         complain(*outcome.errors)
 
 
-def finish(outcome: Outcome[object], report: Report = "", tells_errors: bool = False) -> NoReturn:
+def finish(outcome: Outcome[object], report: Printed = "", tells_errors: bool = False) -> NoReturn:
     show(outcome, report, tells_errors)
     raise click.exceptions.Exit(outcome.exit_status)
 
 
 def finish_as(
-    output: str, outcome: Outcome[Answer], **formats: Callable[[Outcome[Answer]], Report]
+    output: str, outcome: Outcome[Answer], **formats: Callable[[Outcome[Answer]], Printed]
 ) -> NoReturn:
     """Makes only the report that --format names. A text must end with any errors."""
     finish(outcome, formats[output](outcome), tells_errors=output == "text")

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from functools import partial
 from typing import Literal
 
 import click
@@ -10,7 +9,8 @@ from maycrawl.app.walking import Look
 from maycrawl.cli import options
 from maycrawl.cli.output import finish_as
 from maycrawl.judge.auditing.findings import Severity
-from maycrawl.reports.page import page_json, page_text
+from maycrawl.reports.as_text import as_text
+from maycrawl.reports.page import page_json, page_report
 
 
 @click.command("page", short_help="Can a crawler render this page, and see its noindex?")
@@ -57,4 +57,4 @@ def command(
     """
     look = Look(agents, render, screenshots, fail_on, desktop)
     outcome = check_target(project, target, source, look, site)
-    finish_as(output, outcome, text=partial(page_text, verbose=verbose), json=page_json)
+    finish_as(output, outcome, text=lambda one: as_text(page_report(one), verbose), json=page_json)

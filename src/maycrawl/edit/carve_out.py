@@ -14,6 +14,12 @@ def file_allow(policy: Policy, url: str) -> str | None:
     return _if_sound(policy, path, file + (mark or "$"))
 
 
+def exact_allow(policy: Policy, url: str) -> str | None:
+    """For this URL alone, with just its query."""
+    path = policy.path_of(url)
+    return _if_sound(policy, path, f"{path}$")
+
+
 def type_allow(policy: Policy, url: str, folder: str) -> str | None:
     """For the files of its type in the folder. A name such as load.php shows no type."""
     path = policy.path_of(url)

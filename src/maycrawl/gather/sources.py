@@ -68,9 +68,8 @@ class UrlSources(NamedTuple):
 
     @property
     def has_any(self) -> bool:
-        return bool(
-            self.lists or self.logs or self.sitemaps or self.declared_sitemaps or self.crawls
-        )
+        named = self.lists or self.logs or self.sitemaps or self.declared_sitemaps or self.crawls
+        return bool(named) or any(graph.breadth != "look" for graph in self.graphs)
 
     def refuse_second_stdin(self, *other_inputs: object) -> None:
         if [*other_inputs, *self.names].count(STDIN) > 1:

@@ -1,24 +1,21 @@
-"""An audit as text, HTML and data."""
+"""An audit for the one who edits the file, and as data."""
 
 from maycrawl.app.audit import Audit, Fixed
-from maycrawl.catalogue.entries import KINDS
 from maycrawl.catalogue.operators import WHO_HONOURS
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
-from maycrawl.reports.access import access_caveats, access_json, access_rows, use_json
-from maycrawl.reports.audit_summary import kind_words, without_folder
+from maycrawl.reports.access import access_json, each_by_name, use_json, who_gets_in
+from maycrawl.reports.as_text import as_text
+from maycrawl.reports.audit_opening import headline
+from maycrawl.reports.blocks import Block, Fold, Paragraph, Report, paragraphs
+from maycrawl.reports.causes import calm_card, cause_cards
 from maycrawl.reports.data import document
-from maycrawl.reports.diff import add_diff
+from maycrawl.reports.diff import BRIEF, effect_blocks
 from maycrawl.reports.diff_data import effect_json
-from maycrawl.reports.findings import add_finding, finding_json, tally_words
-from maycrawl.reports.html import html_page
-from maycrawl.reports.terminal import Text
-from maycrawl.reports.trouble import add_trouble
+from maycrawl.reports.findings import finding_json, tally_words
 from maycrawl.site.platform import preset_offer
-from maycrawl.wording import listing, shorten
-
-_LEVEL_STYLES = {"open": "good", "blocked": "bad"}
+from maycrawl.wording import listing
 
 
 def audit_json(outcome: Outcome[Audit]) -> json_types.AuditJson:
@@ -49,71 +46,27 @@ def audit_json(outcome: Outcome[Audit]) -> json_types.AuditJson:
 
 
 def fix_text(fixed: Fixed, label: str) -> str:
-    text, verb = Text(), "Would fix" if fixed.is_dry_run else "Fixed"
-    for id in fixed.repair.applied:
-        text.add(f"{verb} {id}: {CHECKS[id].fix}.", style="good")
-    if fixed.repair.applied:
-        add_diff(text, fixed.repair.diff)
-    else:
-        text.add(f"Nothing to fix that way; {label} is unchanged.")
-    return str(text)
+    repair, verb = fixed.repair, "Would fix" if fixed.is_dry_run else "Fixed"
+    blocks: list[Block] = [
+        Paragraph(f"{verb} {id}: {CHECKS[id].fix}.", "good") for id in repair.applied
+    ]
+    blocks += effect_blocks(repair.diff, repair.raised, BRIEF)
+    nothing = [Paragraph(f"Nothing to fix that way; {label} is unchanged.")]
+    return as_text(Report("", blocks if repair.applied else nothing, []))
 
 
 def audit_text(outcome: Outcome[Audit], verbose: bool) -> str:
     report = outcome.result
-    text = Text()
-    text.add("Who gets in", style="title")
-    if verbose:
-        _add_each_group(text, report)
-    else:
-        for kind in KINDS:
-            text.fact(kind, kind_words(report, kind), pad=15)
-    for caveat in access_caveats(report):
-        text.add(caveat, 2)
-    if offer := preset_offer(report.platform, report.robots):
-        text.gap()
-        text.add(offer)
-    if report.preferences:
-        text.heading("Declared usage preferences")
-    for preference in report.preferences[:10]:
-        text.add(f"line {preference.line}: {shorten(preference.text)}", 2)
-    folded = []
-    for finding in report.findings:
-        if finding.severity == "info" and not verbose:
-            folded.append(finding.id)
-            continue
-        add_finding(text, report.robots.catalogue, report.robots, finding, verbose)
-        if finding.fix and report.file.path:
-            text.fact("fix", f"--fix {finding.id}")
-    text.gap()
-    if folded:
-        text.labelled(("info", "note"), f"{listing(folded, 5)} (--verbose shows them)")
-    text.add(f"{report.file.label}: {tally_words(report.findings)}.", style="title")
-    add_trouble(text, outcome.problems)
-    return str(text)
-
-
-def _add_each_group(text: Text, report: Audit) -> None:
-    purpose = None
-    for row in access_rows(report):
-        if row.purpose != purpose:
-            purpose = row.purpose
-            text.add(purpose, 2)
-        label = row.level, _LEVEL_STYLES.get(row.level)
-        text.labelled(label, f"{row.who} ({row.group})", 4, pad=16)
-        for cost in row.costs:
-            text.add(cost, 20, "note")
-
-
-def audit_html(outcome: Outcome[Audit]) -> str:
-    report = outcome.result
-    return html_page(
-        "audit.html",
-        without_folder(outcome.problems, report),
-        report=report,
-        kinds=KINDS,
-        caveats=access_caveats(report),
-        all_findings=report.findings,
-        robots=report.robots,
-        catalogue=report.robots.catalogue,
-    )
+    robots, causes, can_fix = report.robots, report.causes, bool(report.file.path)
+    infos = listing([one.id for one in report.findings if one.severity == "info"], 5)
+    notes = [*calm_card(robots, causes), *cause_cards(robots, causes.notes, can_fix)]
+    blocks = [
+        Paragraph(headline(report), "lead"),
+        *who_gets_in(report),
+        Fold("Each crawler by name", list(each_by_name(report))),
+        *paragraphs([preset_offer(report.platform, robots) or ""]),
+        *cause_cards(robots, causes.faults, can_fix),
+        *([Fold("For information", notes, infos and f"info {infos}")] if notes else ()),
+        Paragraph(f"{report.file.label}: {tally_words(report.findings)}.", "lead"),
+    ]
+    return as_text(Report("", blocks, outcome.problems), verbose)

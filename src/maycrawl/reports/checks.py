@@ -5,9 +5,9 @@ from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
 from maycrawl.reports.data import document
-from maycrawl.reports.findings import SEVERITY_STYLES
 from maycrawl.reports.terminal import Text
 
+_STYLES = {"error": "bad", "warning": "warn", "info": "note"}
 _INTRODUCTION = """\
 Each finding of `audit`, `page`, `crawl` and `logs` comes from one of these checks. Look it up by
 the id that the report shows. Errors come first, then warnings, then info. The severity in bold is
@@ -30,7 +30,7 @@ def checks_json(outcome: Outcome[list[AuditCheck]]) -> json_types.ExplainJson:
 def checks_text(outcome: Outcome[list[AuditCheck]], in_full: bool) -> str:
     text = Text()
     for check in outcome.result:
-        text.labelled((check.severity, SEVERITY_STYLES[check.severity]), check.id, pad=9)
+        text.labelled((check.severity, _STYLES[check.severity]), check.id, pad=9)
         if in_full:
             text.labelled(("why", "note"), check.why, pad=9)
             text.labelled(("remedy", "note"), check.whole_remedy, pad=9)

@@ -5,13 +5,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from maycrawl.app.audit import Audit
+from maycrawl.judge.auditing.causes import by_urgency, heading_for
 from maycrawl.judge.auditing.findings import Finding
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.masking import masked
 from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.reports.audit import audit_text
-from maycrawl.reports.audit_summary import told_findings
 from maycrawl.reports.data import to_json
 from maycrawl.reports.escaping import annotation
 from maycrawl.reports.github import repository_path, step_log
@@ -36,9 +36,9 @@ def audit_annotations(outcome: Outcome[Audit], verbose: bool) -> str:
             _words(finding),
             file=path,
             line=path and next(iter(finding.lines), None),
-            title=f"{title} ({finding.id})",
+            title=f"{heading_for(finding).title} ({finding.id})",
         )
-        for finding, title, *_ in told_findings(report.robots.catalogue, report.findings)
+        for finding in by_urgency(report.robots.catalogue, report.findings)
         if verbose or finding.severity != "info"
     ]
     return step_log(outcome.problems, annotations, audit_text(outcome, verbose))

@@ -1,19 +1,37 @@
-"""A diff in words, as text, Markdown and HTML."""
+"""What a change does, in words."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
+from maycrawl.advice import Advice
 from maycrawl.app.diff import Comparison
+from maycrawl.catalogue.naming import display_name
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.changes import Change
 from maycrawl.proofs.diff import Diff
 from maycrawl.proofs.diff_summary import Point, Section, total_of
 from maycrawl.proofs.records import RecordChange
-from maycrawl.reports.escaping import markdown_code, markdown_table, markdown_text
-from maycrawl.reports.html import html_page
-from maycrawl.reports.terminal import Text
-from maycrawl.reports.trouble import add_trouble, trouble_markdown
-from maycrawl.wording import count, first_few, line_list, listing, shorten
+from maycrawl.reports.as_text import as_text
+from maycrawl.reports.blocks import (
+    Block,
+    Card,
+    Code,
+    Fold,
+    Items,
+    Paragraph,
+    Report,
+    Table,
+    Tone,
+    Words,
+    paragraphs,
+)
+from maycrawl.reports.source_lines import changed_lines
+from maycrawl.wording import count, first_few, line_list, shorten
+
+if TYPE_CHECKING:
+    from maycrawl.judge.auditing.edit_review import IdleRule
+    from maycrawl.judge.auditing.findings import Finding
 
 MOST_LINES = 50
 _MOST_HOSTS = 3
@@ -23,18 +41,25 @@ NEW_FAULTS = "Faults that this edit brings in"
 IDLE = "New rules that add nothing"
 
 
-class _Room(NamedTuple):
-    sections: int | None
-    points: int | None
-    in_full: int | None
+class Room(NamedTuple):
+    sections: int
+    points: int
+    in_full: int
     """The rest of a section's points take one line each."""
     others: int
+    lines: int = 0
+    """Of the file."""
+    is_brief: bool = True
 
 
-_EVERYTHING = _Room(None, None, None, 10**9)
-_TIGHTER = [_Room(12, 10, 10, 6), _Room(8, 10, 3, 4), _Room(6, 8, 1, 3), _Room(4, 5, 1, 2)]
-_TIGHTER += [_Room(3, 3, 1, 1), _Room(2, 2, 0, 1), _Room(1, 1, 0, 1)]
-_FOR_A_COMMENT = _Room(8, 8, None, 8)
+_ALL = 10**9
+EVERYTHING = Room(_ALL, _ALL, _ALL, _ALL, 40, is_brief=False)
+FOR_A_COMMENT = Room(8, 8, _ALL, 8, 30)
+BRIEF = Room(8, 10, 3, 4)
+_TIGHTER = [Room(12, 10, 10, 6), BRIEF, Room(6, 8, 1, 3), Room(4, 5, 1, 2), Room(3, 3, 1, 1)]
+_TIGHTER += [Room(2, 2, 0, 1), Room(1, 1, 0, 1)]
+_AROUND_THE_LINES = 10
+"""For their heading, for those that wrap, and for what was not checked."""
 
 
 def _place(point: Point) -> str:
@@ -42,7 +67,7 @@ def _place(point: Point) -> str:
     return lines if point.changes[0].is_added else f"old {lines}"
 
 
-def rule_words(point: Point) -> str:
+def _rule_words(point: Point) -> str:
     """Empty if no line is at fault, but a status."""
     change = point.changes[0]
     if not point.lines:
@@ -54,7 +79,7 @@ def rule_words(point: Point) -> str:
     return words
 
 
-def examples_of(point: Point, diff: Diff) -> list[str]:
+def _examples_of(point: Point, diff: Diff) -> list[str]:
     """Real ones first."""
     change = point.changes[0]
     total = change.sweeping and total_of(diff, change.agents[0], change.direction)
@@ -62,7 +87,7 @@ def examples_of(point: Point, diff: Diff) -> list[str]:
     return list(dict.fromkeys([*(real[:2] or [change.example]), *change.more_examples]))[:4]
 
 
-def reach(change: Change, diff: Diff) -> str:
+def _reach(change: Change, diff: Diff) -> str:
     """The real URLs that it affects, host by host."""
     if (urls := diff.real_urls) is None:
         return ""
@@ -82,141 +107,105 @@ def reach(change: Change, diff: Diff) -> str:
     return "; ".join(parts) or f"0 of your {count(sum(urls.counts.values()), 'URL')}"
 
 
-def cause_words(section: Section) -> str:
-    first, *others = section.causes or [""]
-    return f"{first} Other crawlers have changed groups too." if others else first
+def diff_report(outcome: Outcome[Comparison], room: Room = EVERYTHING) -> Report:
+    old, new, diff, review = outcome.result
+    found, idle = (review.findings, review.idle_rules) if review else ((), ())
+    blocks = effect_blocks(diff, found, room, idle)
+    if not room.is_brief:
+        blocks.insert(1, Paragraph(f"From {old} to {new}", "quiet"))
+    return Report("What this robots.txt change does", blocks, outcome.problems)
 
 
-def record_words(record: RecordChange) -> str:
+def diff_text(outcome: Outcome[Comparison], everything: bool) -> str:
+    """As much of the effect as fits in MOST_LINES, and the changed lines in what is left."""
+    if everything:
+        return as_text(diff_report(outcome), verbose=True)
+    for room in _TIGHTER:
+        if (
+            used := as_text(diff_report(outcome, room)._replace(problems=())).count("\n")
+        ) < MOST_LINES:
+            break
+    spare = MOST_LINES - used - _AROUND_THE_LINES
+    return as_text(diff_report(outcome, room._replace(lines=max(spare, 0))))
+
+
+def effect_blocks(
+    diff: Diff, faults: Sequence["Finding"], room: Room, idle: Sequence["IdleRule"] = ()
+) -> list[Block]:
+    """The headline comes first."""
+    shown, hidden = _fitting(diff, room)
+    blocks: list[Block] = [Paragraph(diff.headline, "good" if diff.changes_nothing else "lead")]
+    blocks += (_section_card(section, diff, room) for section in shown)
+    others: list[tuple[str, Tone, list[str]]] = [
+        (TOLD_OTHERWISE, "warn", [change.words() for change in diff.instruction_changes]),
+        (NEW_FAULTS, "warn", list(map(_fault_words, faults))),
+        (
+            IDLE,
+            "calm",
+            [f'Line {n}, "{shorten(rule)}": {shorten(why, 200)}.' for n, rule, why in idle],
+        ),
+        (HARMLESS, "calm", [_record_words(one) for one in diff.other_changes if not one.agents]),
+    ]
+    ids = ", ".join(f"{one.severity} {one.id}" for one in faults)
+    for title, tone, lines in others:
+        told = [_first_sentences(line) if room.is_brief else line for line in lines]
+        items, tag = Items(first_few(told, room.others)), ids if title == NEW_FAULTS else ""
+        blocks += [Card(title, [items], tone, tag=tag)] if lines else []
+    old, new = diff.files
+    if room.lines and not any(side.policy("*").unreachable for side in (old, new)):
+        changed = list(changed_lines(old, new, room.lines, folds_the_rest=not room.is_brief))
+        blocks += [Card("The changed lines", changed)] if changed else []
+    return [*blocks, *paragraphs([hidden and f"{hidden} {Advice.EVERY_CHANGE}"])]
+
+
+def _fault_words(finding: "Finding") -> str:
+    place = f" ({line_list(finding.lines)})" if finding.lines else ""
+    return f"{heading_of(finding.id).title}{place}. {finding.message}"
+
+
+def _record_words(record: RecordChange) -> str:
     owner = f" (for {shorten(record.group)})" if record.group else ""
     return f"{record.change} {shorten(record.text)}{owner}"
 
 
-def other_sections(comparison: Comparison) -> dict[str, list[str]]:
-    """What changed besides access, by title."""
-    _, _, diff, review = comparison
-    sections = {
-        TOLD_OTHERWISE: [change.words() for change in diff.instruction_changes],
-        NEW_FAULTS: [
-            f"{heading_of(one.id).title} ({one.severity} {one.id}"
-            f"{', ' + line_list(one.lines) if one.lines else ''}). {one.message}"
-            for one in (review.findings if review else ())
-        ],
-        IDLE: [
-            f'Line {line}, "{shorten(rule)}": {shorten(reason, 200)}.'
-            for line, rule, reason in (review.idle_rules if review else ())
-        ],
-        HARMLESS: [record_words(record) for record in diff.other_changes if not record.agents],
-    }
-    return {title: lines for title, lines in sections.items() if lines}
-
-
-def diff_text(outcome: Outcome[Comparison], everything: bool) -> str:
-    """As much as fits in MOST_LINES."""
-    for room in [_EVERYTHING] if everything else _TIGHTER:
-        text = Text()
-        _add_comparison(text, outcome.result, room)
-        if str(text).count("\n") < MOST_LINES:
-            break
-    add_trouble(text, outcome.problems)
-    return str(text)
-
-
-def add_diff(text: Text, diff: Diff) -> None:
-    _add_comparison(text, Comparison("", "", diff), _TIGHTER[1])
-
-
-def _add_comparison(text: Text, comparison: Comparison, room: _Room) -> None:
-    diff = comparison.diff
-    text.add(diff.headline, style="good" if diff.changes_nothing else "title")
-    shown, hidden = _fitting(diff, room)
-    for section in shown:
-        text.heading(section.title, "bad" if section.direction == "blocked" else "warn")
-        causes = section.causes if room is _EVERYTHING else filter(None, [cause_words(section)])
-        for cause in causes:
-            text.add(cause, 2)
-        for number, point in enumerate(section.points[: room.points]):
-            _add_point(text, point, diff, room.in_full is None or number < room.in_full)
-        if more := len(section.points[room.points :] if room.points else ()):
-            text.add(f"And {more:,} more.", 2)
-    for title, lines in other_sections(comparison).items():
-        text.heading(title, "title" if title in (HARMLESS, IDLE) else "warn")
-        for line in first_few(lines, room.others):
-            text.bullet(line if room is _EVERYTHING else _first_sentences(line))
-    if hidden:
-        text.gap()
-        text.add(f"{hidden} `maycrawl diff --verbose` shows all.")
-
-
 def _first_sentences(words: str) -> str:
     end = words.find(". ", 150)
-    return words[: end + 1] if end > 0 else words
+    return shorten(words[: end + 1] if end > 0 else words, 400)
 
 
-def _fitting(diff: Diff, room: _Room) -> tuple[list[Section], str]:
+def _fitting(diff: Diff, room: Room) -> tuple[list[Section], str]:
     """The sections that fit, with one at least of each direction, and a word on the rest."""
     first_of = {section.direction: section for section in reversed(diff.sections)}
     chosen = sorted(diff.sections, key=lambda section: section != first_of[section.direction])
-    if room.sections:
-        chosen = chosen[: max(room.sections, len(first_of))]
+    chosen = chosen[: max(room.sections, len(first_of))]
     total = sum(len(section.points) for section in diff.sections)
     hidden = total - sum(len(section.points[: room.points]) for section in chosen)
     words = f"This leaves out {hidden:,} of {count(total, 'change')}." if hidden else ""
     return [section for section in diff.sections if section in chosen], words
 
 
-def _add_point(text: Text, point: Point, diff: Diff, in_full: bool) -> None:
+def _section_card(section: Section, diff: Diff, room: Room) -> Card:
+    causes = section.causes
+    if room.is_brief and causes[1:]:
+        causes = [f"{causes[0]} Other crawlers have changed groups too."]
+    header = ["What", "Rule", "Such as", *(["Affects"] if diff.real_urls else [])]
+    points = enumerate(section.points[: room.points])
+    rows = [_row(point, diff, number < room.in_full)[: len(header)] for number, point in points]
+    blocks: list[Block] = [*paragraphs(causes), Table(header, rows, "records")]
+    if more := len(section.points[room.points :]):
+        blocks.append(Paragraph(f"And {more:,} more."))
+    if not room.is_brief and len(section.agents) > 3:
+        names = Paragraph(", ".join(map(display_name, section.agents)))
+        blocks.append(Fold(f"The {len(section.agents):,} crawlers concerned", [names]))
+    return Card(section.title, blocks, "bad" if section.direction == "blocked" else "warn")
+
+
+def _row(point: Point, diff: Diff, in_full: bool) -> list[Words]:
     what, change = point.reach[0].upper() + point.reach[1:], point.changes[0]
     if not in_full:
-        if point.lines:
-            what += f" ({_place(point)})"
-        text.add(f"{what}: {reach(change, diff)}" if change.urls else what, 2)
-        return
-    text.add(what, 2, "title")
-    examples = listing([shorten(example, 300) for example in examples_of(point, diff)])
-    examples = "" if examples == change.at_fault.pattern else examples
-    rows = {"rule": rule_words(point), "such as": examples, "affects": reach(change, diff)}
-    for label, words in rows.items():
-        if words:
-            text.fact(label, words, indent=4)
-
-
-def diff_markdown(outcome: Outcome[Comparison]) -> str:
-    """Short enough for a pull request comment, however large the change."""
-    diff, room = outcome.result.diff, _FOR_A_COMMENT
-    lines = ["### robots.txt", "", *trouble_markdown(outcome.problems)]
-    lines.append(f"**{markdown_text(diff.headline)}**")
-    columns = ["What", "Rule", "Such as", *(["Affects"] if diff.real_urls else [])]
-    shown, hidden = _fitting(diff, room)
-    for section in shown:
-        lines += ["", f"#### {markdown_text(section.title)}", ""]
-        if section.causes:
-            lines += [markdown_text(cause_words(section)), ""]
-        rows = [columns]
-        for point in section.points[: room.points]:
-            examples = [markdown_code(shorten(one, 80)) for one in examples_of(point, diff)[:3]]
-            words = (point.reach, rule_words(point), reach(point.changes[0], diff))
-            what, rule, affects = (markdown_text(shorten(cell, 150)) for cell in words)
-            rows.append([what, rule, " ".join(examples), affects][: len(columns)])
-        lines += markdown_table(rows)
-    if hidden:
-        lines += ["", hidden]
-    for title, told in other_sections(outcome.result).items():
-        lines += ["", f"#### {title}", ""]
-        lines += [f"- {markdown_text(shorten(line, 400))}" for line in first_few(told, room.others)]
-    return "\n".join(lines)
-
-
-def diff_html(outcome: Outcome[Comparison]) -> str:
-    old, new, diff, _ = outcome.result
-    return html_page(
-        "diff.html",
-        outcome.problems,
-        result=diff,
-        old=old,
-        new=new,
-        others=other_sections(outcome.result),
-        reach=reach,
-        rule_words=rule_words,
-        examples_of=examples_of,
-    )
+        what += f" ({_place(point)})" if point.lines else ""
+        return [f"{what}: {_reach(change, diff)}" if change.urls else what, "", "", ""]
+    examples = [shorten(example, 200) for example in _examples_of(point, diff)]
+    such_as = [part for example in examples for part in (", ", Code(example))][1:]
+    is_obvious = examples == [change.at_fault.pattern]
+    return [what, _rule_words(point), "" if is_obvious else such_as, _reach(change, diff)]

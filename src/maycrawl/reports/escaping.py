@@ -1,7 +1,6 @@
 """Text from users and sites stays text, wherever it is shown."""
 
 import re
-from collections.abc import Sequence
 
 from maycrawl.masking import masked
 
@@ -42,12 +41,6 @@ def markdown_code(text: str) -> str:
     text = printable(text).replace("|", "%7C")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
-
-
-def markdown_table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The first row is the header. The cells must be escaped already."""
-    header, *rest = (f"| {' | '.join(cells)} |" for cells in rows)
-    return [header, "|---" * len(rows[0]) + "|", *rest]
 
 
 def annotation(level: str, message: str, **properties: object) -> str:

@@ -10,10 +10,20 @@ from maycrawl.outcome import Outcome
 from maycrawl.protocol.page_rules import rules_for
 from maycrawl.protocol.page_terms import page_terms
 from maycrawl.reports import json_types
+from maycrawl.reports.blocks import (
+    Block,
+    Card,
+    Code,
+    Fold,
+    Items,
+    Paragraph,
+    Report,
+    Table,
+    Tone,
+    Words,
+    facts,
+)
 from maycrawl.reports.data import csv_lines, document, json_in_pieces, to_json, weights_json
-from maycrawl.reports.html import html_page
-from maycrawl.reports.terminal import Text
-from maycrawl.reports.trouble import add_trouble
 from maycrawl.site.impact import Impact
 from maycrawl.site.weights import Weights
 from maycrawl.wording import count, first_few, listing, share, shorten
@@ -170,54 +180,51 @@ def inspect_csv(outcome: Outcome[Inspections]) -> Iterator[str]:
     return csv_lines(header, map(cells, result_rows(outcome.result)), outcome.errors)
 
 
-def inspect_text(outcome: Outcome[Inspections], verbose: bool) -> str:
-    summary, result, text = summary_of(outcome), outcome.result, Text()
-    has_one_agent, is_one_url = len(result.crawlers) == 1, result.totals.all.urls == 1
-    text.add(summary["headline"], style="title")
-    text.gap()
-    for total in summary["totals"] if not is_one_url else ():
-        who = "" if has_one_agent else f", for {total['agent']}"
-        text.labelled((total["outcome"], None), total["amount"] + who, 2, pad=21)
-    causes = [
-        one for one in summary["causes"] if one["cause"] or one["action"] != "none" or is_one_url
-    ]
-    for cause in causes[: None if verbose else _MOST_CAUSES]:
-        _add_cause(text, cause, has_one_agent, verbose, result if is_one_url else None)
-    if not verbose and len(causes) > _MOST_CAUSES:
-        text.gap()
-        text.add(f"And {count(len(causes) - _MOST_CAUSES, 'more cause')}; --verbose shows them.")
-    if preferences := summary["page_preferences"]:
-        text.heading("Usage preferences that the pages state")
-        for words in first_few(preferences, _MOST_CAUSES):
-            text.add(words, 2)
-    text.gap()
-    text.add(_judged_by_words(summary))
-    add_trouble(text, outcome.problems)
-    return str(text)
+def inspect_report(outcome: Outcome[Inspections]) -> Report:
+    summary, result = summary_of(outcome), outcome.result
+    only = result if result.totals.all.urls == 1 else None
+    is_fine = not (outcome.errors or outcome.is_bad)
+    blocks: list[Block] = [Paragraph(summary["headline"], "good" if is_fine else "lead")]
+    if not only:
+        totals = [[one["outcome"], one["agent"], one["amount"]] for one in summary["totals"]]
+        blocks.append(Table(["Outcome", "For", "How many"], totals))
+    causes = [one for one in summary["causes"] if one["cause"] or one["action"] != "none" or only]
+    cards = [_cause_card(cause, len(result.crawlers) == 1, only) for cause in causes]
+    blocks += cards[:_MOST_CAUSES]
+    if rest := cards[_MOST_CAUSES:]:
+        blocks.append(Fold(more := f"And {count(len(rest), 'more cause')}", rest, more))
+    if stated := summary["page_preferences"]:
+        title = "Usage preferences that the pages state"
+        blocks.append(Card(title, [Items(first_few(stated, _MOST_CAUSES))]))
+    blocks.append(Paragraph(_judged_by_words(summary), "quiet"))
+    return Report("Where each URL ends", blocks, outcome.problems)
 
 
-def _add_cause(
-    text: Text,
-    cause: json_types.CauseJson,
-    has_one_agent: bool,
-    verbose: bool,
-    only: Inspections | None,
-) -> None:
+def _cause_card(cause: json_types.CauseJson, has_one_agent: bool, only: Inspections | None) -> Card:
     """If there is `only` one URL, its whole way is shown."""
-    style = (
-        "bad" if cause["action"] != "none" else "warn" if cause["outcome"] == "unknown" else "good"
-    )
-    who = "" if has_one_agent else f", for {cause['agent']}"
-    text.heading(f"{cause['outcome']}: {cause['amount']}{who}", style)
-    if cause["cause"]:
-        text.fact("cause", cause["cause"])
+    examples: list[Words] = [
+        [Code(shorten(url, 200)), to and f" {to}"] for url, to in cause["examples"]
+    ]
+    way: tuple[Words, ...] = ()
     if only:
         crawler = next(one for one in only.crawlers if one.token == cause["agent"])
-        text.fact("way", *map(_hop_words, only.of(cause["examples"][0][0], crawler).hops))
-    else:
-        examples = cause["examples"][: None if verbose else _MOST_EXAMPLES]
-        text.fact("such as", *(f"{shorten(url, 200)} {to}".strip() for url, to in examples))
-    text.fact("next", cause["advice"])
+        way, examples = tuple(map(_hop_words, only.of(cause["examples"][0][0], crawler).hops)), []
+    blocks: list[Block] = [
+        *facts(
+            ("cause", cause["cause"]),
+            ("way", way),
+            ("such as", tuple(examples[:_MOST_EXAMPLES])),
+            ("next", cause["advice"]),
+        )
+    ]
+    if rest := examples[_MOST_EXAMPLES:]:
+        summary = f"{len(rest):,} more of the {cause['urls']:,} URLs"
+        summary += "; the CSV has them all" * (len(examples) < cause["urls"])
+        blocks.append(Fold(summary, [Items(rest)]))
+    is_unknown = cause["outcome"] == "unknown"
+    who = "" if has_one_agent else f", for {cause['agent']}"
+    tone: Tone = "bad" if cause["action"] != "none" else "warn" if is_unknown else "good"
+    return Card(f"{cause['outcome']}: {cause['amount']}{who}", blocks, tone)
 
 
 def _hop_words(hop: Hop) -> str:
@@ -236,10 +243,3 @@ def _judged_by_words(summary: json_types.InspectSummaryJson) -> str:
         for origin, label in summary["judged_by"].items()
     ]
     return f"Judged by {listing(files, _MOST_FILES) or 'no robots.txt'}."
-
-
-def inspect_html(outcome: Outcome[Inspections]) -> str:
-    summary = summary_of(outcome)
-    return html_page(
-        "inspect.html", outcome.problems, summary=summary, judged_by=_judged_by_words(summary)
-    )

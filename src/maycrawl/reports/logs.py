@@ -1,85 +1,73 @@
 """The output of `logs`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from datetime import date, timedelta
-from typing import TypedDict
 
 from maycrawl.app.logs import Traffic
 from maycrawl.catalogue.entries import GUARDED_TOKENS
-from maycrawl.gather.traffic.counts import OTHER, Counts
+from maycrawl.gather.traffic.counts import OTHER
+from maycrawl.judge.auditing.causes import causes_in
 from maycrawl.outcome import Outcome
 from maycrawl.reports import json_types
+from maycrawl.reports.as_text import as_text
+from maycrawl.reports.blocks import (
+    Bars,
+    Block,
+    Card,
+    Code,
+    Days,
+    Fold,
+    Paragraph,
+    Report,
+    Table,
+    facts,
+    paragraphs,
+)
+from maycrawl.reports.causes import every_card
 from maycrawl.reports.data import document, weights_json
-from maycrawl.reports.findings import add_finding, finding_json, tally_words
-from maycrawl.reports.html import html_page
-from maycrawl.reports.terminal import Text
-from maycrawl.reports.trouble import add_trouble
+from maycrawl.reports.findings import finding_json, tally_words
+from maycrawl.robots import Robots
 from maycrawl.site.url_templates import joined_names
 from maycrawl.site.weights import Weights
 from maycrawl.wording import count, listing, share, shorten
 
 _MOST_IN_JSON = 1000
-_MOST_CRAWLERS, _MOST_IN_DETAIL, _MOST_ROWS = 12, 3, 5
+_CRAWLERS_IN_SIGHT, _DETAILS_IN_SIGHT, _MOST_DETAILS, _MOST_ROWS = 12, 3, 100, 25
 _MORE_TEMPLATES = 3
 _MOST_EMPTY_DAYS = 800
 
 
-class BarJson(TypedDict):
-    name: str
-    hits: int
-    share: str
-    earns: str
+def _detail_card(traffic: Traffic, agent: str, days: list[str], rows: int) -> Card:
+    tally, worth, crawler = traffic.tally, traffic.worth, traffic.tally.crawlers[agent]
 
-
-class CrawlerChartsJson(TypedDict):
-    agent: str
-    hits: int
-    days: dict[str, int]
-    robots_txt: str
-    statuses: list[BarJson]
-    templates: list[BarJson]
-    parameters: list[BarJson]
-
-
-def _bar(name: str, hits: int, total: int, earns: str = "") -> BarJson:
-    return {"name": name, "hits": hits, "share": share(hits, total), "earns": earns}
-
-
-def details(traffic: Traffic, most: int, rows: int) -> list[CrawlerChartsJson]:
-    """The busiest, and always the main search engines."""
-    tally, worth = traffic.tally, traffic.worth
-
-    def top(counts: Counts, agent: str, earned: Callable[[str], Weights]) -> list[BarJson]:
-        total = tally.crawlers[agent].hits
-        return [
-            _bar(name, n, total, "" if name == OTHER else worth.scale.words(earned(name)))
-            for name, n in counts.top(agent, rows).items()
+    def bars(title: str, counted: list[tuple[str, int, Weights]]) -> list[Bars]:
+        header = [title, "Hits", "Share", *(["Earns"] if worth.scale.measures else [])]
+        cells = [
+            [
+                Code(shorten(name, 46)),
+                f"{hits:,}",
+                share(hits, crawler.hits),
+                "" if name == OTHER else worth.scale.words(earned),
+            ][: len(header)]
+            for name, hits, earned in counted
         ]
+        shares = [hits / crawler.hits for _, hits, _ in counted]
+        return [Bars(Table(header, cells, "numbers"), shares)] if counted else []
 
-    chosen = sorted(traffic.agents, key=lambda agent: agent not in GUARDED_TOKENS)[:most]
-    days = _every_day(traffic)
-    return [
-        {
-            "agent": agent,
-            "hits": tally.crawlers[agent].hits,
-            "days": {day: tally.days.of(agent)[day] for day in days},
-            "robots_txt": _in_words(_status_rows(tally.crawlers[agent].robots_txt))
-            or "never asked for",
-            "statuses": _status_rows(tally.crawlers[agent].statuses),
-            "templates": [
-                _bar(
-                    name,
-                    hits,
-                    tally.crawlers[agent].hits,
-                    worth.scale.words(earned) if name != OTHER else "",
-                )
-                for name, hits, earned in _templates(traffic, agent, rows + _MORE_TEMPLATES)
-            ],
-            "parameters": top(tally.parameters, agent, worth.of_parameter),
-        }
-        for agent in chosen
-    ]
+    by_day = [(day, tally.days.of(agent)[day]) for day in days]
+    blocks: list[Block] = []
+    if by_day:
+        busiest, most = max(by_day, key=lambda pair: pair[1])
+        period = f", from {days[0]} to {days[-1]}. The most was {most:,}, on {busiest}"
+        blocks.append(Days(f"Hits by day{period * (len(days) > 1)}.", by_day))
+    parameters = tally.parameters.top(agent, rows).items()
+    blocks += facts(
+        ("statuses", _status_words(crawler.statuses)),
+        ("robots.txt", _status_words(crawler.robots_txt) or "never asked for"),
+    )
+    blocks += bars("Template", _templates(traffic, agent, rows + _MORE_TEMPLATES))
+    blocks += bars("Parameter", [(name, n, worth.of_parameter(name)) for name, n in parameters])
+    return Card(f"{agent}, {count(crawler.hits, 'hit')}", blocks)
 
 
 def _templates(traffic: Traffic, agent: str, most: int) -> list[tuple[str, int, Weights]]:
@@ -106,19 +94,14 @@ def _every_day(traffic: Traffic) -> list[str]:
     return [str(first + timedelta(n)) for n in range((last - first).days + 1)]
 
 
-def _status_rows(statuses: Counter[int | None]) -> list[BarJson]:
+def _status_words(statuses: Counter[int | None]) -> str:
     def name(status: int | None) -> str:
         return "no status" if status is None else f"HTTP {status}" if status else "no answer"
 
-    total = statuses.total()
-    return [_bar(name(status), n, total) for status, n in statuses.most_common()]
+    return ", ".join(f"{name(status)} ({hits:,})" for status, hits in statuses.most_common())
 
 
-def _in_words(rows: list[BarJson]) -> str:
-    return ", ".join(f"{row['name']} ({row['hits']:,})" for row in rows)
-
-
-def summary_words(traffic: Traffic) -> str:
+def _summary_words(traffic: Traffic) -> str:
     days, requests = _every_day(traffic), traffic.tally.coverage.requests
     hits = sum(crawler.hits for crawler in traffic.tally.crawlers.values())
     words = f"Read {count(requests, 'request')} in {traffic.label}."
@@ -137,7 +120,7 @@ def _judged(traffic: Traffic) -> json_types.JudgedHitsJson:
     return {"history": history, "today": sum(crawler.hits for crawler in crawlers) - history}
 
 
-def method_words(traffic: Traffic) -> list[str]:
+def _method_words(traffic: Traffic) -> list[str]:
     """What the numbers can and cannot say."""
     if not traffic.agents:
         return []
@@ -160,8 +143,8 @@ def method_words(traffic: Traffic) -> list[str]:
     return words
 
 
-def overview(traffic: Traffic, agents: list[str]) -> list[list[str]]:
-    """A table with its header. It has columns only for what was checked."""
+def _overview(traffic: Traffic, agents: list[str]) -> Table:
+    """It has columns only for what was checked."""
     table = [["Crawler", "Hits", "Errors"]]
     table[0] += ["Forbidden", "Turned away"] if traffic.judged_by.files else []
     table[0] += ["Verified", "Unverified"] if traffic.verified is not None else []
@@ -175,65 +158,32 @@ def overview(traffic: Traffic, agents: list[str]) -> list[list[str]]:
             found = traffic.verified.get(agent)
             numbers += [found.verified, found.unverified] if found else [None, None]
         table.append([shorten(agent, 26), *("-" if n is None else f"{n:,}" for n in numbers)])
-    return table
+    return Table(table[0], table[1:], "numbers")
+
+
+def logs_report(outcome: Outcome[Traffic], rows: int = 12) -> Report:
+    """`rows` is how many templates and parameters each crawler's tables have."""
+    traffic, agents = outcome.result, outcome.result.agents
+    blocks: list[Block] = [Paragraph(_summary_words(traffic), "lead")]
+    blocks += paragraphs(_method_words(traffic), "quiet")
+    if agents:
+        blocks.append(_overview(traffic, agents[:_CRAWLERS_IN_SIGHT]))
+    if others := agents[_CRAWLERS_IN_SIGHT:]:
+        blocks.append(Fold(more := f"And {len(others):,} more", [_overview(traffic, others)], more))
+    files = traffic.judged_by.files
+    robots = files.today if files else Robots(b"", 200, traffic.catalogue)
+    blocks += every_card(robots, causes_in(robots, traffic.findings))
+    days, ranked = _every_day(traffic), sorted(agents, key=lambda one: one not in GUARDED_TOKENS)
+    cards = [_detail_card(traffic, agent, days, rows) for agent in ranked[:_MOST_DETAILS]]
+    blocks += cards[:_DETAILS_IN_SIGHT]
+    blocks += (Fold(card.title, card.blocks) for card in cards[_DETAILS_IN_SIGHT:])
+    if agents or traffic.findings:
+        blocks.append(Paragraph(f"{tally_words(traffic.findings)}.", "quiet"))
+    return Report("What crawlers did on the site", blocks, outcome.problems)
 
 
 def logs_text(outcome: Outcome[Traffic], verbose: bool) -> str:
-    traffic, text = outcome.result, Text()
-    text.add(summary_words(traffic), style="title")
-    for words in method_words(traffic):
-        text.add(words)
-    if shown := traffic.agents[: None if verbose else _MOST_CRAWLERS]:
-        text.gap()
-        text.table(overview(traffic, shown), has_header=True)
-    if more := len(traffic.agents) - len(shown):
-        text.add(f"And {more:,} more; --verbose shows them.")
-    most, rows = (len(shown), 25) if verbose else (_MOST_IN_DETAIL, _MOST_ROWS)
-    for detail in details(traffic, most, rows):
-        _add_detail(text, detail, verbose)
-    robots = traffic.judged_by.files.today if traffic.judged_by.files else None
-    for finding in traffic.findings:
-        add_finding(text, traffic.catalogue, robots, finding, verbose, by_case=True)
-    if traffic.agents or traffic.findings:
-        text.heading(f"{tally_words(traffic.findings)}.")
-    add_trouble(text, outcome.problems)
-    return str(text)
-
-
-def _add_detail(text: Text, detail: CrawlerChartsJson, verbose: bool) -> None:
-    text.heading(f"{detail['agent']}, {count(detail['hits'], 'hit')}")
-    if days := list(detail["days"].items()):
-        latest = days if verbose else days[-7:]
-        words = ", ".join(f"{hits:,} on {day}" for day, hits in latest)
-        if len(latest) < len(days):
-            day, most = max(days, key=lambda pair: pair[1])
-            words = f"at most {most:,}, on {day}; lately {words}"
-        text.fact("days", words, pad=12)
-    text.fact("statuses", _in_words(detail["statuses"]), pad=12)
-    text.fact("robots.txt", detail["robots_txt"], pad=12)
-    for title, rows in (("templates", detail["templates"]), ("parameters", detail["parameters"])):
-        if rows:
-            text.add(title, 2, style="note")
-            cells = [
-                [shorten(r["name"], 46), f"{r['hits']:,}", r["share"], r["earns"]] for r in rows
-            ]
-            text.table(cells, 4)
-
-
-def logs_html(outcome: Outcome[Traffic]) -> str:
-    traffic = outcome.result
-    return html_page(
-        "logs.html",
-        outcome.problems,
-        summary=summary_words(traffic),
-        method=method_words(traffic),
-        overview=overview(traffic, traffic.agents[:100]),
-        more=len(traffic.agents[100:]),
-        details=details(traffic, 12, 12),
-        all_findings=traffic.findings,
-        catalogue=traffic.catalogue,
-        robots=traffic.judged_by.files.today if traffic.judged_by.files else None,
-    )
+    return as_text(logs_report(outcome, _MOST_ROWS if verbose else 5), verbose)
 
 
 def logs_json(outcome: Outcome[Traffic]) -> json_types.LogsJson:

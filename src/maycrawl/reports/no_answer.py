@@ -2,9 +2,10 @@
 
 from maycrawl.outcome import Problem
 from maycrawl.reports import json_types
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.blocks import Report
 from maycrawl.reports.data import document, to_csv, to_json
 from maycrawl.reports.github import step_log
-from maycrawl.reports.html import html_page
 from maycrawl.reports.trouble import trouble_markdown
 
 
@@ -30,5 +31,5 @@ def no_answer(command: str, output: str, problem: Problem) -> str:
 
         return sarif([problem])
     if output == "html":
-        return html_page("base.html", [problem])
+        return as_html(Report("maycrawl has no answer", [], [problem]))
     return ""

@@ -1,24 +1,39 @@
 """The output of `page`, and the rows that `crawl` shares with it."""
 
+from collections.abc import Collection, Mapping
+
 from maycrawl.app.walking import SiteReport
 from maycrawl.judge.auditing.judged_graph import Judged, JudgedGraph
-from maycrawl.outcome import Outcome
+from maycrawl.outcome import Outcome, gaps_in
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.page_rules import rules_for
+from maycrawl.protocol.urls import origin_of
 from maycrawl.reports import json_types
+from maycrawl.reports.blocks import (
+    Block,
+    Card,
+    Cell,
+    Code,
+    Fold,
+    Paragraph,
+    Pictures,
+    Report,
+    Table,
+    Words,
+)
+from maycrawl.reports.causes import every_card
 from maycrawl.reports.data import document
-from maycrawl.reports.findings import add_finding, finding_json
-from maycrawl.reports.terminal import Cell, Text
-from maycrawl.reports.trouble import add_trouble
-from maycrawl.site.graph import CANONICAL, REFRESH, STYLESHEET, Page, kind_name, shown
+from maycrawl.reports.findings import finding_json
+from maycrawl.site.graph import CANONICAL, REFRESH, STYLESHEET, Page, Rendering, kind_name, shown
 from maycrawl.wording import count, listing, shorten
 
 _MOST_RESOURCES = 20
 _MOST_FOUND_ON = 5
-_LABELS: dict[bool | None, Cell] = {
-    True: ("allowed", "good"),
-    False: ("BLOCKED", "bad"),
-    None: ("unknown", "warn"),
+_UNREAD = ("unread-files", "refused", "redirect-loops")
+_LABELS = {
+    True: Cell("allowed", "good"),
+    False: Cell("BLOCKED", "bad"),
+    None: Cell("unknown", "warn"),
 }
 
 
@@ -75,7 +90,7 @@ def _resource_row(one: Judged, pages: list[Page]) -> json_types.ResourceJson:
 
 
 def page_json(outcome: Outcome[SiteReport]) -> json_types.PageJson:
-    seen, findings, _ = outcome.result
+    seen, findings, *_ = outcome.result
     return {
         **document(outcome.problems),
         "pages": page_rows(seen),
@@ -96,57 +111,99 @@ def page_json(outcome: Outcome[SiteReport]) -> json_types.PageJson:
     }
 
 
-def page_text(outcome: Outcome[SiteReport], verbose: bool) -> str:
-    (seen, findings, file), text = outcome.result, Text()
-    all_pages, all_resources = page_rows(seen), resource_rows(seen)
+def page_report(outcome: Outcome[SiteReport], pictures: Mapping[str, str] = {}) -> Report:
+    """`pictures` holds a data: URL for the path of each screenshot."""
+    seen, findings, _, causes = outcome.result
+    pages, resources = page_rows(seen), resource_rows(seen)
+    unread = {
+        url for gap, _ in gaps_in(outcome.problems) for url in gap.examples if gap.code in _UNREAD
+    }
+    blocks: list[Block] = []
+    if pages and not (findings or outcome.errors or outcome.warnings):
+        blocks.append(_all_clear(seen, pages[0]["agent"], resources))
+    for agent in dict.fromkeys(row["agent"] for row in (*pages, *resources)):
+        its_pages = [row for row in pages if row["agent"] == agent]
+        blocks.append(
+            _agent_card(
+                seen, agent, its_pages, [r for r in resources if r["agent"] == agent], unread
+            )
+        )
+    renderings = [_rendering_card(one, resources, pictures) for one in seen.graph.renderings]
+    blocks += renderings[:_MOST_RESOURCES]
+    if rest := renderings[_MOST_RESOURCES:]:
+        blocks.append(Fold(more := f"And {count(len(rest), 'more page')}", rest, more))
+    return Report("", [*blocks, *every_card(seen.robots, causes)], outcome.problems)
+
+
+def _all_clear(
+    seen: JudgedGraph, agent: str, resources: list[json_types.ResourceJson]
+) -> Paragraph:
+    if seen.graph.renderings or not any(row["kind"] == "script" for row in resources):
+        return Paragraph(f"{agent} may fetch all that is needed.", "good")
+    return Paragraph(
+        f"{agent} may fetch the files that are named. What scripts fetch was not checked, since "
+        "they were not run."
+    )
+
+
+def _agent_card(
+    seen: JudgedGraph,
+    agent: str,
+    pages: list[json_types.PageVerdictJson],
+    resources: list[json_types.ResourceJson],
+    unread: Collection[str],
+) -> Card:
     noun = "sitemap" if seen.graph.pages[0].form == "sitemap" else "page"
-    for agent in dict.fromkeys(row["agent"] for row in (*all_pages, *all_resources)):
-        pages = [page for page in all_pages if page["agent"] == agent]
-        resources = [resource for resource in all_resources if resource["agent"] == agent]
-        blocked = sum(resource["allowed"] is False for resource in resources)
-        totals = [count(len(pages), noun)] if pages else []
-        totals += [count(len(resources), "resource"), f"{blocked:,} of them blocked"]
-        text.heading(f"{agent}: {', '.join(totals)}")
-        if verbose or len(pages) == 1:
-            for page in pages:
-                _add_page(text, page, noun)
-        _add_resources(text, resources, verbose)
-    for one in seen.graph.renderings[: None if verbose else _MOST_RESOURCES]:
-        text.gap()
-        text.add(f"In a browser, {one.agent} loses {one.loss_words} of {shown(one.url)}.")
-        if any(
-            row["kind"] == STYLESHEET and row["agent"] == one.agent and row["allowed"] is False
-            for row in all_resources
-        ):
-            text.add("That count leaves out the layout, and a stylesheet is blocked.", 2)
-        if one.screenshots:
-            text.add(f"Both pictures, side by side: {one.screenshots[-1]}", 2)
-    robots = file.robots if file else None
-    for finding in findings:
-        add_finding(text, seen.robots.catalogue, robots, finding, verbose, by_case=True)
-    add_trouble(text, outcome.problems)
-    return str(text)
+    blocked = sum(resource["allowed"] is False for resource in resources)
+    totals = [count(len(pages), noun)] if pages else []
+    totals += [count(len(resources), "resource"), f"{blocked:,} of them blocked"]
+    page_cells = [_page_cells(page, noun) for page in pages]
+    rows = [_resource_cells(seen, resource, unread) for resource in resources]
+    rows.sort(key=lambda row: row[0].tone == "good")
+    troubled = sum(verdict.tone != "good" for verdict, _ in rows)
+    in_sight = len(rows) if len(rows) <= _MOST_RESOURCES else min(troubled, _MOST_RESOURCES)
+    shown_pages, other_pages = (page_cells, []) if len(pages) == 1 else ([], page_cells)
+    blocks: list[Block] = [Table([], [*shown_pages, *rows[:in_sight]])]
+    if rest := [*other_pages, *rows[in_sight:]]:
+        blocks.append(Fold(more := f"And {len(rest):,} more", [Table([], rest)], more))
+    return Card(f"{agent}: {', '.join(totals)}", blocks)
 
 
-def _add_page(text: Text, page: json_types.PageVerdictJson, noun: str) -> None:
+def _page_cells(page: json_types.PageVerdictJson, noun: str) -> tuple[Cell, Words]:
     says = f"; says {listing(page['directives'])}" if page["directives"] else ""
     label, status = _LABELS[page["allowed"]], page["status"]
     if not (status and status < 300) and page["allowed"] is not False:
-        label = (f"HTTP {status}" if status else "unread", "bad")
-    text.labelled(label, f"{page['url']} ({noun}{says})", 2, pad=9)
+        label = Cell(f"HTTP {status}" if status else "unread", "bad")
+    return label, [Code(page["url"]), f" ({noun}{says})"]
 
 
-def _add_resources(text: Text, resources: list[json_types.ResourceJson], verbose: bool) -> None:
-    listed = sorted(resources, key=lambda resource: bool(resource["allowed"]))
-    if not verbose and len(resources) > _MOST_RESOURCES:
-        listed = [resource for resource in listed if not resource["allowed"]][:_MOST_RESOURCES]
-    for resource in listed:
-        facts = [resource["kind"]]
-        if target := resource["redirects_to"]:
-            facts.append(f"redirects to {shorten(target, 200)}")
-        if resource["line"]:
-            facts.append(f"line {resource['line']}")
-        words = f"{shorten(resource['url'], 200)} ({', '.join(facts)})"
-        text.labelled(_LABELS[resource["allowed"]], words, 2, pad=9)
-    if len(listed) < len(resources):
-        text.add(f"--verbose lists the other {len(resources) - len(listed):,}.", 2)
+def _resource_cells(
+    seen: JudgedGraph, resource: json_types.ResourceJson, unread: Collection[str]
+) -> tuple[Cell, Words]:
+    url, about = resource["url"], [resource["kind"]]
+    if target := resource["redirects_to"]:
+        about.append(f"redirects to {shorten(target, 200)}")
+    if resource["line"]:
+        host = origin_of(target or url)
+        is_ours = not host or seen.file_for(target or url) is seen.robots
+        about.append(f"line {resource['line']}{'' if is_ours else f' of {host}'}")
+    is_missing = resource["allowed"] and url in unread
+    label = Cell("unread", "warn") if is_missing else _LABELS[resource["allowed"]]
+    return label, [Code(shorten(url, 200)), f" ({', '.join(about)})"]
+
+
+def _rendering_card(
+    one: Rendering, resources: list[json_types.ResourceJson], pictures: Mapping[str, str]
+) -> Card:
+    blocks: list[Block] = []
+    if any(
+        row["kind"] == STYLESHEET and row["agent"] == one.agent and row["allowed"] is False
+        for row in resources
+    ):
+        blocks.append(Paragraph("That count leaves out the layout, and a stylesheet is blocked."))
+    if one.screenshots and pictures:
+        sides = zip(("a visitor", one.agent), one.screenshots, strict=False)
+        blocks.append(Pictures([(f"What {who} sees", pictures[path]) for who, path in sides]))
+    elif one.screenshots:
+        blocks.append(Paragraph(f"Both pictures, side by side: {one.screenshots[-1]}"))
+    return Card(f"In a browser, {one.agent} loses {one.loss_words} of {shown(one.url)}.", blocks)

@@ -15,8 +15,9 @@ from maycrawl.masking import masked
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.blocks import Paragraph, Report, paragraphs
 from maycrawl.reports.data import document, json_in_pieces
-from maycrawl.reports.html import html_page
 from maycrawl.reports.terminal import Cell, Text
 from maycrawl.reports.trouble import add_trouble
 from maycrawl.site.served import kind_of
@@ -149,11 +150,12 @@ def survey_html(outcome: Outcome[Survey]) -> str:
     script = files("maycrawl.reports").joinpath("templates/survey.js").read_text("ascii")
     totals = dict(survey.totals.by_crawler())
     ids = {id for row in survey.rows for id in _serious_findings(row)}
-    return html_page(
-        "survey.html",
-        outcome.problems,
+    headline, *more = summary_words(survey)
+    blocks = [Paragraph(headline, "lead"), *paragraphs(more)]
+    return as_html(
+        Report("Who may crawl these sites", blocks, outcome.problems),
+        template="survey.html",
         result=survey,
-        summary=summary_words(survey),
         shown=shown,
         levels=LEVELS,
         totals={token: totals[token] for token in shown.values()},

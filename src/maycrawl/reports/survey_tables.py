@@ -41,8 +41,17 @@ def _cells(row: SiteRow) -> tuple[object, ...]:
     return row.site, row.state, row.status, *map(told.get, USES), findings, verdict.note
 
 
-def survey_csv(outcome: Outcome[Survey]) -> Iterator[str]:
-    return _csv_lines(outcome.result.totals.tokens, outcome.result.rows, outcome.errors)
+def survey_csv(outcome: Outcome[Survey], only: Sequence[int] = ()) -> Iterator[str]:
+    """`only` holds the positions of the crawlers that get a column, if not all do."""
+    tokens, rows = outcome.result.totals.tokens, outcome.result.rows
+    if only:
+        tokens = [tokens[number] for number in only]
+        narrowed = ("".join(row.verdict.levels[number] for number in only) for row in rows)
+        rows = [
+            row._replace(verdict=row.verdict._replace(levels=levels))
+            for row, levels in zip(rows, narrowed, strict=True)
+        ]
+    return _csv_lines(tokens, rows, outcome.errors)
 
 
 def _csv_lines(

@@ -15,6 +15,9 @@ _STYLES = {
     "title": (None, True),
     "note": ("cyan", False),
 }
+_WIDEST = 70
+"""A longer cell pushes only its own row along."""
+
 Cell = tuple[str, str | None]
 """Text and the name of its style."""
 
@@ -75,13 +78,20 @@ class Text:
         self._lines.append(_no_command("".join(padded).rstrip()))
 
     def table(
-        self, rows: Sequence[Sequence[str]], indent: int = 0, has_header: bool = False
+        self,
+        rows: Sequence[Sequence[str]],
+        indent: int = 0,
+        has_header: bool = False,
+        are_numbers: bool = True,
     ) -> None:
-        """A name and then numbers."""
+        """A name, and then numbers or more words."""
         cells = [list(map(printable, row)) for row in rows]
-        first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))
+        first, *others = (
+            min(max(map(len, column)), _WIDEST) for column in zip(*cells, strict=True)
+        )
+        align = str.rjust if are_numbers else str.ljust
         for number, (name, *values) in enumerate(cells):
-            line = "  ".join([name.ljust(first), *map(str.rjust, values, others)]).rstrip()
+            line = "  ".join([name.ljust(first), *map(align, values, others)]).rstrip()
             style = "title" if has_header and not number else None
             self._lines.append(" " * indent + _styled(_no_command(line), style))
 

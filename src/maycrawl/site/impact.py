@@ -36,6 +36,16 @@ class Impact:
         self._most_examples = most_examples
         self._examples: list[tuple[tuple[float, ...], str]] = []
 
+    @classmethod
+    def joined(cls, parts: Sequence["Impact"]) -> "Impact":
+        """Of different URLs, on the scale of the first."""
+        whole = cls(parts[0].scale, parts[0]._counts, parts[0]._most_examples)
+        whole.urls = sum(part.urls for part in parts)
+        measures = whole.scale.measures
+        whole.weights = Weights(**{m: sum(part.weights.of(m) for part in parts) for m in measures})
+        whole._keep([example for part in parts for example in part._examples])
+        return whole
+
     def add(self, batch: UrlBatch, positions: Sequence[int]) -> None:
         if not positions:
             return
@@ -65,6 +75,11 @@ class Impact:
     def examples(self) -> list[str]:
         """The weightiest few."""
         return [url for _, url in self._examples]
+
+    @property
+    def weighed_examples(self) -> list[tuple[tuple[float, ...], str]]:
+        """Each after its numbers, in the order of the scale."""
+        return self._examples
 
     @property
     def rank(self) -> tuple[float, ...]:

@@ -5,7 +5,7 @@ from maycrawl.advice import Advice
 PAGE_WORDS = {
     Advice.PASSWORD: "If a password is the cause, load it as https://name:password@www.example.com.",
     Advice.RENDER: 'The page test and the crawl can "Run scripts in a browser".',
-    Advice.FETCH_BLOCKED: "On your own site, the command line's --fetch-blocked reads it.",
+    Advice.FETCH_BLOCKED: "On your own site, a crawl can also read the blocked pages.",
     Advice.MORE_PAGES: 'Raise "Most pages" to go on.',
     Advice.LOOK_AT_SITE: 'Load the site, or crawl it under "Your site".',
     Advice.CRAWL: 'A crawl, under "Your site", reads the whole site.',
@@ -34,5 +34,9 @@ PAGE_WORDS = {
     Advice.GENERATE: "The AI access view writes the lines for you.",
     Advice.PRESET: 'Under AI access, the platform "{}" gives the usual ones.',
     Advice.LET_IN: "A tick under AI access does that.",
+    Advice.EVERY_URL: 'The download "Results (CSV)" has a row for each.',
+    Advice.EVERY_CHANGE: 'The download "Changes report" shows all.',
+    Advice.EXPECT_HOME_BLOCKED: "If the block is meant, leave it as it is.",
+    Advice.EXPECT_NOINDEX: "On a site that is meant to be closed, leave it as it is.",
     Advice.LIST_CRAWLERS: "The AI access view lists them.",
 }

@@ -43,7 +43,8 @@ COMPUTING: dict[str, Handler] = {
     "download/results": downloads.results,
     "download/config": downloads.config,
     "download/audit": downloads.audit_report,
-    "download/diff": downloads.diff_report,
+    "download/diff": downloads.changes_report,
+    "stop": pages.stop,
 }
 FETCHING: dict[str, Handler] = {
     "load": documents.load,

@@ -139,6 +139,11 @@ async def _reports(
 ) -> AsyncIterator[bytes]:
     """The steady lines also keep a proxy from giving up."""
     while not (await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
-        yield json.dumps({"progress": so_far.words, "fraction": so_far.fraction}).encode() + b"\n"
+        yield (
+            json.dumps(
+                {"progress": so_far.words, "fraction": so_far.fraction, "job": so_far.job}
+            ).encode()
+            + b"\n"
+        )
     answer = work.result()
     yield b'{"status": %d, "reply": %s}\n' % (answer.status_code, answer.body)

@@ -1,13 +1,13 @@
 """What the API's routes give, beyond the commands' JSON."""
 
 import base64
-from typing import Literal, NamedTuple, TypedDict
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from maycrawl.edit.retype import editor_text, is_regular
 from maycrawl.reports import json_types
-from maycrawl.reports.crawl import CrawlRuleJson
+from maycrawl.reports.blocks import Block, as_data
 from maycrawl.reports.json_types import DocumentJson
-from maycrawl.reports.logs import CrawlerChartsJson
 from maycrawl.robots import Robots
 
 
@@ -81,7 +81,7 @@ class StartReply(DocumentJson):
     purposes: dict[str, str]
     kinds: dict[str, list[str]]
     presets: list[str]
-    finding_titles: dict[str, str]
+    is_shared: bool
     may_crawl: bool
     has_history: bool
     limits: LimitsJson
@@ -144,29 +144,24 @@ class ExplainReply(DocumentJson, json_types.VerdictJson):
     groups: list[GroupLinesJson]
 
 
-class ChangeWords(TypedDict):
-    what: str
-    rule: str
-    line: int | None
-    examples: list[str]
-    affects: str
+class LaidOut(TypedDict):
+    report: list[Any]
+    """The result in words, as blocks for the page to draw."""
 
 
-class SectionWords(TypedDict):
-    title: str
-    direction: Literal["blocked", "opened"]
-    cause: str
-    count: int
-    rows: list[ChangeWords]
+def laid_out(blocks: Sequence[Block]) -> LaidOut:
+    return {"report": list(map(as_data, blocks))}
 
 
-class EffectReply(json_types.EffectJson):
-    """The data of a diff, and the same in words."""
+class AuditReply(json_types.AuditJson, LaidOut):
+    pass
 
+
+class EffectReply(json_types.EffectJson, LaidOut):
     headline: str
     search_loses: Literal["the site", "your URLs", "some URLs", "nothing"]
-    sections: list[SectionWords]
-    records: list[str]
+    points: int
+    """How many changes the report tells of."""
 
 
 class DiffReply(DocumentJson, EffectReply):
@@ -174,6 +169,7 @@ class DiffReply(DocumentJson, EffectReply):
 
 
 class VersionDiffReply(DiffReply):
+    old: int
     patch: str
 
 
@@ -188,37 +184,22 @@ class GeneratedReply(EditedReply):
     former_rules: dict[str, list[str]]
 
 
-class PicturesJson(TypedDict):
-    """PNG pictures as data: URLs."""
-
-    agent: str
-    words: str
-    visitor: str
-    crawler: str
-
-
-class PageReply(json_types.PageJson):
+class PageReply(json_types.PageJson, LaidOut):
     """`own_origins` are those that the draft stood in for."""
 
     own_origins: list[str]
-    pictures: list[PicturesJson]
 
 
-class CrawlReply(json_types.CrawlJson):
+class CrawlReply(json_types.CrawlJson, LaidOut):
     """`saved` is the crawl as `crawl --save` writes it, gzipped and in base64."""
 
     own_origins: list[str]
-    summary: str
-    all_clear: str
-    rules: list[CrawlRuleJson]
     saved: str | None
+    csv: str
 
 
-class LogsReply(json_types.LogsJson):
-    summary: str
-    method: list[str]
-    overview: list[list[str]]
-    charts: list[CrawlerChartsJson]
+class LogsReply(json_types.LogsJson, LaidOut):
+    pass
 
 
 class SuggestReply(EditedReply, json_types.ChoiceJson):
@@ -241,6 +222,9 @@ class SurveyReply(DocumentJson):
     agents: list[str]
     sites: list[SurveyRowJson]
     csv: str
+    whole_csv: str | None
+    """With every crawler, if `agents` are fewer."""
+    html: str
 
 
 class UrlsReply(DocumentJson):
@@ -259,5 +243,5 @@ class UrlsReply(DocumentJson):
     indexed_though_blocked: bool
 
 
-class InspectReply(json_types.InspectJson):
+class InspectReply(json_types.InspectJson, LaidOut):
     csv: str

@@ -20,13 +20,15 @@ from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import too_large
 from maycrawl.gather.sources import Pasted, Upload, UrlSources
 from maycrawl.judge.inspection import Want
+from maycrawl.outcome import Outcome
 from maycrawl.protocol.urls import is_path, resolve_url, without_password
 from maycrawl.robots import Robots
 from maycrawl.site import served
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
+from maycrawl.web.attachments import Attachments
+from maycrawl.web.evidence import EarlierLook, with_kept_crawl
 from maycrawl.web.pasted_rows import read_pasted
-from maycrawl.web.seen import EarlierLook
 from maycrawl.web.settings import MOST_AGENTS, MOST_PAGES, MOST_URLS, ROBOTS_LIMIT
 from maycrawl.wording import shorten
 
@@ -163,16 +165,21 @@ class DraftAndUrlsRequest(DraftRequest, kw_only=True):
         measures = {self.unit: self.weights, **self.more_weights} if self.weights else {}
         if any(len(weights) != len(self.urls) for weights in measures.values()):
             raise InputError('"weights" must hold one number for each URL.')
-        lists: list[Pasted | Upload] = []
+        read: list[Outcome[Pasted | Upload]] = []
         if self.urls or not self.typed:
             listed = Pasted(self.urls, measures, self.matters, self.incomplete)
-            lists.append(read_pasted(self.urls) if self.pasted else listed)
+            read.append(read_pasted(self.urls) if self.pasted else Outcome(listed))
         if self.typed:
-            lists.append(read_pasted(self.typed))
-        return super().sources()._replace(lists=lists)
+            read.append(read_pasted(self.typed))
+        doubts = [problem for one in read for problem in one.problems]
+        return super().sources()._replace(lists=[one.result for one in read], left_aside=doubts)
 
     def sources_if_any(self) -> UrlSources:
         return self.sources() if self.urls or self.typed else super().sources()
+
+    def evidence(self, project: Project, files: Attachments) -> UrlSources:
+        """The URLs, and the file `crawl` if that comes with them."""
+        return with_kept_crawl(self.sources_if_any(), files, project.catalogue)
 
 
 class CheckRequest(DraftAndUrlsRequest, kw_only=True):
@@ -194,7 +201,7 @@ class FixRequest(DraftAndUrlsRequest, kw_only=True):
     ids: Lines = ()
 
 
-class GenerateRequest(DraftRequest, kw_only=True):
+class GenerateRequest(DraftAndUrlsRequest, kw_only=True):
     """With `afresh`, a new file takes the place of `robots`."""
 
     block: Names = ()
@@ -213,7 +220,7 @@ class Proposed(Struct):
     agent: Filled
 
 
-class AllowRequest(DraftRequest, kw_only=True):
+class AllowRequest(DraftAndUrlsRequest, kw_only=True):
     proposals: Annotated[tuple[Proposed, ...], Meta(min_length=1, max_length=1000)]
 
 
@@ -228,6 +235,11 @@ class PageRequest(AddressRequest):
 
 class CrawlRequest(PageRequest):
     max_pages: Annotated[int, Meta(ge=1, le=MOST_PAGES)] = DEFAULT_PAGES
+    fetch_blocked: bool = False
+
+
+class StopRequest(Struct):
+    job: Filled
 
 
 class SavedCrawlRequest(DraftRequest, kw_only=True):
@@ -290,9 +302,11 @@ class HistoryVersionRequest(Struct):
 
 
 class HistoryDiffRequest(Struct):
+    """Without `old`, it is the version that `watch` compared `new` with."""
+
     site: Filled
-    old: Version
     new: Version
+    old: Version | None = None
 
 
 def full_url(text: str, site: str) -> str:

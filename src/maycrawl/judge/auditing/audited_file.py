@@ -25,6 +25,8 @@ from maycrawl.site.site import Site
 from maycrawl.site.typical import Platform, typical_urls
 from maycrawl.wording import shorten
 
+FEW_LISTED, MANY_LISTED = 20, 10_000
+
 
 class AuditedFile:
     def __init__(
@@ -33,8 +35,13 @@ class AuditedFile:
         site: Site | None = None,
         meant: MeantBlocks = NOTHING_MEANT,
         crawlers: Sequence[Crawler] = (),
+        most_listed: int = FEW_LISTED,
     ) -> None:
-        """`crawlers` are those for which the site's pages are judged, if not Googlebot."""
+        """`crawlers` are those for which the site's pages are judged, if not Googlebot.
+
+        `most_listed` is how many of the URLs that each line blocks are kept.
+        """
+        self.most_listed = most_listed
         self.robots = robots
         self.catalogue = robots.catalogue
         self.site = site or Site()
@@ -46,7 +53,13 @@ class AuditedFile:
 
     def edited(self, robots: Robots) -> "AuditedFile":
         """Another file for the same site."""
-        return AuditedFile(robots, self.site, self.meant, self.crawlers)
+        return AuditedFile(robots, self.site, self.meant, self.crawlers, self.most_listed)
+
+    def without_evidence(self) -> "AuditedFile":
+        if not (self.site.urls.counts or self.site.graphs):
+            return self
+        site = Site(self.site.origins, self.site.served)
+        return AuditedFile(self.robots, site, self.meant, self.crawlers)
 
     @cached_property
     def text(self) -> str:
@@ -69,7 +82,7 @@ class AuditedFile:
     @cached_property
     def blocked_urls(self) -> BlockedUrls:
         crawlers = self.crawlers or expand(self.catalogue, ["Googlebot", "Bingbot"])
-        return BlockedUrls(self.robots, self.site.urls, crawlers)
+        return BlockedUrls(self.robots, self.site.urls, crawlers, self.most_listed)
 
     @cached_property
     def graphs(self) -> list[JudgedGraph]:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from maycrawl.judge.auditing.blockers import blockers
+from maycrawl.judge.auditing.wanted import BlockedByLine
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.index import RuleIndex
-from maycrawl.protocol.patterns import NO_RULE
+from maycrawl.protocol.patterns import NO_RULE, Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import Robots
 from maycrawl.site.impact import Impact, hits_by
@@ -20,8 +21,13 @@ _MOST_EXAMPLES = 20_000
 
 
 class BlockedUrls:
-    def __init__(self, robots: Robots, urls: UrlTable, crawlers: Sequence[Crawler]) -> None:
+    def __init__(
+        self, robots: Robots, urls: UrlTable, crawlers: Sequence[Crawler], most_listed: int
+    ) -> None:
         self.urls = urls
+        self.by_line = BlockedByLine(urls, most_listed)
+        self.agents: dict[Policy, list[str]] = {}
+        """By each distinct set of rules."""
         self.in_sitemaps = Tallies(robots, crawlers, urls.scale)
         self.in_lists = Tallies(robots, crawlers, urls.scale)
         self.in_reports = Tallies(robots, crawlers, urls.scale)
@@ -33,7 +39,11 @@ class BlockedUrls:
         self.matching_lines: set[int | None] = set()
         """The Disallows that match a URL of a list or log."""
         self._counts = hits_by((crawler.token for crawler in crawlers), robots)
-        policies = {tuple(p.rules): p for p in robots.readers(crawlers)}.values()
+        distinct: dict[tuple[Rule, ...], Policy] = {}
+        for policy, same in robots.readers(crawlers).items():
+            first = distinct.setdefault(tuple(policy.rules), policy)
+            self.agents.setdefault(first, []).extend(crawler.token for crawler in same)
+        policies = distinct.values()
         blocks = RuleIndex(rule for policy in policies for rule in policy.rules if not rule.allow)
         for batch in urls.batches():
             listed = batch.having(Mark.LIST | Mark.LOG)
@@ -54,18 +64,21 @@ class BlockedUrls:
 
     def _add_blocked(self, policies: Iterable[Policy], origin: Origin, batch: UrlBatch) -> None:
         caught: defaultdict[int | None, set[int]] = defaultdict(set)
+        blocked: defaultdict[tuple[Policy, int | None], list[int]] = defaultdict(list)
         for policy in policies:
             for position, allowed in enumerate(policy.allows_many(batch.paths)):
                 if allowed:
                     continue
                 path = policy.path_of(batch.paths[position])
                 rule = policy.index.winner(path)
+                blocked[policy, rule.line].append(position)
                 if len(self.examples) < _MOST_EXAMPLES:
                     self.examples.setdefault((rule.line, role_of(path)), path)
                 if cuts_a_word(rule, path) and all(
                     cuts_a_word(r, path) for r in blockers(policy, path)
                 ):
                     caught[rule.line].add(position)
+        self.by_line.add(origin, batch, blocked)
         for line, positions in caught.items():
             impact = self.word_cuts.setdefault(
                 (line, origin), Impact(self.urls.scale, self._counts)

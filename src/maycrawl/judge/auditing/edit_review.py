@@ -1,18 +1,19 @@
 """What an edit brings in besides its verdicts: new faults, and rules that do nothing."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher, get_close_matches
 from typing import NamedTuple
 
 from maycrawl.errors import UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
-from maycrawl.judge.auditing.findings import Diagnostic, Finding, grouped
+from maycrawl.judge.auditing.findings import Diagnostic, Finding, at_least, grouped
 from maycrawl.judge.auditing.registry import CHECKS
-from maycrawl.judge.auditing.run import OUT_OF_BUDGET, findings_in, unfinished_checks
+from maycrawl.judge.auditing.run import OUT_OF_BUDGET, diagnose, findings_in, unfinished_checks
 from maycrawl.outcome import Problem
 from maycrawl.proofs.overlay import WORK_BUDGET
 from maycrawl.proofs.witness import example_of
+from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.lines import RULE_KINDS, Line
 from maycrawl.protocol.patterns import Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
@@ -20,6 +21,8 @@ from maycrawl.robots import Robots
 
 MOST_LINES = 1000
 _STEPS = WORK_BUDGET // 10
+_ALIKE = 0.8
+"""How close a line must be to the one that it replaces, to count as a retouch of it."""
 
 
 class IdleRule(NamedTuple):
@@ -44,8 +47,7 @@ def review(old: AuditedFile, new: AuditedFile, ignore: list[str]) -> Review:
         return Review([], [], False)
     try:
         now = findings_in(new, ignore, steps=_STEPS)
-        serious = [f for f in now if f.severity != "info" and CHECKS[f.id].find]
-        findings = _brought_in(serious, old, new, ignore) if serious else []
+        findings = _among(now, old, new, ignore)
         new.budget.steps = _STEPS
         unfinished = list(unfinished_checks(now))
         faults = [problem for problem in unfinished if problem is not OUT_OF_BUDGET]
@@ -55,27 +57,70 @@ def review(old: AuditedFile, new: AuditedFile, ignore: list[str]) -> Review:
         return Review([], [], False)
 
 
-def _brought_in(
-    now: list[Finding], old: AuditedFile, new: AuditedFile, ignore: list[str]
-) -> list[Finding]:
-    def identity(finding: Finding, one: Diagnostic, audited: AuditedFile) -> tuple[str, ...]:
-        """Line numbers move, so a line is known by its text."""
-        return finding.id, finding.severity, audited.line(one.line).code if one.line else ""
+def brought_in(old: AuditedFile, new: AuditedFile, ignore: Collection[str]) -> list[Finding]:
+    """The errors and warnings that are the edit's doing."""
+    return _among(findings_in(new, ignore), old, new, ignore)
 
-    before = findings_in(old, ignore, steps=_STEPS)
-    known = {
-        (*identity(finding, one, old), agent)
-        for finding in before
-        for one in finding.diagnostics
-        for agent in one.agents or [""]
-    }
+
+def _among(
+    now: list[Finding], old: AuditedFile, new: AuditedFile, ignore: Collection[str]
+) -> list[Finding]:
+    """What a file held while its server was down is not known, so nothing is blamed then."""
+    serious = [one for one in now if one.severity != "info" and CHECKS[one.id].find]
+    if not serious or GOOGLE.is_server_error(old.robots.status):
+        return []
+    origins = _earlier_lines(old.robots, new.robots)
+    known: defaultdict[tuple[str, int | None], list[Diagnostic]] = defaultdict(list)
+    for check, one in diagnose(old, ignore, steps=_STEPS):  # also those that a worse fault hid
+        for line in one.lines or [0]:
+            known[check.id, line].append(one)
     fresh = []
-    for finding in now:
+    for finding in serious:
         for one in finding.diagnostics:
-            # Only its main crawler counts: each new name in the file also reads the old faults.
-            if (*identity(finding, one, new), next(iter(one.agents), "")) not in known:
-                fresh.append((CHECKS[finding.id], one._replace(severity=finding.severity)))
+            places = origins[one.line] if one.line else [0]
+            earlier = [its for line in places for its in known[one.found_by, line]]
+            if not (_was_told(one, earlier) or _was_there(one, origins, old.robots, new.robots)):
+                fresh.append((CHECKS[finding.id], one))
     return grouped(old.catalogue, fresh)
+
+
+def _was_told(one: Diagnostic, earlier: list[Diagnostic]) -> bool:
+    """Only its main crawler counts, since each new name in the file also reads the old faults."""
+    return any(
+        its.severity in at_least(one.severity or "info") and set(one.agents[:1]) <= set(its.agents)
+        for its in earlier
+    )
+
+
+def _was_there(one: Diagnostic, origins: "_Origins", old: Robots, new: Robots) -> bool:
+    """Its lines stood before, and its example was blocked then too, if only by a wider rule."""
+    if not (one.lines and one.example and one.agents):
+        return False
+    is_untouched = all(
+        any(old.lines[was - 1].code == new.lines[line - 1].code for was in origins[line])
+        for line in one.lines
+    )
+    return is_untouched and not any(side.allows(one.example, one.agents[0]) for side in (old, new))
+
+
+_Origins = defaultdict[int, list[int]]
+
+
+def _earlier_lines(old: Robots, new: Robots) -> _Origins:
+    """For each line, the old ones that it may be: those with its text, or the one it replaces."""
+    before, after = ([line.code for line in side.lines] for side in (old, new))
+    with_text, origins = defaultdict[str, list[int]](list), _Origins(list)
+    for number, code in enumerate(before, 1):
+        with_text[code].append(number)
+    for number, code in enumerate(after, 1):
+        origins[number] = with_text[code]
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        for at in range(new_start, new_end) if tag == "replace" else ():
+            if not origins[at + 1] and (
+                close := get_close_matches(after[at], before[start:end], 1, _ALIKE)
+            ):
+                origins[at + 1] = with_text[close[0]]
+    return origins
 
 
 def _added_rule_lines(old: Robots, new: Robots) -> list[Line]:

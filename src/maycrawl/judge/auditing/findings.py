@@ -48,6 +48,10 @@ class Diagnostic(NamedTuple):
     """If not the check's usual one. In a finding, each has its own."""
     is_meant: bool = False
     """The owner has said so, and then nothing that follows from it is a fault."""
+    urls: Sequence[str] = ()
+    """All that it is about, where the message names only some."""
+    found_by: str = ""
+    """The id of its own check, which may have given way to that of its finding."""
 
     @property
     def lines(self) -> list[int]:

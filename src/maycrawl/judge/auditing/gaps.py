@@ -53,7 +53,7 @@ def _withheld(seen: JudgedGraph) -> Iterator[Problem]:
         is_open = any(not seen.blocking(url, crawler) for crawler in seen.crawlers)
         by_level.setdefault(level if is_open else "gap", []).append(url)
     for level, urls in by_level.items():
-        what = f"what {count(len(urls), 'blocked URL')} would lead to"
+        what = f"whether {count(len(urls), 'blocked URL')} would show a noindex or more links"
         if level != "gap":
             what = (
                 f"{count(len(urls), 'URL')} that crawlers may fetch, but the live file forbids us"

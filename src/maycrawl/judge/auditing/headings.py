@@ -5,15 +5,19 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+_BLOCKS = ("site", "pages", "crawler", "rendering", "links", "discovery", "files")
 
-class Heading(NamedTuple):
+
+class CheckHeading(NamedTuple):
     title: str
     cost: str
     rank: int
     """The lower, the more it costs."""
+    is_a_block: bool = False
+    """The fault keeps crawlers from something."""
 
 
-ALLOW_LIST = Heading(
+ALLOW_LIST = CheckHeading(
     "Only the crawlers that the file names are let in",
     "If that is not meant, every other search engine and service is kept out by mistake.",
     99,
@@ -22,16 +26,16 @@ ALLOW_LIST = Heading(
 
 
 @cache
-def headings() -> dict[str, Heading]:
+def headings() -> dict[str, CheckHeading]:
     data = tomllib.loads(
         files("maycrawl.judge.auditing").joinpath("headings.toml").read_text("utf-8")
     )
     costs = data["costs"]
     return {
-        id: Heading(title, costs[cost], list(costs).index(cost))
+        id: CheckHeading(title, costs[cost], list(costs).index(cost), cost in _BLOCKS)
         for id, (title, cost) in data["checks"].items()
     }
 
 
-def heading_of(id: str) -> Heading:
+def heading_of(id: str) -> CheckHeading:
     return headings()[id]

@@ -7,6 +7,7 @@ from maycrawl.errors import InputError
 from maycrawl.judge.auditing.checks import (
     agents,
     assets,
+    cut_off,
     delays,
     extensions,
     fields,
@@ -61,7 +62,7 @@ CHECKS = {
         *_checks_in(leftovers, fields, groups, patterns, too_wide, assets, real_urls, word_cuts),
         *_checks_in(agents, precedence, sitemaps, delays, extensions, preferences, yandex),
         *_checks_in(scope, tidiness),
-        *_checks_in(references, pages, indexing, logs),
+        *_checks_in(references, cut_off, pages, indexing, logs),
         UNDECIDED,
         CHECK_FAILED,
     ]

@@ -1,6 +1,7 @@
 """Applies the checks' fixes, each only after the diff has shown what it does."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -8,13 +9,18 @@ from typing import NamedTuple
 from maycrawl.edit.patch import Edit, apply
 from maycrawl.errors import InputError, ProofError, UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.edit_review import brought_in
+from maycrawl.judge.auditing.findings import Finding, Severity
+from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.judge.auditing.run import diagnose, findings_in
 from maycrawl.proofs.diff import Diff, diff
+from maycrawl.proofs.differences import flipped_among, same_rules
 from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.robots import Robots
+from maycrawl.site.urls import GIVEN
 from maycrawl.wording import line_list
 
 _MOST_ROUNDS = 12
@@ -22,12 +28,18 @@ _MOST_TRIED_SINGLY = 40
 
 
 class Repair(NamedTuple):
-    robots: Robots
+    audited: AuditedFile
     applied: list[str]
     """The ids of the checks whose fixes were used."""
     diff: Diff
     refusals: list[str]
     """Why a fix that was asked for was left out, where others were made."""
+    raised: Sequence[Finding] = ()
+    """Lesser faults that the fixes bring in."""
+
+    @property
+    def robots(self) -> Robots:
+        return self.audited.robots
 
 
 def repair(
@@ -36,12 +48,16 @@ def repair(
     ignore: Collection[str] = (),
     *,
     safe: bool = False,
+    is_cautious: bool = False,
 ) -> Repair:
-    """The fixes with these ids, and if `safe` all that no crawler notices, until none is left."""
+    """The fixes with these ids, and if `safe` all that no crawler notices, until none is left.
+
+    A fix may bring in a lesser fault than it mends. If `is_cautious`, that must block nothing.
+    """
     for id in ids:
         if not CHECKS[id].fix:
             raise InputError(f"{id} has no automatic fix. {CHECKS[id].whole_remedy}")
-    repairer = _Repairer(audited, ids, ignore)
+    repairer = _Repairer(audited, ids, ignore, is_cautious)
     for _ in range(_MOST_ROUNDS):
         start = repairer.audited
         for id in [*ids, *(check.id for check in CHECKS.values() if check.fix and safe)]:
@@ -51,56 +67,96 @@ def repair(
     else:
         raise ProofError("The fixes do not settle, so nothing was written.")
     refusals = list(dict.fromkeys(why for id in ids for why in repairer.refusals[id]))
-    if refusals and not repairer.applied:
+    if refusals and not (repairer.applied or is_cautious):
         raise ProofError(f"{refusals[0]} Nothing was written.")
     for id in (id for id in ids if not repairer.refusals[id]):
         for left in findings_in(start, ignore, id):
             where = f" on {line_list(left.lines)}" if left.lines else ""
-            refusals.append(f"No fix for {id} is safe to make{where}. {left.remedy}")
-    repaired = repairer.audited.robots
-    return Repair(repaired, list(repairer.applied), diff(audited.robots, repaired), refusals)
+            refusals.append(f"No fix for {_name_of(id)} is safe to make{where}. {left.remedy}")
+    urls = audited.site.urls.only(GIVEN) if audited.site.urls.sources & GIVEN else None
+    effect = diff(audited.robots, start.robots, real_urls=urls)
+    raised = brought_in(audited, start, ignore) if ids and repairer.applied else []
+    return Repair(start, list(repairer.applied), effect, refusals, raised)
+
+
+def with_sound_fixes(
+    audited: AuditedFile, findings: Sequence[Finding], ignore: Collection[str]
+) -> list[Finding]:
+    """A finding keeps its `fix` only if at least a part of that would be made."""
+    repairer = _Repairer(audited, [finding.id for finding in findings], ignore)
+    return [
+        replace(finding, fix=None) if finding.fix and not repairer.could_mend(finding) else finding
+        for finding in findings
+    ]
+
+
+def _name_of(id: str) -> str:
+    return f'"{heading_of(id).title}"'
 
 
 def _removes(edit: Edit) -> bool:
     return edit.where == "instead" and not any(t.partition("#")[0].strip() for t in edit.texts)
 
 
+_Faults = dict[tuple[str, Severity | None], str]
+"""Messages by id and severity."""
+
+
 class _Repairer:
     def __init__(
-        self, audited: AuditedFile, asked: Collection[str], ignore: Collection[str]
+        self,
+        audited: AuditedFile,
+        asked: Collection[str],
+        ignore: Collection[str],
+        is_cautious: bool = False,
     ) -> None:
         self.audited = audited
         self.asked = asked
         self.ignore = ignore
+        self.is_cautious = is_cautious
         self.applied: dict[str, None] = {}
         self.refusals: dict[str, list[str]] = {}
-        self._original = audited.robots
+        self._original = audited
 
     def mend(self, id: str) -> None:
         """All of a check's fixes together. If that is refused, those that are sound."""
         findings = findings_in(self.audited, self.ignore, id)
-        fixes = [one.fix for found in findings for one in found.diagnostics if one.fix]
-        # Without its line, an ignore comment would hide the findings of the next one.
-        excused = ignore_comments(self.audited.robots)
-        fixes = [fix for fix in fixes if not any(_removes(e) and e.line in excused for e in fix)]
         self.refusals[id] = []
-        if not fixes:
+        if not (fixes := self._fixes(findings)):
             return
         edited = apply(self.audited.robots, chain.from_iterable(fixes))
-        if objection := self._objection(edited, id):
-            taken: list[Edit] = []
-            edited = self.audited.robots
+        if objection := self._objection(edited, findings[0]):
             self.refusals[id] = [objection]
-            tried_singly = fixes[:_MOST_TRIED_SINGLY] if len(fixes) > 1 else []
-            for fix in tried_singly:
-                if not self._objection(attempt := apply(self.audited.robots, [*taken, *fix]), id):
-                    taken, edited = [*taken, *fix], attempt
+            *_, edited = self.audited.robots, *self._one_by_one(fixes, findings[0])
         if edited.body != self.audited.robots.body:
             self.audited = self.audited.edited(edited)
             self.applied[id] = None
 
-    def _objection(self, new: Robots, id: str) -> str | None:
-        old, the_fix = self.audited.robots, f"The fix for {id}"
+    def could_mend(self, finding: Finding) -> bool:
+        fixes = self._fixes([finding])
+        edited = apply(self.audited.robots, chain.from_iterable(fixes))
+        if edited.body == self.audited.robots.body:
+            return False
+        return not self._objection(edited, finding) or any(self._one_by_one(fixes, finding))
+
+    def _fixes(self, findings: Sequence[Finding]) -> list[Sequence[Edit]]:
+        """Without its line, an ignore comment would hide the findings of the next one."""
+        excused = ignore_comments(self.audited.robots)
+        fixes = (one.fix for found in findings for one in found.diagnostics if one.fix)
+        return [fix for fix in fixes if not any(_removes(e) and e.line in excused for e in fix)]
+
+    def _one_by_one(self, fixes: list[Sequence[Edit]], finding: Finding) -> Iterator[Robots]:
+        """The file after each further fix that is sound."""
+        taken: list[Edit] = []
+        for fix in fixes[:_MOST_TRIED_SINGLY] if len(fixes) > 1 else ():
+            attempt = apply(self.audited.robots, [*taken, *fix])
+            if not self._objection(attempt, finding):
+                taken += fix
+                yield attempt
+
+    def _objection(self, new: Robots, finding: Finding) -> str | None:
+        old, id = self.audited.robots, finding.id
+        the_fix = f"The fix for {_name_of(id)}"
         if len(new.body) > max(SIZE_LIMIT, len(old.body)):
             return f"{the_fix} would take the file past {SIZE_LIMIT:,} bytes."
         try:
@@ -115,16 +171,38 @@ class _Repairer:
                     f"{the_fix} would also leave {change.example} newly {change.direction} "
                     f"for {self.audited.names(change.agents)}."
                 )
-        for (fault, severity), message in self._serious(new).items():
-            if (fault, severity) not in self._known:
-                return f"{the_fix} would raise {fault}: {message} If that is meant, edit by hand."
+        if id in self.asked and not changes:
+            return None
+        for (fault, severity), message in self._faults_of(new).items():
+            is_lesser = finding.severity == "error" and severity == "warning"
+            is_bearable = is_lesser and not (self.is_cautious and heading_of(fault).is_a_block)
+            if not (is_bearable or (fault, severity) in self._known):
+                return (
+                    f"{the_fix} would bring in a fault. {message} If that is meant, edit by hand."
+                )
         return None
 
-    @cached_property
-    def _known(self) -> dict[tuple[str, object], str]:
-        return self._serious(self._original)
+    def _faults_of(self, new: Robots) -> _Faults:
+        """The site's URLs, which may be millions, count only if one of them is newly blocked."""
+        edited = self.audited.edited(new)
+        return self._serious(edited if self._blocks_a_url(new) else edited.without_evidence())
 
-    def _serious(self, robots: Robots) -> dict[tuple[str, object], str]:
-        """By id and severity. One that a worse finding hides counts too, so none seems new."""
-        found = list(diagnose(self.audited.edited(robots), self.ignore))[::-1]
+    def _blocks_a_url(self, new: Robots) -> bool:
+        old = self.audited.robots
+        pairs = [(old.policy(token), new.policy(token)) for token in ("Googlebot", "Bingbot")]
+        pairs = [pair for pair in dict.fromkeys(pairs) if not same_rules(*pair)]
+        return any(
+            before.allows(batch.paths[position])
+            for batch in (self.audited.site.urls.batches() if pairs else ())
+            for before, after in pairs
+            for position in flipped_among(batch.paths, before, after)
+        )
+
+    @cached_property
+    def _known(self) -> _Faults:
+        return self._serious(self._original.without_evidence()) | self._serious(self._original)
+
+    def _serious(self, audited: AuditedFile) -> _Faults:
+        """One that a worse finding hides counts too, so that none seems new."""
+        found = list(diagnose(audited, self.ignore))[::-1]
         return {(by.id, one.severity): one.message for by, one in found if one.severity != "info"}

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from maycrawl.abandonment import stop_if_abandoned
+from maycrawl.advice import Advice
 from maycrawl.errors import InternalError, UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.findings import (
@@ -19,13 +20,16 @@ from maycrawl.judge.auditing.findings import (
     columns_of,
     grouped,
 )
+from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECK_FAILED, CHECKS, UNDECIDED, known_ids
 from maycrawl.outcome import Problem
 from maycrawl.proofs.overlay import WORK_BUDGET
+from maycrawl.protocol.cdn import cdn_lines
 from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
 from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.protocol.lines import Line
 from maycrawl.robots import Robots
+from maycrawl.site.urls import GIVEN
 from maycrawl.wording import line_list
 
 OUT_OF_BUDGET = Problem(
@@ -48,7 +52,10 @@ def findings_in(
 ) -> list[Finding]:
     """`only` is a check's id, or what the checks are about."""
     found = _each_fault_once(list(diagnose(audited, ignore, only, steps)))
-    return [_with_cdn_note(finding, audited) for finding in grouped(audited.catalogue, found)]
+    findings = [_with_cdn_note(one, audited.robots) for one in grouped(audited.catalogue, found)]
+    if audited.site.urls.sources & GIVEN:
+        return [replace(f, advice=None) if f.advice is Advice.GIVE_URLS else f for f in findings]
+    return findings
 
 
 def diagnose(
@@ -69,16 +76,23 @@ def diagnose(
         except UndecidedError as error:
             first, *others = list(audited.budget.lines) or [None]
             severity: Severity = "info" if check.severity == "info" else "warning"
-            undecided = Diagnostic(first, f"{check.id}: {error}", others, severity=severity)
+            undecided = Diagnostic(
+                first, f"{_name_of(check)} was not finished. {error}", others, severity=severity
+            )
             yield UNDECIDED, _filled_in(undecided, UNDECIDED, audited)
         except Exception as fault:
-            message = f"The check {check.id} did not finish, for an {InternalError.of(fault)}"
+            message = f"{_name_of(check)} did not finish, for an {InternalError.of(fault)}"
             yield CHECK_FAILED, _filled_in(Diagnostic(None, message), CHECK_FAILED, audited)
         steps_left -= given - audited.budget.steps
 
 
+def _name_of(check: AuditCheck) -> str:
+    return f'The check "{heading_of(check.id).title}" ({check.id})'
+
+
 def _filled_in(one: Diagnostic, check: AuditCheck, audited: AuditedFile) -> Diagnostic:
     return one._replace(
+        found_by=check.id,
         severity=one.severity or check.severity,
         basis=one.basis or check.basis or ("proved" if check.about == "file" else "seen"),
         columns=one.columns or (_columns(audited.line(one.line), check.part) if one.line else None),
@@ -115,12 +129,18 @@ def _covers(one: Diagnostic, other: Diagnostic) -> bool:
     return one.severity in at_least(other.severity or "info") and one.severity != "info"
 
 
-def _with_cdn_note(finding: Finding, audited: AuditedFile) -> Finding:
-    lines = [line for line in finding.lines if line in audited.cdn_lines[1:]]
-    if not lines:
-        return finding
-    note = f"Cloudflare wrote {line_list(lines)}, so change that in its settings, not in your file."
-    return replace(finding, message=f"{finding.message} {note}")
+def cdn_note(lines: Sequence[int], robots: Robots) -> str:
+    managed = cdn_lines(robots)[1:] if lines else ()
+    theirs = [line for line in lines if line in managed]
+    words = (
+        f"Cloudflare wrote {line_list(theirs)}, so change that in its settings, not in your file."
+    )
+    return words if theirs else ""
+
+
+def _with_cdn_note(finding: Finding, robots: Robots) -> Finding:
+    note = cdn_note(finding.lines, robots)
+    return replace(finding, message=f"{finding.message} {note}") if note else finding
 
 
 def unfinished_checks(findings: Iterable[Finding]) -> Iterator[Problem]:

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from maycrawl.catalogue.entries import DEFAULT_TOKENS, KINDS, Catalogue
+from maycrawl.catalogue.entries import DEFAULT_TOKENS
 from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.judge.auditing.wanted import wanted_in
 from maycrawl.proofs.diff_summary import reach_words
 from maycrawl.protocol.patterns import Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
 from maycrawl.site.url_parts import section_of
-from maycrawl.site.urls import GIVEN, UrlTable
+from maycrawl.site.urls import UrlTable
 from maycrawl.wording import listing, shorten
 
 MOST_ROWS, MOST_EXCEPTIONS = 200, 3
@@ -19,44 +20,37 @@ _OTHER_SECTIONS = "Other sections"
 _UNNAMED_PAGE = "/~"
 
 
-class Cell(NamedTuple):
-    state: str
-    """open, mostly-open, mostly-blocked or blocked"""
+class MapCell(NamedTuple):
     words: str
-    blocked: int = 0
-    """Of the real URLs."""
-    blocked_worth: float = 0
-    exceptions: tuple[str, ...] = ()
-    """The patterns that decide otherwise inside."""
+    blocked_by: frozenset[int | None] = frozenset()
+    """The lines that block all or some of it."""
 
 
 class MapRow(NamedTuple):
     name: str
-    cells: tuple[Cell, ...]
+    cells: tuple[MapCell, ...]
     urls: int = 0
     worth: float = 0
 
 
 class SiteMap(NamedTuple):
-    columns: list[tuple[str, list[str]]]
-    """The main crawlers that fare alike, after the kinds that they are of."""
+    columns: list[list[str]]
+    """The main crawlers that fare alike."""
     by_rules: list[MapRow]
     """Without the rows past MOST_ROWS."""
     rows_left_out: int
     by_urls: list[MapRow]
-    """Of the host with the most URLs, the largest first. Empty without real URLs."""
+    """The URLs that are wanted in search on the main host, the largest section first."""
     unit: str | None
     """What `worth` counts."""
-    is_sample: bool
 
 
 def site_map(audited: AuditedFile) -> SiteMap:
     policies = list(dict.fromkeys(map(audited.robots.policy, DEFAULT_TOKENS)))
     by_rules, left_out = _by_rules(policies)
-    is_sample = not audited.site.urls.sources & GIVEN
-    urls = audited.site.urls if is_sample else audited.site.urls.only(GIVEN)
+    urls = audited.site.urls
     by_urls = _by_urls(urls, policies)
-    alike: dict[tuple[Cell, ...], tuple[int, list[str]]] = {}
+    alike: dict[tuple[MapCell, ...], tuple[int, list[str]]] = {}
     for token in sorted(DEFAULT_TOKENS, key=audited.catalogue.importance):
         at = policies.index(audited.robots.policy(token))
         cells = tuple(row.cells[at] for row in (*by_rules, *by_urls))
@@ -65,17 +59,9 @@ def site_map(audited: AuditedFile) -> SiteMap:
     def in_columns(rows: list[MapRow]) -> list[MapRow]:
         return [r._replace(cells=tuple(r.cells[at] for at, _ in alike.values())) for r in rows]
 
-    columns = [(_kinds_of(audited.catalogue, tokens), tokens) for _, tokens in alike.values()]
+    columns = [tokens for _, tokens in alike.values()]
     unit = urls.scale.name(urls.scale.at_stake[0]) if urls.scale.at_stake else None
-    return SiteMap(columns, in_columns(by_rules), left_out, in_columns(by_urls), unit, is_sample)
-
-
-def _kinds_of(catalogue: Catalogue, tokens: list[str]) -> str:
-    if len(tokens) == len(DEFAULT_TOKENS):
-        return "All main crawlers"
-    kind_of = {purpose: kind for kind, purposes in KINDS.items() for purpose in purposes}
-    kinds = (kind_of.get(entry.purpose, "Other") for entry in map(catalogue.entry, tokens) if entry)
-    return listing(list(dict.fromkeys(kinds)))
+    return SiteMap(columns, in_columns(by_rules), left_out, in_columns(by_urls), unit)
 
 
 def _by_rules(policies: Sequence[Policy]) -> tuple[list[MapRow], int]:
@@ -109,36 +95,35 @@ def _example(rule: Rule) -> str:
     return path if path[:1] == "/" else f"/{path}"
 
 
-def _cell(policy: Policy, path: str, rules_inside: Sequence[Rule]) -> Cell:
-    is_open = policy.index.winner(path).allow
-    winners = (policy.index.winner(_example(r)) for r in rules_inside if r.allow != is_open)
-    exceptions = tuple({rule.pattern: None for rule in winners if rule.allow != is_open})
-    word = "open" if is_open else "blocked"
-    if not exceptions:
-        return Cell(word, word)
-    named = listing([shorten(pattern, 40) for pattern in exceptions], MOST_EXCEPTIONS)
-    return Cell(f"mostly-{word}", f"{word}, except {named}", exceptions=exceptions)
+def _cell(policy: Policy, path: str, rules_inside: Sequence[Rule]) -> MapCell:
+    usual = policy.index.winner(path)
+    winners = (policy.index.winner(_example(r)) for r in rules_inside if r.allow != usual.allow)
+    exceptions = {rule.pattern: rule for rule in winners if rule.allow != usual.allow}
+    words = "open" if usual.allow else "blocked"
+    if exceptions:
+        words += f", except {listing([shorten(one, 40) for one in exceptions], MOST_EXCEPTIONS)}"
+    return MapCell(words, frozenset(r.line for r in (usual, *exceptions.values()) if not r.allow))
 
 
 def _by_urls(urls: UrlTable, policies: Sequence[Policy]) -> list[MapRow]:
     totals, worth = Counter[str](), defaultdict[str, float](float)
-    blocked = [(Counter[str](), defaultdict[str, float](float)) for _ in policies]
+    blocked = [defaultdict[str, Counter[int | None]](Counter) for _ in policies]
     main = max(urls.counts, key=urls.counts.__getitem__, default=None)
-    for whole in urls.batches():
-        batch = whole.by_origin().get(main) if len(urls.counts) > 1 else whole
-        if batch is None:
+    for whole in urls.on([main]).batches():
+        is_blocked = (
+            n for n, is_open in enumerate(policies[0].allows_many(whole.paths)) if not is_open
+        )
+        if not (batch := whole.pick(wanted_in(whole, urls, is_blocked))).urls:
             continue
         sections = list(_sections(batch.paths, totals))
         numbers = batch.numbers.get(urls.scale.at_stake[0]) if urls.scale.at_stake else None
-        numbers = numbers or [0.0] * len(sections)
-        for section, number in zip(sections, numbers, strict=True):
+        for section, number in zip(sections, numbers or (), strict=False):
             worth[section] += number
-        for policy, (lost, lost_worth) in zip(policies, blocked, strict=True):
+        for policy, lost in zip(policies, blocked, strict=True):
             verdicts = policy.allows_many(batch.paths)
-            for section, number, is_allowed in zip(sections, numbers, verdicts, strict=True):
+            for section, path, is_allowed in zip(sections, batch.paths, verdicts, strict=True):
                 if not is_allowed:
-                    lost[section] += 1
-                    lost_worth[section] += number
+                    lost[section][policy.winner(path).line] += 1
     ranked = sorted(totals.keys() - {_OTHER_SECTIONS}, key=lambda s: (-worth[s], -totals[s], s))
     groups = {section: [section] for section in ranked[: MOST_ROWS - 1]}
     groups[_OTHER_SECTIONS] = [*ranked[MOST_ROWS - 1 :], _OTHER_SECTIONS]
@@ -146,8 +131,7 @@ def _by_urls(urls: UrlTable, policies: Sequence[Policy]) -> list[MapRow]:
     for name, members in groups.items():
         if size := sum(totals[section] for section in members):
             cells = tuple(
-                _share(sum(lost[s] for s in members), sum(lost_worth[s] for s in members), size)
-                for lost, lost_worth in blocked
+                _share(sum((lost[s] for s in members), Counter()), size) for lost in blocked
             )
             title = "Pages at the top" if name == "/" else name
             rows.append(MapRow(title, cells, size, sum(worth[s] for s in members)))
@@ -163,9 +147,6 @@ def _sections(paths: Sequence[str], totals: Counter[str]) -> Iterator[str]:
         yield name
 
 
-def _share(blocked: int, blocked_worth: float, total: int) -> Cell:
-    if blocked in (0, total):
-        state = "blocked" if blocked else "open"
-        return Cell(state, state, blocked, blocked_worth)
-    state = "mostly-blocked" if 2 * blocked >= total else "mostly-open"
-    return Cell(state, f"{blocked:,} of {total:,} blocked", blocked, blocked_worth)
+def _share(by_line: Counter[int | None], total: int) -> MapCell:
+    whole = {0: "open", total: "blocked"}.get(by_line.total())
+    return MapCell(whole or f"{by_line.total():,} blocked", frozenset(by_line))

@@ -35,7 +35,7 @@ def home_guard(
     if not seen:
         return None
     lost = [one for one in seen if one.outcome in ("noindex", "blocked")]
-    hint = MEND_HOME_NOINDEX
+    hint = f"{MEND_HOME_NOINDEX} {Advice.EXPECT_NOINDEX}"
     if lost and lost[0].block:
         hint = next_step(lost[0], "found").advice
     failures = [one._replace(hint=hint) for one in _failures("The home page", "/", lost)]

@@ -29,6 +29,5 @@ Action = Literal[
 
 MEND_HOME_NOINDEX = (
     'Unless it is meant, remove the noindex. In WordPress, untick "Discourage search engines" '
-    "under Settings, Reading. A header comes from the server, the CDN or the hosting platform. A "
-    'site that is meant to be closed has not-indexable = ["/"] in maycrawl.toml.'
+    "under Settings, Reading. A header comes from the server, the CDN or the hosting platform."
 )

@@ -1,81 +1,87 @@
 """The audit and the diff."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from maycrawl.app import audit as app_audit
 from maycrawl.app.diff import Comparison, compare
 from maycrawl.app.project import Project
 from maycrawl.catalogue.entries import GUARDED_TOKENS
+from maycrawl.judge.auditing.audited_file import MANY_LISTED
+from maycrawl.judge.auditing.findings import Finding
 from maycrawl.outcome import Outcome
 from maycrawl.proofs.diff import Diff
-from maycrawl.proofs.diff_summary import Point
-from maycrawl.reports import diff as words
-from maycrawl.reports import json_types
 from maycrawl.reports.audit import audit_json
+from maycrawl.reports.blocks import Paragraph
+from maycrawl.reports.causes import every_card, loss_words
 from maycrawl.reports.data import document
+from maycrawl.reports.diff import Room, effect_blocks
 from maycrawl.reports.diff_data import effect_json
+from maycrawl.robots import Robots
 from maycrawl.web import replies, requests
-from maycrawl.web.seen import graph_of
+from maycrawl.web.attachments import Attachments
+from maycrawl.web.evidence import graph_of
 from maycrawl.web.settings import WORK_STEPS
 
-_MOST_CHANGES = 50
+_IN_THE_PAGE = Room(sections=30, points=50, in_full=50, others=50, lines=60, is_brief=False)
+_LISTED_IN_THE_PAGE = 1000
 
 
 def audit_of(
     request: requests.DraftAndUrlsRequest,
     project: Project,
+    files: Attachments,
     fixes: app_audit.Fixes | None = None,
-    with_map: bool = False,
+    for_a_client: bool = False,
 ) -> Outcome[app_audit.Audit]:
-    """It runs on each key press, so it uses what `load` saw of the site and fetches nothing."""
-    file, sources = request.file(project), request.sources_if_any()
+    """It runs on each key press, so it uses what the page has kept, and fetches nothing."""
+    file, sources = request.file(project), request.evidence(project, files)
     if request.live and request.live.seen and file.origin:
-        graph = graph_of(request.live.seen, file.origin, project.catalogue)
-        sources = sources._replace(graphs=[graph])
-    options = app_audit.AuditOptions(file_only=True, steps=WORK_STEPS, with_map=with_map)
+        look = graph_of(request.live.seen, file.origin, project.catalogue)
+        sources = sources._replace(graphs=[look, *sources.graphs])
+    options = app_audit.AuditOptions(
+        file_only=True,
+        steps=WORK_STEPS,
+        for_a_client=for_a_client,
+        most_listed=MANY_LISTED if for_a_client else _LISTED_IN_THE_PAGE,
+    )
     return app_audit.audit(project, file, sources, options, fixes)
 
 
-def audit(request: requests.DraftAndUrlsRequest, project: Project) -> json_types.AuditJson:
-    return audit_json(audit_of(request, project))
+def audit(
+    request: requests.DraftAndUrlsRequest, project: Project, files: Attachments
+) -> replies.AuditReply:
+    outcome = audit_of(request, project, files)
+    robots, causes = outcome.result.robots, outcome.result.causes
+    loss = [Paragraph(words, "lead")] if (words := loss_words(causes)) else []
+    return {**audit_json(outcome), **replies.laid_out([*loss, *every_card(robots, causes, True)])}
 
 
 def comparison_of(
-    request: requests.DiffRequest, project: Project, in_depth: bool = False
+    request: requests.DraftAndUrlsRequest,
+    project: Project,
+    files: Attachments,
+    old: Robots,
+    new: Robots,
+    in_depth: bool = False,
 ) -> Outcome[Comparison]:
-    file = request.file(project)
-    old = file._replace(label=request.label, robots=request.old.parsed(project.catalogue))
-    new = file._replace(label="the draft")
-    return compare(project, old, new, request.sources_if_any(), steps=WORK_STEPS, in_depth=in_depth)
+    file, sources = request.file(project), request.evidence(project, files)
+    before = file._replace(label=request.label, robots=old)
+    after = file._replace(label="the draft", robots=new)
+    return compare(project, before, after, sources, steps=WORK_STEPS, in_depth=in_depth)
 
 
-def effect_in_words(result: Diff) -> replies.EffectReply:
+def sides_of(request: requests.DiffRequest, project: Project) -> tuple[Robots, Robots]:
+    return request.old.parsed(project.catalogue), request.robots.parsed(project.catalogue)
+
+
+def effect_in_words(result: Diff, faults: Sequence[Finding] = ()) -> replies.EffectReply:
     return {
         **effect_json(result),
+        **replies.laid_out(effect_blocks(result, faults, _IN_THE_PAGE)[1:]),
         "headline": result.headline,
         "search_loses": _search_loses(result),
-        "sections": [
-            {
-                "title": section.title,
-                "direction": section.direction,
-                "cause": words.cause_words(section),
-                "count": len(section.points),
-                "rows": [_point_words(point, result) for point in section.points[:_MOST_CHANGES]],
-            }
-            for section in result.sections
-        ],
-        "records": [words.record_words(one) for one in result.other_changes if not one.agents],
-    }
-
-
-def _point_words(point: Point, result: Diff) -> replies.ChangeWords:
-    change = point.changes[0]
-    return {
-        "what": point.reach,
-        "rule": words.rule_words(point),
-        "line": change.new_line,
-        "examples": words.examples_of(point, result),
-        "affects": words.reach(change, result),
+        "points": sum(len(one.points) for one in result.sections) + len(result.instruction_changes),
     }
 
 
@@ -89,6 +95,6 @@ def _search_loses(result: Diff) -> Literal["the site", "your URLs", "some URLs",
     return "some URLs" if losses else "nothing"
 
 
-def diff(request: requests.DiffRequest, project: Project) -> replies.DiffReply:
-    outcome = comparison_of(request, project)
+def diff(request: requests.DiffRequest, project: Project, files: Attachments) -> replies.DiffReply:
+    outcome = comparison_of(request, project, files, *sides_of(request, project))
     return {**document(outcome.problems), **effect_in_words(outcome.result.diff)}

@@ -11,8 +11,6 @@ from maycrawl.errors import FetchError, LocalFetchError, PrivateAddressError
 from maycrawl.gather.crawling.look import look_at
 from maycrawl.gather.net.robots_file import fetch_robots, from_served
 from maycrawl.gather.readers.files import MEGABYTE
-from maycrawl.judge.auditing.headings import heading_of
-from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.masking import Mask
 from maycrawl.outcome import Problem
 from maycrawl.protocol.dialects import SIZE_LIMIT
@@ -23,8 +21,8 @@ from maycrawl.robots import parse
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach, Served
 from maycrawl.web import replies, requests
+from maycrawl.web.evidence import text_of
 from maycrawl.web.replies import file_json
-from maycrawl.web.seen import text_of
 from maycrawl.web.settings import MOST_PAGES, ROBOTS_LIMIT, Settings
 
 _EXAMPLE_URLS = ["/", "/products/red-mug", "/shoes?sort=price", "/checkout/pay", "/account/signup"]
@@ -47,7 +45,7 @@ def start(request: requests.EmptyRequest, settings: Settings) -> replies.StartRe
         "purposes": PURPOSES,
         "kinds": {title: list(purposes) for title, purposes in KINDS.items()},
         "presets": list(PRESETS),
-        "finding_titles": {id: heading_of(id).title for id in CHECKS},
+        "is_shared": settings.is_shared,
         "may_crawl": settings.may_crawl,
         "has_history": settings.database is not None,
         "limits": {

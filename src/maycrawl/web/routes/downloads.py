@@ -5,12 +5,14 @@ from maycrawl.app.init import config_of_verdicts
 from maycrawl.app.project import Project
 from maycrawl.errors import InputError
 from maycrawl.outcome import Outcome
-from maycrawl.reports.audit import audit_html
-from maycrawl.reports.diff import diff_html
+from maycrawl.reports.as_html import as_html
+from maycrawl.reports.client_report import client_report
+from maycrawl.reports.diff import diff_report
 from maycrawl.reports.verdict_rows import check_csv
 from maycrawl.web import requests
+from maycrawl.web.attachments import Attachments
 from maycrawl.web.replies import Download
-from maycrawl.web.routes.analysis import audit_of, comparison_of
+from maycrawl.web.routes.analysis import audit_of, comparison_of, sides_of
 from maycrawl.web.routes.verdicts import urls_shown, verdicts_of
 from maycrawl.web.settings import MOST_CSV_ROWS
 
@@ -19,8 +21,10 @@ def _file(name: str, text: str, encoding: str = "utf-8") -> Download:
     return Download(name, text.encode(encoding, "replace"))
 
 
-def _grid(request: requests.CheckRequest, project: Project) -> Outcome[Verdicts]:
-    outcome = verdicts_of(request, project)
+def _grid(
+    request: requests.CheckRequest, project: Project, files: Attachments
+) -> Outcome[Verdicts]:
+    outcome = verdicts_of(request, project, files)
     if not outcome.result.totals:
         raise InputError(" ".join(outcome.errors))
     return outcome
@@ -36,8 +40,8 @@ def robots(request: requests.DraftRequest, project: Project) -> Download:
     return Download("robots.txt", file.body)
 
 
-def results(request: requests.CheckRequest, project: Project) -> Download:
-    outcome = _grid(request, project)
+def results(request: requests.CheckRequest, project: Project, files: Attachments) -> Download:
+    outcome = _grid(request, project, files)
     urls = urls_shown(outcome.result, request.only_blocked)
     if urls * len(outcome.result.crawlers) > MOST_CSV_ROWS:
         raise InputError(
@@ -47,14 +51,20 @@ def results(request: requests.CheckRequest, project: Project) -> Download:
     return _file("results.csv", "".join(check_csv(outcome, request.only_blocked)), "utf-8-sig")
 
 
-def config(request: requests.CheckRequest, project: Project) -> Download:
-    made = config_of_verdicts(project, request.file(project), _grid(request, project), request.site)
+def config(request: requests.CheckRequest, project: Project, files: Attachments) -> Download:
+    made = config_of_verdicts(
+        project, request.file(project), _grid(request, project, files), request.site
+    )
     return _file(made.result.path, made.result.text)
 
 
-def audit_report(request: requests.DraftAndUrlsRequest, project: Project) -> Download:
-    return _file("robots-audit.html", audit_html(audit_of(request, project, with_map=True)))
+def audit_report(
+    request: requests.DraftAndUrlsRequest, project: Project, files: Attachments
+) -> Download:
+    outcome = audit_of(request, project, files, for_a_client=True)
+    return _file("robots-audit.html", as_html(client_report(outcome)))
 
 
-def diff_report(request: requests.DiffRequest, project: Project) -> Download:
-    return _file("robots-changes.html", diff_html(comparison_of(request, project, in_depth=True)))
+def changes_report(request: requests.DiffRequest, project: Project, files: Attachments) -> Download:
+    outcome = comparison_of(request, project, files, *sides_of(request, project), in_depth=True)
+    return _file("robots-changes.html", as_html(diff_report(outcome)))

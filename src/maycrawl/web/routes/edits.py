@@ -7,34 +7,51 @@ from maycrawl.app import generate as app_generate
 from maycrawl.app.let_through import Proposal, let_through
 from maycrawl.app.project import Project
 from maycrawl.edit.patch import unified_patch
+from maycrawl.judge.auditing.findings import Finding
 from maycrawl.outcome import Problem
-from maycrawl.proofs.diff import Diff, diff
+from maycrawl.proofs.diff import Diff
 from maycrawl.reports.data import document
 from maycrawl.robots import Robots
 from maycrawl.web import replies, requests
+from maycrawl.web.attachments import Attachments
 from maycrawl.web.replies import file_json
-from maycrawl.web.routes.analysis import audit_of, effect_in_words
+from maycrawl.web.routes.analysis import audit_of, comparison_of, effect_in_words
 
 
-def edited(
-    old: Robots, new: Robots, effect: Diff, problems: Sequence[Problem]
+def _edited(
+    effect: Diff, problems: Sequence[Problem], faults: Sequence[Finding] = ()
 ) -> replies.EditedReply:
+    old, new = effect.files
     return {
         **document(problems),
         "robots": file_json(new),
         "patch": unified_patch("robots.txt", old, new).decode("utf-8", "replace"),
-        "effect": effect_in_words(effect),
+        "effect": effect_in_words(effect, faults),
     }
 
 
-def fix(request: requests.FixRequest, project: Project) -> replies.EditedReply:
-    outcome = audit_of(request, project, app_audit.Fixes(request.ids, safe=not request.ids))
-    old, fixed = outcome.result.file.robots, outcome.result.fixed
-    assert fixed is not None
-    return edited(old, fixed.repair.robots, fixed.repair.diff, outcome.problems)
+def previewed(
+    request: requests.DraftAndUrlsRequest,
+    project: Project,
+    files: Attachments,
+    new: Robots,
+    problems: Sequence[Problem],
+) -> replies.EditedReply:
+    """With what the edit does to the request's URLs."""
+    old = request.robots.parsed(project.catalogue)
+    return _edited(comparison_of(request, project, files, old, new).result.diff, problems)
 
 
-def generate(request: requests.GenerateRequest, project: Project) -> replies.GeneratedReply:
+def fix(request: requests.FixRequest, project: Project, files: Attachments) -> replies.EditedReply:
+    outcome = audit_of(request, project, files, app_audit.Fixes(request.ids, safe=not request.ids))
+    assert outcome.result.fixed is not None
+    repair = outcome.result.fixed.repair
+    return _edited(repair.diff, outcome.problems, repair.raised)
+
+
+def generate(
+    request: requests.GenerateRequest, project: Project, files: Attachments
+) -> replies.GeneratedReply:
     site, file = project.origin_named(request.site) if request.site else None, request.file(project)
     outcome = app_generate.generate(
         project,
@@ -46,15 +63,16 @@ def generate(request: requests.GenerateRequest, project: Project) -> replies.Gen
         former_rules=request.former_rules,
     )
     made = outcome.result
-    effect = diff(file.robots, made.robots) if request.afresh else made.effect
     return {
-        **edited(file.robots, made.robots, effect, outcome.problems),
+        **previewed(request, project, files, made.robots, outcome.problems),
         "followers": made.followers,
         "former_rules": {token: list(rules) for token, rules in made.former_rules.items()},
     }
 
 
-def allow(request: requests.AllowRequest, project: Project) -> replies.EditedReply:
+def allow(
+    request: requests.AllowRequest, project: Project, files: Attachments
+) -> replies.EditedReply:
     file = request.file(project)
     outcome = let_through(file, [Proposal(p.allow, p.url, p.agent) for p in request.proposals])
-    return edited(file.robots, *outcome.result, outcome.problems)
+    return previewed(request, project, files, outcome.result[0], outcome.problems)

@@ -59,11 +59,14 @@ def version(
 
 
 def diff(request: requests.HistoryDiffRequest, settings: Settings) -> replies.VersionDiffReply:
-    outcome = history.compare_versions(_database(settings), request.site, request.old, request.new)
+    database = _database(settings)
+    old = request.old or history.compared_with(database, request.site, request.new)
+    outcome = history.compare_versions(database, request.site, old, request.new)
     result = outcome.result.diff
     return {
         **document(outcome.problems),
         **effect_in_words(result),
+        "old": old,
         "patch": unified_patch("robots.txt", *result.files).decode("utf-8", "replace"),
     }
 

@@ -3,7 +3,6 @@
 import base64
 import io
 import tempfile
-from pathlib import Path
 
 from maycrawl.app import crawl as app_crawl
 from maycrawl.app import inspect as app_inspect
@@ -13,11 +12,13 @@ from maycrawl.app.saved_crawls import save_crawl
 from maycrawl.app.walking import Look, SiteReport
 from maycrawl.errors import InputError
 from maycrawl.gather.crawling.following import Manners
+from maycrawl.gather.readers.pictures import picture_url
 from maycrawl.outcome import Outcome, Problem
-from maycrawl.reports.crawl import all_clear_words, crawl_json, rule_rows, summary_words
-from maycrawl.reports.inspect import inspect_csv, result_rows, summary_of
-from maycrawl.reports.page import page_json
-from maycrawl.site.graph import Rendering
+from maycrawl.reports.crawl import crawl_csv, crawl_json, crawl_report
+from maycrawl.reports.data import document
+from maycrawl.reports.inspect import inspect_csv, inspect_report, result_rows, summary_of
+from maycrawl.reports.json_types import DocumentJson
+from maycrawl.reports.page import page_json, page_report
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
 from maycrawl.web import progress, replies, requests
@@ -36,7 +37,9 @@ def _require_permission(settings: Settings) -> None:
 
 
 def _draft(request: requests.PageRequest, project: Project) -> RobotsFile | None:
-    return RobotsFile(_DRAFT, request.robots.parsed(project.catalogue)) if request.robots else None
+    """An error that the site once answered is nobody's draft, so its live file judges then."""
+    robots = request.robots and request.robots.parsed(project.catalogue)
+    return RobotsFile(_DRAFT, robots) if robots and robots.exists else None
 
 
 def page(request: requests.PageRequest, project: Project, settings: Settings) -> replies.PageReply:
@@ -50,20 +53,15 @@ def page(request: requests.PageRequest, project: Project, settings: Settings) ->
             project, url, _draft(request, project), look, draft_site=request.site
         )
         renderings = outcome.result.seen.graph.renderings
-        pictures = [_pictures(one) for one in renderings if one.screenshots]
+        pictures = {path: picture_url(path) for one in renderings for path in one.screenshots[:2]}
     reply = page_json(outcome)
     for rendering in reply["renderings"]:
         rendering["screenshots"] = []  # the files are gone
-    return {**reply, "own_origins": _own_origins(outcome.result), "pictures": pictures}
-
-
-def _pictures(rendering: Rendering) -> replies.PicturesJson:
-    visitor, crawler = (
-        "data:image/png;base64," + base64.b64encode(Path(path).read_bytes()).decode()
-        for path in rendering.screenshots[:2]
-    )
-    words = f"In a browser, {rendering.agent} loses {rendering.loss_words}."
-    return {"agent": rendering.agent, "words": words, "visitor": visitor, "crawler": crawler}
+    return {
+        **reply,
+        **replies.laid_out(page_report(outcome, pictures).blocks),
+        "own_origins": _own_origins(outcome.result),
+    }
 
 
 def _own_origins(report: SiteReport) -> list[str]:
@@ -75,18 +73,20 @@ def crawl(
     request: requests.CrawlRequest, project: Project, settings: Settings
 ) -> replies.CrawlReply:
     _require_permission(settings)
-    notes: list[str] = []
-
-    def on_progress(done: int, known: int) -> None:
-        words = f"Read {done:,} of the {max(known, done):,} pages found so far."
-        progress.report(" ".join([words, *notes]), done / max(known, done, 1))
-
+    if request.fetch_blocked and settings.is_shared:
+        raise InputError("This server is shared, so it reads no page that a site's file blocks.")
+    told = progress.Counting("Read {} of the {} pages found so far.")
     outcome = app_crawl.crawl_live_site(
         project,
         requests.full_url(request.url, request.site),
         _draft(request, project),
         Look(requests.within_limit(project, request.agents), request.render),
-        app_crawl.CrawlOptions(request.max_pages, on_progress=on_progress, on_note=notes.append),
+        app_crawl.CrawlOptions(
+            request.max_pages,
+            fetch_blocked=request.fetch_blocked,
+            on_progress=told.count,
+            on_note=told.note,
+        ),
     )
     save_crawl(outcome.result.seen.graph, saved := io.BytesIO(), project.fetcher, packed=True)
     return _crawl_reply(outcome, base64.b64encode(saved.getvalue()).decode() or None)
@@ -111,37 +111,41 @@ def judge_crawl(
 
 
 def _crawl_reply(outcome: Outcome[SiteReport], saved: str | None) -> replies.CrawlReply:
-    seen = outcome.result.seen
     return {
         **crawl_json(outcome),
+        **replies.laid_out(crawl_report(outcome).blocks),
         "own_origins": _own_origins(outcome.result),
-        "summary": summary_words(outcome.result),
-        "all_clear": all_clear_words(seen),
-        "rules": rule_rows(seen),
         "saved": saved,
+        "csv": "".join(crawl_csv(outcome)),
     }
+
+
+def stop(request: requests.StopRequest) -> DocumentJson:
+    """A crawl or an inspection then ends as on Ctrl-C, with its results so far."""
+    progress.ask_to_stop(request.job)
+    return document([])
 
 
 def inspect(
     request: requests.InspectRequest, project: Project, settings: Settings
 ) -> replies.InspectReply:
     _require_permission(settings)
-    notes: list[str] = []
-
-    def on_progress(done: int, known: int) -> None:
-        words = f"Asked for {done:,} of {max(known, done):,} URLs."
-        progress.report(" ".join([words, *notes]), done / max(known, done, 1))
-
+    told = progress.Counting("Asked for {} of {} URLs.")
     options = app_inspect.InspectOptions(
         requests.within_limit(project, request.agents),
         request.as_crawlers,
         request.want,
-        Manners(on_progress=on_progress, on_note=notes.append),
+        Manners(on_progress=told.count, on_note=told.note),
     )
     # A draft that is nobody's yet would judge a site that it was never meant for.
-    draft = request.file(project)._replace(label=_DRAFT) if request.site else None
+    file = request.file(project)
+    draft = file._replace(label=_DRAFT) if request.site and file.robots.exists else None
     sources = request.sources()._replace(most_urls=MOST_PAGES)
     with project.within(request.private) as limited:
         outcome = app_inspect.inspect(limited, [], sources, draft, options)
-    rows = list(result_rows(outcome.result))
-    return {**summary_of(outcome), "results": rows, "csv": "".join(inspect_csv(outcome))}
+    return {
+        **summary_of(outcome),
+        **replies.laid_out(inspect_report(outcome).blocks),
+        "results": list(result_rows(outcome.result)),
+        "csv": "".join(inspect_csv(outcome)),
+    }

@@ -7,16 +7,13 @@ from maycrawl.errors import InputError
 from maycrawl.gather.net.robots_file import robots_url
 from maycrawl.gather.sources import Pasted, UrlSources
 from maycrawl.judge.waste.candidate import TITLES
-from maycrawl.proofs.diff import diff
 from maycrawl.reports import logs as words
 from maycrawl.reports.suggest import cautions, choice_json, headline
 from maycrawl.web import progress, replies, requests
 from maycrawl.web.attachments import Attachments
-from maycrawl.web.routes.edits import edited
+from maycrawl.web.routes.edits import previewed
 from maycrawl.web.routes.history import watched_sites
 from maycrawl.web.settings import Settings
-
-_MOST_CRAWLERS, _MOST_BARS = 100, 12
 
 
 def _sources(request: requests.LogsRequest, files: Attachments) -> UrlSources:
@@ -37,14 +34,7 @@ def logs(
         request.file(project), database=str(settings.database), uses_history=is_watched
     )
     outcome = app_logs.logs(project, _sources(request, files), options)
-    traffic = outcome.result
-    return {
-        **words.logs_json(outcome),
-        "summary": words.summary_words(traffic),
-        "method": words.method_words(traffic),
-        "overview": words.overview(traffic, traffic.agents[:_MOST_CRAWLERS]),
-        "charts": words.details(traffic, _MOST_CRAWLERS, _MOST_BARS),
-    }
+    return {**words.logs_json(outcome), **replies.laid_out(words.logs_report(outcome).blocks)}
 
 
 def suggest(
@@ -56,7 +46,7 @@ def suggest(
     outcome = app_suggest.suggest(project, file, sources, only=request.only)
     robots = outcome.result.choice.robots
     return {
-        **edited(file.robots, robots, diff(file.robots, robots), outcome.problems),
+        **previewed(request, project, files, robots, outcome.problems),
         **choice_json(outcome.result),
         "titles": TITLES,
         "headline": headline(outcome.result),

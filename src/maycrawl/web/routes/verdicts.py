@@ -17,17 +17,21 @@ from maycrawl.reports.summary import MOST_HOSTS, summary_json
 from maycrawl.reports.verdict_rows import explained, rows_of, verdict_json
 from maycrawl.site.tally import Tallies, Tally
 from maycrawl.web import replies, requests
+from maycrawl.web.attachments import Attachments
 from maycrawl.wording import count
 
 PAGE_SIZE = 25
 
 
-def verdicts_of(request: requests.CheckRequest, project: Project) -> Outcome[app_check.Verdicts]:
+def verdicts_of(
+    request: requests.CheckRequest, project: Project, files: Attachments
+) -> Outcome[app_check.Verdicts]:
     agents = requests.within_limit(project, request.agents)
     file = request.file(project)
     if request.robots.text is not None:  # it is no longer the file that its label names
         file = file._replace(label="the draft")
-    return app_check.check(project, [], request.sources(), file, agents=agents)
+    sources = request.evidence(project, files) if files.of("crawl") else request.sources()
+    return app_check.check(project, [], sources, file, agents=agents)
 
 
 def urls_shown(verdicts: app_check.Verdicts, only_blocked: bool) -> int:
@@ -35,8 +39,10 @@ def urls_shown(verdicts: app_check.Verdicts, only_blocked: bool) -> int:
     return sum(tally.blocked.urls if only_blocked else tally.total.urls for tally in tallies)
 
 
-def check(request: requests.CheckRequest, project: Project) -> replies.CheckReply:
-    outcome = verdicts_of(request, project)
+def check(
+    request: requests.CheckRequest, project: Project, files: Attachments
+) -> replies.CheckReply:
+    outcome = verdicts_of(request, project, files)
     verdicts, file = outcome.result, request.file(project)
     pages = max(math.ceil(urls_shown(verdicts, request.only_blocked) / PAGE_SIZE), 1)
     page = min(max(request.page, 1), pages)

@@ -39,7 +39,7 @@ async function waitForServer() {
 }
 
 function encoded(body, files) {
-  if (!files)
+  if (!files?.length)
     return { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
   const form = new FormData();
   form.append("request", JSON.stringify(body));
@@ -85,8 +85,8 @@ export const call = (route, body = {}, options = {}) =>
     options.onProgress ? lastLine(response, options.onProgress) : response.json(),
   );
 
-export const download = (kind, body, signal) =>
-  post(`download/${kind}`, body, { signal }, async (response) => {
+export const download = (kind, body, options) =>
+  post(`download/${kind}`, body, options, async (response) => {
     saveAs(response.headers.get("content-disposition").split('"')[1], await response.blob());
   });
 

@@ -20,9 +20,21 @@ const nodes = (content) => content.flat(Infinity).filter(Boolean);
 
 /** Replaces the children, keeping the keyboard on the element with the same data-key. */
 export function fill(parent, ...content) {
-  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const focused = parent.contains(document.activeElement) && document.activeElement;
   parent.replaceChildren(...nodes(content));
-  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (!focused || focused === document.activeElement) return;
+  const same = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
+  if (same) same.focus({ preventScroll: true });
+  else
+    focusPanel(
+      parent.closest('[role="tabpanel"]') ?? $(".results > [role=tabpanel]:not([hidden])"),
+    );
+}
+
+/** For when the element that had the keyboard is gone, which would send it to the top of the page. */
+export function focusPanel(panel) {
+  panel.tabIndex = -1;
+  panel.focus({ preventScroll: true });
 }
 
 export const number = (value) => Math.round(value).toLocaleString("en");
@@ -62,29 +74,6 @@ export const button = (text, onclick, style = "") =>
 export const withCode = (text) =>
   text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
-/** A table that scrolls sideways by itself. Cells after the first are numbers. */
-export function table(label, [head, ...rows]) {
-  const body = rows.map(([first, ...rest]) =>
-    h(
-      "tr",
-      h("th", { scope: "row" }, first),
-      rest.map((cell) => h("td", cell)),
-    ),
-  );
-  const content = h(
-    "table.numbers",
-    h(
-      "thead",
-      h(
-        "tr",
-        head.map((cell) => h("th", { scope: "col" }, cell)),
-      ),
-    ),
-    h("tbody", body),
-  );
-  return h("div.scroller", { tabIndex: 0, role: "group", "aria-label": label }, content);
-}
-
 /** One insertion of many lines fires an event for each. `take` gets the first, and then only the last. */
 export function onInput(element, take) {
   let [isFirstPart, timer] = [true, null];
@@ -102,6 +91,10 @@ export function saveAs(name, blob) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+/** Excel reads UTF-8 only after a byte order mark. */
+export const csvButton = (text, name, csv) =>
+  button(text, () => saveAs(name, new Blob(["\ufeff", csv])));
 
 export function onFilesPicked(opener, input, take) {
   opener.onclick = () => input.click();

@@ -3,12 +3,12 @@ import { $, saveAs } from "./dom.js";
 import { bytesOf } from "./model/draft.js";
 import { workspace } from "./model/workspaces.js";
 import { busy } from "./notices.js";
-import { verdictQuestion, realUrls } from "./views/urls.js";
+import { anyUrls, realUrls, verdictQuestion } from "./views/urls.js";
 
 const ASKS = {
   robots: () => ({}),
-  results: verdictQuestion,
-  config: verdictQuestion,
+  results: (space) => verdictQuestion(space, anyUrls(space), space.crawlFiles.length > 0),
+  config: (space) => verdictQuestion(space, anyUrls(space), false),
   audit: realUrls,
   diff: (space) => ({ ...realUrls(space), old: space.baseline() }),
 };
@@ -34,7 +34,9 @@ export function setUpDownloads() {
     button.onclick = () => {
       close();
       const [kind, space] = [button.dataset.download, workspace()];
-      const save = (signal) => download(kind, { ...ASKS[kind](space), ...space.about() }, signal);
+      const files = ["results", "audit", "diff"].includes(kind) && space.crawlFiles;
+      const body = { ...ASKS[kind](space), ...space.about() };
+      const save = (signal) => download(kind, body, { signal, files });
       busy("Preparing the download…", (signal) =>
         save(signal).catch((error) => saveWithoutServer(kind, space, error)),
       );

@@ -35,9 +35,7 @@ function standing(line) {
 function paintLine(row, line) {
   const finding = findings.get(line);
   const [tone, sign] = MARKS[finding?.severity] ?? [];
-  const mark = finding
-    ? h(`b.${tone}`, { title: `${finding.id}: ${finding.message}` }, sign)
-    : h("span");
+  const mark = finding ? h(`b.${tone}`, { title: finding.message }, sign) : h("span");
   return h(
     `div.line.${standing(line)}`,
     h("span.number", mark, `${line}`),
@@ -71,9 +69,9 @@ function paintNow() {
 
 export function showFindings(all) {
   const worstLast = all.toReversed();
-  const marksOf = ({ id, severity, diagnostics }) =>
+  const marksOf = ({ severity, diagnostics }) =>
     diagnostics.flatMap(({ line, related_lines: related, message }) =>
-      [...related, line].map((at) => [at, { id, severity, message }]),
+      [...related, line].map((at) => [at, { severity, message }]),
     );
   findings = new Map(worstLast.flatMap(marksOf));
   paint();

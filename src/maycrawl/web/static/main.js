@@ -15,7 +15,6 @@ import { setUpAccess } from "./views/access.js";
 import { setUpAudit } from "./views/audit.js";
 import { setUpChanges } from "./views/changes.js";
 import { setUpCrawl } from "./views/crawl.js";
-import { setUpFindings } from "./views/finding.js";
 import { setUpGenerator } from "./views/generator.js";
 import { setUpGrid } from "./views/grid.js";
 import { setUpHistory } from "./views/history.js";
@@ -47,7 +46,7 @@ const PARTS = [
     setUpInspect,
     setUpCrawl,
   ],
-  ...[setUpFindings, setUpLogs, setUpHistory, setUpManySites],
+  ...[setUpLogs, setUpHistory, setUpManySites],
 ];
 
 /** A reload stays with its workspace, unless the server now starts with something else. */

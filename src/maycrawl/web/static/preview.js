@@ -1,8 +1,8 @@
 // An edit that the server has proved, shown before it is taken.
-import { $, fill, h, message } from "./dom.js";
+import { drawn } from "./blocks.js";
+import { $, fill, focusPanel, h, message } from "./dom.js";
 import { workspace } from "./model/workspaces.js";
 import { busy, notify } from "./notices.js";
-import { effectOf, patchView } from "./views/effect.js";
 
 /** `fetchEdit(space, signal)` gives {robots, patch, effect, problems}. `then` runs once it is applied. */
 export function previewEdit(title, fetchEdit, then = () => {}) {
@@ -21,12 +21,18 @@ export function previewEdit(title, fetchEdit, then = () => {}) {
     $("#preview-apply").disabled = !patch;
     fill(
       $("#preview-body"),
-      h("h3", `Proved: ${effect.headline}`),
+      h(
+        `h3.${["the site", "your URLs"].includes(effect.search_loses) ? "message.bad" : ""}`,
+        `Proved: ${effect.headline}`,
+      ),
       refusals,
-      patch ? patchView(patch) : h("p", "This changes no line."),
-      effectOf(effect),
+      !patch && h("p", "This changes no line."),
+      drawn(effect.report),
     );
-    $("#preview-apply").onclick = () => {
+    $("#preview-apply").onclick = (event) => {
+      event.preventDefault();
+      dialog.close();
+      focusPanel($(".results > [role=tabpanel]:not([hidden])"));
       try {
         space.takeEdit(robots, from);
         then();

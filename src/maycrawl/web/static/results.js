@@ -11,12 +11,13 @@ const PATIENCE = 300;
 
 export const areSame = (a, b) =>
   a.length === b.length && a.every((value, index) => value === b[index]);
-const isCostly = ({ draft, list }) =>
-  draft.text.length > LONG_FILE || list?.urls.length > LONG_LIST;
+const isCostly = ({ draft, list, crawlFiles }) =>
+  draft.text.length > LONG_FILE || list?.urls.length > LONG_LIST || crawlFiles.length > 0;
 
 /**
  * Keeps a panel true to the workspace on show. `inputs(space)` lists all that `ask(space)` depends on.
  * `show` gets the reply, or null if nothing was asked. `alsoIn` is another element that shows it.
+ * `files(space)` are sent along.
  * Returns a function that looks at the inputs again.
  */
 export function follow({
@@ -25,6 +26,7 @@ export function follow({
   alsoIn = panel,
   inputs,
   ask,
+  files = () => [],
   show,
   clear = () => fill(panel),
   fail = () => {},
@@ -35,7 +37,7 @@ export function follow({
   async function answer(asked, signal) {
     try {
       const body = ask(asked[0]);
-      const reply = body ? await call(route, body, { signal }) : null;
+      const reply = body ? await call(route, body, { signal, files: files(asked[0]) }) : null;
       return () => show(reply, asked[0]);
     } catch (error) {
       return () => {
@@ -87,7 +89,7 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
   const runs = new WeakMap();
   const [status, result] = [h("div.stack", { role: "status" }), h("div.stack")];
   const [words, bar] = [h("span"), h("progress", { "aria-label": doing })];
-  const cancel = button("Cancel", () => runs.get(owner()).controller.abort());
+  const cancel = button("Cancel", () => stop(runs.get(owner())));
   const underWay = h("div.box.stack", h("div.row.spread", words, cancel), bar);
   const stale = h(
     "div.message.warn.row.wrap.spread",
@@ -97,12 +99,22 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
   let drawn;
   panel.append(status, result);
 
+  /** Work that has a `job` first ends with its results so far. A second click waits for nothing. */
+  function stop(run) {
+    if (!run.job || run.isStopping) return run.controller.abort();
+    run.isStopping = true;
+    call("stop", { job: run.job }).catch(() => run.controller?.abort());
+    draw();
+  }
+
   function draw() {
     const run = runs.get(owner()) ?? {};
     const isStale = Boolean(run.reply) && !areSame(run.inputs, inputs(owner()));
     const states = run.controller ? [underWay] : [run.failure, isStale && stale].filter(Boolean);
     if (!areSame([...status.children], states)) fill(status, states);
-    words.textContent = run.progress || doing;
+    words.textContent = run.isStopping
+      ? "Stopping, to show what was found so far…"
+      : run.progress || doing;
     if (run.fraction) bar.value = run.fraction;
     else bar.removeAttribute("value");
     result.classList.toggle("stale", isStale || Boolean(run.failure?.matches(".bad")));
@@ -111,14 +123,14 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
     fill(result, run.reply && show(run.reply, owner()));
   }
 
-  /** Resolves to the reply, or to nothing if there is none. */
+  /** Resolves to {reply, isStopping}, or to nothing if it brought no new reply. */
   async function start(route, body, files) {
     const its = owner();
     const former = runs.get(its);
     former?.controller?.abort();
     const run = { controller: new AbortController(), inputs: inputs(its) };
-    const onProgress = ({ progress, fraction }) => {
-      Object.assign(run, { progress, fraction });
+    const onProgress = (told) => {
+      Object.assign(run, told);
       draw();
     };
     runs.set(its, run);
@@ -136,7 +148,7 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
     }
     run.controller = null;
     draw();
-    return run.reply;
+    return run.failure ? null : run;
   }
 
   function forget() {
@@ -145,6 +157,11 @@ export function job({ panel, doing, inputs = () => [], show, again, owner = work
     draw();
   }
 
+  function restore(reply, itsInputs) {
+    runs.set(owner(), { reply, inputs: itsInputs });
+    draw();
+  }
+
   on("change", draw);
-  return { start, forget, draw, hasRun: () => runs.has(owner()) };
+  return { start, forget, restore, draw, hasRun: () => runs.has(owner()) };
 }

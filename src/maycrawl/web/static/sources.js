@@ -1,10 +1,11 @@
 // Getting a site or a file into a workspace. Nothing here replaces other work.
 import { base64Of, call } from "./api.js";
+import { bringAlong, moveInputs, offerToBring } from "./bringing.js";
 import { $, button, lines } from "./dom.js";
 import { draftOf, fileOfText } from "./model/draft.js";
 import { on } from "./model/events.js";
 import { newRecord, withoutPasswords } from "./model/workspace.js";
-import { create, find, freeName, remove, show, workspace } from "./model/workspaces.js";
+import { create, find, freeName, show, workspace } from "./model/workspaces.js";
 import { busy, dismissButton, notify } from "./notices.js";
 
 // Passwords, by host. They last only as long as the tab's page.
@@ -40,7 +41,14 @@ function showOpened(space) {
   return show(space);
 }
 
-const sourceOf = ({ label, site, robots, live, private: isPrivate = true, warnings = [] }) => ({
+export const sourceOf = ({
+  label,
+  site,
+  robots,
+  live,
+  private: isPrivate = true,
+  warnings = [],
+}) => ({
   label,
   site,
   robots,
@@ -90,21 +98,25 @@ async function openUnanswered(address, failure) {
   const host = hostOf(address);
   const known = await find(({ source }) => source.site && hostOf(source.site) === host);
   const blank = { ...newRecord().source, label: host ?? "No answer", failure };
+  blank.address = withoutPasswords(address);
   known?.change({ source: { ...known.source, failure } });
-  showOpened(known ?? create(blank));
+  const former = workspace();
+  return bringAlong(former, showOpened(known ?? create(blank)));
 }
 
 /** Resolves to whether the site answered. */
 export async function loadSite(address) {
   let hasAnswered = false;
+  const former = workspace();
   await opens("Fetching the site's robots.txt…", async (signal) => {
     try {
       const reply = await call("load", { url: address, login: loginFor(address) }, { signal });
       hasAnswered = true;
-      return await openSite(reply);
+      const told = [...(await openSite(reply)), ...bringAlong(former, workspace())];
+      return offerToBring(former, workspace(), told) ? [] : told;
     } catch (error) {
       if (error.status !== 502) throw error;
-      await openUnanswered(address, error.message);
+      return await openUnanswered(address, error.message);
     }
   });
   return hasAnswered;
@@ -124,12 +136,14 @@ export async function openLocal(reply, fields = {}) {
 
 /** A file that arrives beside other work may be that work's next draft. */
 function offerAsDraft(former, { space, isNew }) {
-  if (former === space || former.isBlank)
-    return space.isEdited && notify("plain", "Your edits to this file were kept.");
+  if (former === space || former.isBlank) {
+    const kept = space.isEdited ? ["Your edits to this file were kept."] : [];
+    return notify("plain", [...kept, ...bringAlong(former, space)].join(" "));
+  }
   const useAsDraft = () => {
-    former.edit(draftOf(space.source.robots));
+    former.edit(space.draft);
     show(former);
-    if (isNew && !space.isEdited) remove(space.record);
+    notify("plain", moveInputs(space, former, isNew));
   };
   const actions = [
     button(`Use it as the draft of ${former.record.name}`, useAsDraft),

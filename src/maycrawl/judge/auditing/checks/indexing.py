@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from maycrawl.advice import Advice
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import name_of
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
@@ -41,6 +42,7 @@ def _is_live_home(seen: JudgedGraph, page: Page) -> bool:
     "every page does, since a setting for staging went live. It is info if your expectations say "
     "that the site is closed.",
     remedy=MEND_HOME_NOINDEX,
+    advice=Advice.EXPECT_NOINDEX,
     about="pages",
 )
 def home_page_noindex(audited: AuditedFile) -> Iterator[Diagnostic]:
@@ -89,7 +91,7 @@ def _other_noindexes(
 def sitemap_noindex(audited: AuditedFile) -> Iterator[Diagnostic]:
     for agent, names, rule in _other_noindexes(audited, in_sitemap=True):
         message = f"The sitemap lists {count(len(names), 'page')} with {rule}: {listing(names)}."
-        yield Diagnostic(None, message, example=names[0], agents=[agent])
+        yield Diagnostic(None, message, example=names[0], agents=[agent], urls=names)
 
 
 @check(
@@ -102,7 +104,9 @@ def sitemap_noindex(audited: AuditedFile) -> Iterator[Diagnostic]:
 def noindex(audited: AuditedFile) -> Iterator[Diagnostic]:
     for agent, (first, *others), rule in _other_noindexes(audited, in_sitemap=False):
         what = f"{first} and {len(others):,} more are" if others else f"{first} is"
-        yield Diagnostic(None, f"{what} kept out of search for {agent} by {rule}.")
+        yield Diagnostic(
+            None, f"{what} kept out of search for {agent} by {rule}.", urls=[first, *others]
+        )
 
 
 @check(

@@ -44,8 +44,9 @@ def _by_line(cases: Iterable[_Case]) -> Iterator[Diagnostic]:
         alike[seen, verdict.agent, severity, origin_of(verdict.url), verdict.line].append(case)
     for same in alike.values():
         seen, verdict, severity, before, after = same[0]
-        what = before + and_more(seen.graph, verdict.url, len({case[1].url for case in same}))
-        yield blocked(seen, verdict, what, after)._replace(severity=severity)
+        urls = list(dict.fromkeys(case[1].url for case in same))
+        what = before + and_more(seen.graph, verdict.url, len(urls))
+        yield blocked(seen, verdict, what, after)._replace(severity=severity, urls=urls)
 
 
 @check(

@@ -4,19 +4,22 @@ from collections.abc import Iterator
 
 from maycrawl.advice import Advice
 from maycrawl.catalogue.naming import name_crawlers
-from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
+from maycrawl.edit.carve_out import allow_edit, exact_allow, removal
+from maycrawl.edit.patch import Edit
+from maycrawl.judge.auditing.audited_file import FEW_LISTED, AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_urls import LARGE_LIST
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, with_other_blockers
 from maycrawl.judge.auditing.checks.references import blocked_targets
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
-from maycrawl.protocol.patterns import matches, to_glob
+from maycrawl.protocol.patterns import Rule, matches, to_glob
 from maycrawl.protocol.urls import request_path
 from maycrawl.site.graph import SITEMAP_ENTRY
 from maycrawl.site.impact import Impact
 from maycrawl.site.near_misses import Cause
 from maycrawl.site.tally import Tallies
-from maycrawl.site.typical import without_language
-from maycrawl.site.urls import Mark
+from maycrawl.site.typical import is_private, without_language
+from maycrawl.site.url_templates import is_a_view
+from maycrawl.site.urls import Mark, Origin
 from maycrawl.wording import count, shorten
 
 _FEW_URLS = 10
@@ -33,8 +36,25 @@ def _blocked_urls(
                 f"for {name_crawlers(audited.catalogue, agents)}, such as {impact.examples[0]}."
             )
             example = request_path(impact.examples[0])
-            found = Diagnostic(rule.line, message, example=example, agents=agents)
+            fix = _opening(audited, tally.origin, rule, agents[0])
+            found = Diagnostic(rule.line, message, example=example, agents=agents, fix=fix)
             yield with_other_blockers(found, tally.robots.policy(agents[0])), impact
+
+
+def _opening(audited: AuditedFile, origin: Origin, rule: Rule, agent: str) -> list[Edit]:
+    """A rule that blocks mostly wanted pages goes. From any other, a few are excepted."""
+    real = audited.blocked_urls
+    policy = next(policy for policy, agents in real.agents.items() if agent in agents)
+    if not (rule.line and (blocked := real.by_line.blocked.get((policy, origin, rule.line)))):
+        return []
+    paths = list(map(request_path, blocked.wanted.examples[:FEW_LISTED]))
+    if any(map(is_private, paths)):
+        return []
+    are_plain = not any("?" in path or is_a_view(path) for path in paths)
+    if are_plain and len(paths) > 1 and blocked.wanted.urls > blocked.others.urls:
+        return [removal(audited.robots, policy, rule)]
+    allows = ((path, exact_allow(policy, path)) for path in paths if len(paths) <= _FEW_URLS)
+    return [allow_edit(policy, path, pattern) for path, pattern in allows if pattern]
 
 
 @check(
@@ -42,7 +62,10 @@ def _blocked_urls(
     "error",
     why="The sitemap asks search engines to index URLs that robots.txt forbids them to fetch. "
     "A live audit reads the start of the sitemaps; --sitemaps reads them whole.",
-    remedy="Allow the URLs, or take them out of the sitemap.",
+    remedy="Remove or narrow the rule. If a URL should stay out of search, take it out of the "
+    "sitemap.",
+    fix="Open those URLs",
+    fix_may="opened",
     about="pages",
     gives_way_to=SHUT_OUT,
 )
@@ -68,7 +91,7 @@ def sitemap_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
 )
 def reported_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for diagnostic, _ in _blocked_urls(audited, audited.blocked_urls.in_reports, "URL"):
-        yield diagnostic
+        yield diagnostic._replace(fix=())
 
 
 @check(
@@ -78,7 +101,9 @@ def reported_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     "visits in an analytics export, or whatever --weight names, or if one rule blocks most of a "
     "list. Otherwise it is info, since lists and logs also hold pages that are meant to be "
     "blocked.",
-    remedy="Check that each of these blocks is meant.",
+    remedy="If those pages should be in search, remove or narrow the rule.",
+    fix="Open those URLs",
+    fix_may="opened",
     basis="seen",
 )
 def listed_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:

@@ -42,6 +42,10 @@ class _Cause(NamedTuple):
     """Of the first."""
     pages: Sequence[int]
 
+    @property
+    def urls(self) -> list[str]:
+        return list(dict.fromkeys(one.reference.url for one in self.blocked))
+
 
 def _causes(
     seen: JudgedGraph, kinds: Collection[str], apart: Callable[[Judged], Hashable] = lambda one: 0
@@ -106,7 +110,7 @@ def _blocked_files(seen: JudgedGraph) -> Iterator[Diagnostic]:
         then += _proposal(cause.blocked) if severity != "info" else ""
         found = blocked(seen, verdict, what, then, agents)
         fix = list(_edits(seen, cause.blocked)) if found.line and severity != "info" else []
-        yield found._replace(severity=severity, fix=fix)
+        yield found._replace(severity=severity, fix=fix, urls=cause.urls)
 
 
 def _edits(seen: JudgedGraph, judged: list[Judged]) -> Iterator[Edit]:
@@ -147,7 +151,7 @@ def blocked_targets(audited: AuditedFile, kind: str) -> Iterator[Diagnostic]:
             total = len(cause.blocked)
             what = f"The {kind_noun(kind)} {and_more(seen.graph, cause.verdict.url, total)}"
             then = referrers(seen.graph, cause.pages, ("names", "name"), total > 1)
-            found = blocked(seen, cause.verdict, what, then)
+            found = blocked(seen, cause.verdict, what, then)._replace(urls=cause.urls)
             yield found if _matters(seen, cause) else found._replace(severity="info")
 
 
@@ -226,4 +230,5 @@ def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
             severity = "warning"
         what = f"The linked page {and_more(seen.graph, verdict.url, len(same))}"
         why += referrers(seen.graph, pages, ("links to", "link to"), len(same) > 1)
-        yield blocked(seen, verdict, what, why)._replace(severity=severity)
+        urls = [one.reference.url for one in same]
+        yield blocked(seen, verdict, what, why)._replace(severity=severity, urls=urls)

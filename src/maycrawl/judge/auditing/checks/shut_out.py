@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from maycrawl.advice import Advice
 from maycrawl.catalogue.entries import GUARDED_TOKENS, Catalogue, Entry
 from maycrawl.catalogue.naming import capitalised, name_crawlers
+from maycrawl.edit.carve_out import removal
+from maycrawl.edit.patch import Edit
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import name_of
 from maycrawl.judge.auditing.checks.agents import is_real_name
@@ -28,11 +30,23 @@ _ON_AI_BLOCK_LISTS = ("Applebot",)
     "staging file that went live. If "
     "Googlebot and Bingbot are let in and only the unnamed ones are not, it is a warning.",
     remedy="Remove the rule, or narrow it to the folders that must stay out of search.",
+    fix="Remove the rule",
+    fix_may="opened",
 )
 def site_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for block, is_meant in audited.site_blocks:
         if block.extent != "home":
-            yield _site_block(audited, block, is_meant)
+            yield _site_block(audited, block, is_meant)._replace(
+                fix=() if is_meant else _reopening(audited, block)
+            )
+
+
+def _reopening(audited: AuditedFile, block: SiteBlock) -> list[Edit]:
+    """Not for an allow-list, nor for a rule that was meant for the next group."""
+    token, rule = block.tokens[0], block.rule
+    if token == "*" or not rule.line or joining_record(audited.robots, token, rule):
+        return []
+    return [removal(audited.robots, audited.robots.policy(token), rule)]
 
 
 @check(
@@ -41,8 +55,8 @@ def site_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     why="The home page is the one that most links point to. While it is blocked, search engines "
     "cannot describe it or follow its links. Often all else is blocked too, bar a few "
     "exceptions.",
-    remedy="Remove the rule, or allow the home page and each URL that it redirects to. If the "
-    'block is meant, expect it in maycrawl.toml with block-all = ["/$"].',
+    remedy="Remove the rule, or allow the home page and each URL that it redirects to.",
+    advice=Advice.EXPECT_HOME_BLOCKED,
 )
 def home_page_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for block, is_meant in audited.site_blocks:

@@ -62,10 +62,17 @@ export const storeRecord = (record, formerVersions, attachments) =>
 export const deleteRecord = (version) =>
   write(["workspaces"], (workspaces) => workspaces.delete(version));
 
+// The last table of many sites belongs to no workspace. Its key holds its format's version.
+const SURVEY = "survey 1";
+
+export const storeSurvey = (survey) => write(["attachments"], (store) => store.put(survey, SURVEY));
+
+export const storedSurvey = async () => database && storedAttachment(SURVEY);
+
 export async function deleteUnusedAttachments() {
   const transaction = database.transaction(STORES, "readwrite");
   const [workspaces, attached] = STORES.map((name) => transaction.objectStore(name));
-  const used = new Set((await resultOf(workspaces.getAll())).flatMap(attachmentKeys));
+  const used = new Set((await resultOf(workspaces.getAll())).flatMap(attachmentKeys)).add(SURVEY);
   for (const key of await resultOf(attached.getAllKeys())) if (!used.has(key)) attached.delete(key);
   await endOf(transaction);
 }

@@ -77,6 +77,12 @@ export class Workspace {
     return this.attachment(this.record.list);
   }
 
+  /** The kept crawl, as a request takes it. */
+  get crawlFiles() {
+    const blob = this.attachment(this.record.crawl);
+    return blob ? [["crawl", blob, "site.crawl.gz"]] : [];
+  }
+
   attachment = (entry) => this.#attached.get(entry?.key);
 
   field = (name) => this.record.fields[name] ?? "";
@@ -111,6 +117,30 @@ export class Workspace {
   }
 
   setField = (name, value) => this.change({ fields: { ...this.record.fields, [name]: value } });
+
+  /** Adds the other's fields, uploads, logs and crawl. Returns false if one had to stay behind. */
+  takeInputsOf(other) {
+    const [ours, theirs] = [this.record, other.record];
+    const copy = (entry) => entry && { ...entry, key: this.attach(other.attachment(entry)) };
+    const filled = Object.entries(ours.fields).filter(([, value]) => value);
+    const urls = new Set([this, other].flatMap((one) => one.field("urls").split("\n")));
+    const isNew = (log) =>
+      !ours.logs.some(({ name, size }) => name === log.name && size === log.size);
+    this.change({
+      fields: {
+        ...theirs.fields,
+        ...Object.fromEntries(filled),
+        urls: [...urls]
+          .filter(Boolean)
+          .map((url) => `${url}\n`)
+          .join(""),
+      },
+      list: ours.list ?? copy(theirs.list),
+      crawl: ours.crawl ?? copy(theirs.crawl),
+      logs: [...ours.logs, ...theirs.logs.filter(isNew).map(copy)],
+    });
+    return !((ours.list && theirs.list) || (ours.crawl && theirs.crawl));
+  }
 
   /** One step of the history. Typing that `joins` shares the step of the typing before it. */
   edit(draft, { joins, also = {} } = {}) {

@@ -1,6 +1,7 @@
 // Who gets in. Each tick box edits the draft.
 import { $, capital, fill, h, pill } from "../dom.js";
 import { on } from "../model/events.js";
+import { workspace } from "../model/workspaces.js";
 import { generate } from "./generator.js";
 import { preferencesBox } from "./preferences.js";
 
@@ -18,13 +19,24 @@ async function edit(wish) {
   if ($("#audit").ariaBusy !== "true") draw();
 }
 
+/** A box remembers whom it blocked, so that ticking it again lifts no block that was there before. */
+function toBlock(key, tokens) {
+  workspace().setField(`unticked ${key}`, tokens);
+  return tokens;
+}
+
+function toLetIn(key, blocked) {
+  const own = blocked.filter((token) => workspace().field(`unticked ${key}`).includes(token));
+  return own.length > 0 ? own : blocked;
+}
+
 function tickBox(key, crawlers, label) {
   const letIn = crawlers.filter(isLetIn);
   const isHalf = letIn.length > 0 && letIn.length < crawlers.length;
   const onchange = ({ target }) => {
     const changing = crawlers.filter((crawler) => isLetIn(crawler) !== target.checked);
     const tokens = (changing.length > 0 ? changing : crawlers).map((crawler) => crawler.token);
-    edit({ [target.checked ? "allow" : "block"]: tokens });
+    edit(target.checked ? { allow: toLetIn(key, tokens) } : { block: toBlock(key, tokens) });
   };
   // A half-ticked box counts as ticked, so a click blocks the rest and lifts no block.
   const box = h("input", {

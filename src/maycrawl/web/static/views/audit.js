@@ -1,5 +1,5 @@
 // Findings, and fixes with a preview of their proved effect.
-import { call } from "../api.js";
+import { drawn } from "../blocks.js";
 import { $, fill, h, message, notChecked, trouble } from "../dom.js";
 import { showFindings } from "../editor.js";
 import { identity } from "../model/draft.js";
@@ -7,23 +7,19 @@ import { emit } from "../model/events.js";
 import { previewEdit } from "../preview.js";
 import { follow } from "../results.js";
 import { setBadge } from "../tabs.js";
-import { TONES, findingCard } from "./finding.js";
-import { realUrls, realUrlsIdentity } from "./urls.js";
+import { callWithEvidence, realUrls, realUrlsIdentity } from "./urls.js";
 
 const panel = $("#audit");
-const ask = (space) => ({ ...realUrls(space), ...space.about() });
 
-function fixButton({ id, fix }) {
-  const onclick = () =>
-    previewEdit(fix, (space, signal) => call("fix", { ...ask(space), ids: [id] }, { signal }));
-  return fix && h("button", { onclick, "data-key": id }, "Preview fix");
-}
+const previewFix = (id, what) =>
+  previewEdit(what, (space, signal) => callWithEvidence("fix", space, { ids: [id] }, signal));
 
 function show(report, space) {
   const findings = space.isBlank ? [] : report.findings;
-  const serious = findings.filter((finding) => finding.severity !== "info");
-  const isClear = serious.length + report.errors.length === 0;
-  setBadge("audit", TONES[serious[0]?.severity] ?? "bad", serious.length || (isClear ? 0 : "?"));
+  const faults = space.isBlank ? [] : report.report.filter(({ label }) => label);
+  const isClear = faults.length + report.errors.length === 0;
+  const tone = faults.length > 0 && faults.every((card) => card.tone === "warn") ? "warn" : "bad";
+  setBadge("audit", tone, faults.length || (isClear ? 0 : "?"));
   showFindings(findings);
   fill(
     panel,
@@ -32,8 +28,7 @@ function show(report, space) {
       (space.draft.text
         ? message("good", "✓ No errors and no warnings.")
         : h("p.quiet", "There are no rules to audit yet.")),
-    findings.map((finding) => findingCard(finding, { action: fixButton(finding) })),
-    !space.isBlank && notChecked(report),
+    !space.isBlank && [drawn(report.report, { isDraft: true, previewFix }), notChecked(report)],
   );
   emit("audited", report);
 }
@@ -44,7 +39,8 @@ export function setUpAudit() {
     panel,
     alsoIn: $("#purposes"),
     inputs: (space) => [...identity(space.draft), space.source, realUrlsIdentity(space)],
-    ask,
+    ask: (space) => ({ ...realUrls(space), ...space.about() }),
+    files: (space) => space.crawlFiles,
     show,
     clear() {
       fill(panel);

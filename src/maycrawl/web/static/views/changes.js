@@ -1,10 +1,10 @@
 // The exact effect of the draft, against what was loaded.
+import { drawn } from "../blocks.js";
 import { $, count, fill, h, message, trouble, when } from "../dom.js";
 import { identity } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { follow } from "../results.js";
 import { setBadge, showTab } from "../tabs.js";
-import { effectOf } from "./effect.js";
 import { realUrls, realUrlsIdentity, unsaid } from "./urls.js";
 
 const panel = $("#changes");
@@ -43,10 +43,7 @@ function against({ label, live, robots }) {
 function show(diff, space) {
   const isNewFile = !space.source.robots.base64;
   const tone = toneOf(diff, isNewFile);
-  const changes = diff.sections.reduce(
-    (sum, section) => sum + section.count,
-    diff.instruction_changes.length,
-  );
+  const changes = diff.points;
   if (changes > 0) glance(tone, `${isNewFile ? "With this new file: " : ""}${diff.headline}`);
   else if (space.isEdited) glance("good", "✓ Edited, and no crawler is affected.");
   else glanceAtUnedited();
@@ -54,9 +51,9 @@ function show(diff, space) {
   fill(
     panel,
     h("p.quiet", `Proved for every crawler and every URL, against ${against(space.source)}.`),
-    realUrls(space) && trouble(unsaid(diff, space)),
+    (realUrls(space) || space.record.crawl) && trouble(unsaid(diff, space)),
     changes === 0 && message(space.isEdited ? "good" : "plain", diff.headline),
-    effectOf(diff, { canJump: true, isNewFile }),
+    drawn(diff.report, { isDraft: true, isCalm: isNewFile }),
   );
 }
 
@@ -67,6 +64,7 @@ export function setUpChanges() {
     alsoIn: $("#glance"),
     inputs: (space) => [...identity(space.draft), space.source, realUrlsIdentity(space)],
     ask: (space) => ({ ...realUrls(space), ...space.about(), old: space.baseline() }),
+    files: (space) => space.crawlFiles,
     show,
     clear() {
       fill(panel);

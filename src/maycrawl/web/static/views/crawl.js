@@ -1,101 +1,51 @@
 // The whole site under the draft. The crawl is kept, so a new draft needs no new one.
-import {
-  $,
-  button,
-  count,
-  facts,
-  fill,
-  h,
-  message,
-  notChecked,
-  saveAs,
-  trouble,
-  when,
-} from "../dom.js";
+import { drawn } from "../blocks.js";
+import { $, button, csvButton, fill, h, notChecked, saveAs, trouble, when } from "../dom.js";
 import { asFile, identity } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
+import { notify } from "../notices.js";
 import { job } from "../results.js";
 import { isOnShow } from "../tabs.js";
-import { findingCard } from "./finding.js";
 import { liveQuestion } from "./live-question.js";
 import { proposalsBox } from "./proposals.js";
 
-const MOST_RULES = 100;
 let crawling;
 
-export function savedCrawl(space) {
-  const blob = space.attachment(space.record.crawl);
-  return blob ? [["crawl", blob, "site.crawl.gz"]] : [];
-}
-
-function ruleRow({ rule, agents, blocks, reach, examples }) {
-  const example = ([url, kind, inlinks]) =>
-    h("li", h("code", url), h("span.quiet", ` ${kind}, found ${count(inlinks, "time")}`));
-  const [first, rest] = [examples.slice(0, 3), examples.slice(3)];
-  const more =
-    rest.length > 0 &&
-    h("details", h("summary", `${rest.length} more`), h("ul", rest.map(example)));
-  return h(
-    "li",
-    h("b", rule),
-    facts(
-      ["Blocks", `${blocks}, for ${agents}`],
-      ["Reach", reach],
-      ["Such as", [h("ul", first.map(example)), more]],
-    ),
-  );
-}
-
 function show(reply) {
-  const { summary, rules, errors, findings } = reply;
-  const more =
-    rules.length > MOST_RULES &&
-    h("p.quiet", `And ${count(rules.length - MOST_RULES, "more rule")}.`);
+  const [summary, ...rest] = drawn(reply.report, { isDraft: true });
+  const csv = csvButton("Download every blocked URL, as CSV", "blocked.csv", reply.csv);
   return [
-    h("h3", summary),
+    summary,
     trouble(reply),
-    rules.length + errors.length === 0 &&
-      message(
-        findings.some(({ severity }) => severity !== "info") ? "plain" : "good",
-        reply.all_clear,
-      ),
     proposalsBox(reply, judgeAgain),
-    findings
-      .filter(({ id, severity }) => id !== "link-blocked" || severity !== "info")
-      .map((finding) => findingCard(finding)),
-    rules.length > 0 &&
-      h(
-        "section.box",
-        h("h3", "What each rule blocks"),
-        h("ul.list", rules.slice(0, MOST_RULES).map(ruleRow)),
-        more,
-      ),
+    rest,
+    reply.resources.length > 0 && h("p", csv),
     notChecked(reply),
   ];
 }
 
+/** As on the command line, a crawl that was stopped never replaces one that got further. */
+const wouldLose = (kept, pages) => kept && (kept.incomplete.length === 0 || kept.pages > pages);
+
 async function crawl() {
-  const question = await liveQuestion("crawlStart", ["crawlPages", "crawlRender"]);
+  const question = await liveQuestion("crawlStart", ["crawlPages", "crawlRender", "crawlBlocked"]);
   if (!question) return;
   const space = workspace();
   const render = Boolean(space.field("crawlRender"));
-  const reply = await crawling.start("crawl", {
+  const run = await crawling.start("crawl", {
     ...question,
     render,
+    fetch_blocked: Boolean(space.field("crawlBlocked")),
     max_pages: Number(space.field("crawlPages")) || null,
   });
-  if (!reply?.saved) return;
-  const blob = new Blob([Uint8Array.from(atob(reply.saved), (letter) => letter.charCodeAt(0))]);
-  space.change({
-    crawl: {
-      key: space.attach(blob),
-      site: reply.site,
-      time: Date.now(),
-      incomplete: reply.errors,
-      render,
-    },
-  });
+  if (!run?.reply.saved) return;
+  const { saved, site, errors, pages } = run.reply;
+  if (run.isStopping && wouldLose(space.record.crawl, pages.length))
+    return notify("plain", "The earlier crawl got further, so that is the one that stays kept.");
+  const blob = new Blob([Uint8Array.from(atob(saved), (letter) => letter.charCodeAt(0))]);
+  const kept = { site, time: Date.now(), incomplete: errors, render, pages: pages.length };
+  space.change({ crawl: { key: space.attach(blob), ...kept } });
 }
 
 function judgeSaved() {
@@ -109,14 +59,14 @@ function judgeSaved() {
     incomplete: [...incomplete, ...unmeasured],
     private: space.source.private,
   };
-  crawling.start("crawl/judge", body, savedCrawl(space));
+  crawling.start("crawl/judge", body, space.crawlFiles);
 }
 
-const judgeAgain = () => (savedCrawl(workspace()).length > 0 ? judgeSaved() : crawl());
+const judgeAgain = () => (workspace().crawlFiles.length > 0 ? judgeSaved() : crawl());
 
 function showKept() {
   const space = workspace();
-  const [[, blob, name] = []] = savedCrawl(space);
+  const [[, blob, name] = []] = space.crawlFiles;
   const { site, time } = space.record.crawl ?? {};
   const remove = () => [space.change({ crawl: null }), crawling.forget()];
   const actions = [
@@ -130,8 +80,9 @@ function showKept() {
   );
 }
 
-export function setUpCrawl({ may_crawl: mayCrawl, limits }) {
+export function setUpCrawl({ may_crawl: mayCrawl, is_shared: isShared, limits }) {
   let shown;
+  $("#crawl-blocked").hidden = isShared;
   $("#no-crawling").hidden = mayCrawl;
   $("#crawl-pages").max = limits.pages;
   crawling = job({
@@ -153,7 +104,7 @@ export function setUpCrawl({ may_crawl: mayCrawl, limits }) {
     mayCrawl &&
     isOnShow("crawl") &&
     !crawling.hasRun() &&
-    savedCrawl(workspace()).length > 0 &&
+    workspace().crawlFiles.length > 0 &&
     judgeSaved();
   on("tab", resume);
   on("switch", resume);

@@ -7,6 +7,7 @@ import { busy } from "../notices.js";
 import { previewEdit } from "../preview.js";
 import { showTab } from "../tabs.js";
 import { statedForAll } from "./preferences.js";
+import { callWithEvidence } from "./urls.js";
 
 const lastBlocks = new WeakMap();
 let queue = Promise.resolve();
@@ -74,7 +75,7 @@ function update(report) {
   );
   const wish = { afresh: true, block, signals: signals.map((pair) => pair.join("=")) };
   previewEdit("Write the file anew from the form", (space, signal) =>
-    call("generate", { ...space.about(), ...recipe(space), ...wish }, { signal }),
+    callWithEvidence("generate", space, { ...recipe(space), ...wish }, signal),
   );
 }
 

@@ -22,6 +22,7 @@ const cells = () => [...panel.querySelectorAll("button.cell")];
 const isPicked = ({ url, agent }) => picked?.url === url && picked.agent === agent;
 const question = (space) => [
   space.list,
+  space.record.crawl?.key,
   showsList(space),
   space.field("urls"),
   space.field("agents"),
@@ -185,10 +186,20 @@ function showGrid(reply, space) {
   if (scrolled) panel.querySelector(".tall")?.scrollTo(...scrolled);
 }
 
+/** As much of the story as fits, and above all the cell that it is about. */
+function reveal(cell) {
+  const scroller = cell?.closest(".scroller");
+  if (!scroller) return;
+  const left = scroller.scrollLeft;
+  storyRow.scrollIntoView({ block: "nearest" });
+  scroller.scrollLeft = left;
+  keepFocusInView(scroller, cell);
+}
+
 function showStory(verdict) {
   fill(verdictPanel, verdict && story(verdict));
   showVerdict(verdict, shouldReveal);
-  if (verdict && shouldReveal) storyRow.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (verdict && shouldReveal) reveal(panel.querySelector('.cell[aria-pressed="true"]'));
   shouldReveal = false;
 }
 
@@ -206,6 +217,7 @@ export function setUpGrid() {
     panel,
     inputs: (space) => [...identity(space.draft), space.source, ...question(space), page],
     ask: (space) => ({ ...space.about(), ...gridQuestion(space), page }),
+    files: (space) => showsList(space) && space.crawlFiles,
     show: showGrid,
     clear() {
       shown = null;

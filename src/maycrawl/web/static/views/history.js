@@ -1,13 +1,13 @@
 // The timeline that `maycrawl watch` has recorded of the workspace's site.
 import { call } from "../api.js";
-import { $, button, count, fill, h, message, pill, when, withCode } from "../dom.js";
+import { drawn } from "../blocks.js";
+import { $, button, capital, count, fill, h, message, pill, when, withCode } from "../dom.js";
 import { on } from "../model/events.js";
 import { find, show as showWorkspace, workspace } from "../model/workspaces.js";
 import { busy, notify } from "../notices.js";
 import { follow } from "../results.js";
-import { openSite } from "../sources.js";
+import { openSite, sourceOf } from "../sources.js";
 import { isOnShow, showTab } from "../tabs.js";
-import { effectOf, patchView } from "./effect.js";
 
 const MOST_VERSIONS = 200;
 const panel = $("#history");
@@ -21,6 +21,11 @@ export const notWatched = (site) =>
     withCode(`To start a timeline, run \`maycrawl watch ${site}\` on the server's machine.`),
   );
 
+const isDown = ({ state }) => ["failing", "unreachable"].includes(state);
+
+/** A site that has never answered here may still have a history. */
+const siteOf = ({ source }) => source.site ?? source.address;
+
 const isFile = ({ state }) => ["ok", "html"].includes(state);
 
 /** A site that has no workspace yet gets one, with the latest stored file as its baseline. */
@@ -32,19 +37,33 @@ export function openWatched(site) {
     if (!known && !latest)
       throw new Error(`${site} has never answered, so there is no file to open.`);
     if (known) showWorkspace(known);
-    else {
-      const stored = await call("history/version", { site, version: latest.version }, { signal });
-      const notice = `This is version ${latest.version} from the history, last seen on ${when(latest.last_seen)}. Load the site for today's file.`;
-      await openSite({
-        ...stored,
-        label: site,
-        private: false,
-        live: { truncated: stored.errors.length > 0 },
-        warnings: [notice, ...stored.warnings],
-      });
-    }
+    else await openSite(await asLoaded(site, latest, signal));
     showTab("history");
   });
+}
+
+/** A stored version, in the form in which `load` gives a site. */
+async function asLoaded(site, { version, last_seen: seen }, signal) {
+  const stored = await call("history/version", { site, version }, { signal });
+  const notice = `The draft is compared with version ${version} from the history, last seen on ${when(seen)}. Load the site for today's file.`;
+  return {
+    ...stored,
+    label: site,
+    private: false,
+    live: { truncated: stored.errors.length > 0, fetched_at: Date.parse(seen) / 1000 },
+    warnings: [notice, ...stored.warnings],
+  };
+}
+
+/** What going back does depends on what is live now, and the history may know that better. */
+async function newerBaseline({ source }, site, signal) {
+  const { versions } = await call("history", { site }, { signal });
+  const latest = versions.findLast((one) => isFile(one) || [404, 410].includes(one.status));
+  const isLoaded = source.robots.status < 500 && source.live?.fetched_at;
+  if (isLoaded && Date.parse(latest.last_seen) / 1000 + 1 < source.live.fetched_at) return {};
+  const stored = await asLoaded(site, latest, signal);
+  const isSame = isLoaded && stored.robots.base64 === source.robots.base64;
+  return isSame ? {} : { source: { ...sourceOf(stored), private: source.private } };
 }
 
 function useAsDraft(site, version) {
@@ -53,7 +72,7 @@ function useAsDraft(site, version) {
   busy("Opening…", async (signal) => {
     const { robots, errors } = await call("history/version", { site, version }, { signal });
     if (errors.length > 0) throw new Error(`${errors[0]} So it cannot be the draft.`);
-    space.takeEdit(robots, from);
+    space.takeEdit(robots, from, await newerBaseline(space, site, signal));
     if (space === workspace())
       notify(
         "plain",
@@ -62,22 +81,23 @@ function useAsDraft(site, version) {
   });
 }
 
+/** Without `old`, the server takes the version that the events of `newer` speak of. */
 function compare(site, old, newer) {
   pair = { site, old, new: newer };
-  for (const side of ["old", "new"]) panel.querySelector(`[name="${side}"]`).value = pair[side];
   refreshComparison();
 }
 
 function showComparison(reply) {
-  const lines = reply && (reply.patch ? patchView(reply.patch) : h("p.quiet", "No line differs."));
   fill(
     comparison,
     reply && [
-      h("h3", `From version ${pair.old} to version ${pair.new}: ${reply.headline}`),
-      lines,
-      effectOf(reply),
+      h("h3", `From version ${reply.old} to version ${pair.new}: ${reply.headline}`),
+      !reply.patch && h("p.quiet", "No line differs."),
+      drawn(reply.report),
     ],
   );
+  const form = reply && panel.querySelector("form");
+  if (form) [form.old.value, form.new.value] = [reply.old, pair.new];
   if (reply) comparison.parentElement?.scrollIntoView({ block: "nearest" });
 }
 
@@ -117,7 +137,7 @@ function eventRow({ kind, alert, message: text, details }) {
   const tone = kind === "recovered" ? "good" : alert ? "bad" : "plain";
   return h(
     "li",
-    pill(tone, kind),
+    pill(tone, capital(kind.replaceAll("-", " "))),
     " ",
     text,
     h(
@@ -127,14 +147,14 @@ function eventRow({ kind, alert, message: text, details }) {
   );
 }
 
-function versionCard(site, version, earlier, events) {
+function versionCard(site, version, hasEarlier, events) {
   const answer = version.status
     ? `HTTP ${version.status}, ${count(version.size, "byte")}`
     : "no connection";
   const actions = [
-    version.status &&
-      earlier &&
-      button("Show the changed lines", () => compare(site, earlier.version, version.version)),
+    !isDown(version) &&
+      hasEarlier &&
+      button("Show the changed lines", () => compare(site, null, version.version)),
     isFile(version) && button("Use as the draft", () => useAsDraft(site, version.version)),
   ];
   return h(
@@ -155,7 +175,7 @@ function versionCard(site, version, earlier, events) {
 function show(reply, space) {
   if (!reply) return;
   const { sites, site, versions, events } = reply;
-  if (!site || !space.source.site) {
+  if (!site || !siteOf(space)) {
     const others = sites.slice(0, 20).map((url) =>
       h(
         "li",
@@ -166,11 +186,11 @@ function show(reply, space) {
       panel,
       h(
         "p",
-        space.source.site
-          ? `${space.source.site} is not being watched.`
+        siteOf(space)
+          ? `${siteOf(space)} is not being watched.`
           : "This workspace belongs to no site, so it has no history.",
       ),
-      notWatched(space.source.site ?? "https://www.example.com"),
+      notWatched(siteOf(space) ?? "https://www.example.com"),
       others.length > 0 &&
         h("section.box", h("h3", "Open a site that is watched"), h("ul.list", others)),
     );
@@ -181,7 +201,7 @@ function show(reply, space) {
     versionCard(
       site,
       version,
-      answers.find((other) => other.version < version.version),
+      answers.some((other) => other.version < version.version && !isDown(other)),
       events,
     );
   fill(
@@ -200,8 +220,8 @@ export function setUpHistory({ has_history: hasHistory }) {
   const refresh = follow({
     route: "history",
     panel,
-    inputs: (space) => [space.source.site, isOnShow("history")],
-    ask: (space) => isOnShow("history") && { site: space.source.site },
+    inputs: (space) => [siteOf(space), isOnShow("history")],
+    ask: (space) => isOnShow("history") && { site: siteOf(space) },
     show,
   });
   refreshComparison = follow({

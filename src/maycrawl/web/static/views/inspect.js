@@ -1,19 +1,6 @@
 // A list of URLs, each followed to its end under the draft.
-import {
-  $,
-  button,
-  capital,
-  count,
-  facts,
-  h,
-  lines,
-  message,
-  notChecked,
-  pill,
-  saveAs,
-  table,
-  trouble,
-} from "../dom.js";
+import { drawn } from "../blocks.js";
+import { $, count, csvButton, h, lines, notChecked, trouble } from "../dom.js";
 import { identity } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { withoutPasswords } from "../model/workspace.js";
@@ -25,62 +12,12 @@ import { anyUrls, anyUrlsIdentity } from "./urls.js";
 const isEither = (space) =>
   lines(space.field("inspectUrls")).length === 0 && space.list?.indexed_though_blocked;
 const FIELDS = ["inspectUrls", "inspectWant", "inspectAgents", "inspectAsCrawlers"];
-const MOST_CAUSES = 100;
 let inspecting;
 
-const toneOf = ({ action, outcome }) =>
-  action !== "none" ? "bad" : outcome === "unknown" ? "warn" : "good";
-
-function causeCard(cause) {
-  const example = ([url, leadsTo]) =>
-    h("li", h("code", url), leadsTo && h("span.quiet", ` ${leadsTo}`));
-  const [first, rest] = [cause.examples.slice(0, 3), cause.examples.slice(3)];
-  const more =
-    rest.length > 0 &&
-    h("details", h("summary", `${rest.length} more`), h("ul", rest.map(example)));
-  return h(
-    `article.box.toned.${toneOf(cause)}`,
-    h(
-      "div.row.wrap",
-      pill(toneOf(cause), capital(cause.outcome.replace("-", " "))),
-      h("h3", `${cause.amount}, for ${cause.agent}`),
-    ),
-    facts(
-      ["Cause", cause.cause],
-      ["Such as", [h("ul", first.map(example)), more]],
-      ["Next", cause.advice],
-    ),
-  );
-}
-
 function show(reply) {
-  const { headline, totals, causes, page_preferences: preferences, csv, errors } = reply;
-  const isFine = errors.length === 0 && causes.every(({ action }) => action === "none");
-  const rows = totals.map(({ outcome, agent, amount }) => [outcome, agent, amount]);
-  const files = Object.entries(reply.judged_by).map(([origin, label]) =>
-    label.includes(origin) ? label : `${label} for ${origin}`,
-  );
-  // Excel reads UTF-8 only after a byte order mark.
-  const save = () => saveAs("inspect.csv", new Blob(["\ufeff", csv]));
-  return [
-    message(isFine ? "good" : "plain", headline),
-    trouble(reply),
-    table("Totals by outcome", [["Outcome", "For", "How many"], ...rows]),
-    causes.slice(0, MOST_CAUSES).map(causeCard),
-    causes.length > MOST_CAUSES && h("p.quiet", "The CSV has the other causes."),
-    preferences.length > 0 &&
-      h(
-        "section.box",
-        h("h3", "Usage preferences that the pages state"),
-        h(
-          "ul",
-          preferences.map((words) => h("li", words)),
-        ),
-      ),
-    h("p", button("Download a row for each URL, as CSV", save)),
-    files.length > 0 && h("p.quiet", `Judged by ${files.slice(0, 10).join(", ")}.`),
-    notChecked(reply),
-  ];
+  const [headline, ...rest] = drawn(reply.report);
+  const csv = csvButton("Download a row for each URL, as CSV", "inspect.csv", reply.csv);
+  return [headline, trouble(reply), rest, h("p", csv), notChecked(reply)];
 }
 
 function run() {

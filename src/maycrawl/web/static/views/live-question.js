@@ -20,6 +20,7 @@ export async function liveQuestion(name, otherFields) {
     const { fields, undos, list, logs } = asking.record;
     if (ownHost) asking.setField(name, "");
     else if (
+      !asking.isDeleted &&
       Object.keys(fields).every((field) => moved.includes(field)) &&
       !list &&
       undos.length + logs.length === 0

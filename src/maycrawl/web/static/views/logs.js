@@ -1,24 +1,12 @@
 // Access logs: where crawlers spend their visits.
-import {
-  $,
-  count,
-  fill,
-  h,
-  message,
-  notChecked,
-  number,
-  onFilesPicked,
-  table,
-  trouble,
-} from "../dom.js";
+import { drawn } from "../blocks.js";
+import { $, fill, h, message, notChecked, number, onFilesPicked, trouble } from "../dom.js";
 import { asFile } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
 import { notify } from "../notices.js";
 import { job } from "../results.js";
 import { isOnShow } from "../tabs.js";
-import { charts } from "./charts.js";
-import { findingCard } from "./finding.js";
 import { setUpSuggestions } from "./suggestions.js";
 import { anyUrls, anyUrlsIdentity } from "./urls.js";
 
@@ -42,31 +30,9 @@ const logsIdentity = (space) => [
   anyUrlsIdentity(space),
 ];
 
-function crawlerCharts(all) {
-  const place = h("div.stack", charts(all[0]));
-  const onchange = ({ target }) => fill(place, charts(all[target.selectedIndex]));
-  const choices = all.map(({ agent, hits }) => h("option", `${agent}, ${count(hits, "hit")}`));
-  return h("section.box", h("label", "Crawler", h("select", { onchange }, choices)), place);
-}
-
 function show(reply) {
-  const hasCrawlers = reply.charts.length > 0;
-  return [
-    h("h3", reply.summary),
-    trouble(reply),
-    hasCrawlers && crawlerCharts(reply.charts),
-    reply.findings.map((finding) =>
-      findingCard(finding, { link: (line) => `line ${line} of the loaded file` }),
-    ),
-    hasCrawlers &&
-      h(
-        "details",
-        h("summary", "Totals for each crawler"),
-        table("Hits by crawler", reply.overview),
-      ),
-    reply.method.map((words) => h("p.quiet", words)),
-    notChecked(reply),
-  ];
+  const [summary, ...rest] = drawn(reply.report);
+  return [summary, trouble(reply), rest, notChecked(reply)];
 }
 
 /** Past requests are judged by the file that was loaded, since no crawler has seen the draft. */

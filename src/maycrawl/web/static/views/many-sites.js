@@ -4,6 +4,7 @@ import {
   button,
   capital,
   count,
+  csvButton,
   fill,
   h,
   lines,
@@ -14,6 +15,7 @@ import {
   when,
 } from "../dom.js";
 import { emit, on } from "../model/events.js";
+import { storeSurvey, storedSurvey } from "../model/storage.js";
 import { withoutPasswords } from "../model/workspace.js";
 import { allRecords } from "../model/workspaces.js";
 import { follow, job } from "../results.js";
@@ -92,9 +94,14 @@ function showSurvey(reply) {
   const legend = [...new Set(reply.sites.flatMap(({ access }) => access))].map(
     (level) => `${lookOf(level)[1]} ${level}`,
   );
-  const csv = button("Download CSV", () => saveAs("sites.csv", new Blob(["\ufeff", reply.csv])));
+  const downloads = [
+    button("Download report (HTML)", () => saveAs("sites.html", new Blob([reply.html]))),
+    csvButton("Download CSV", "sites.csv", reply.csv),
+    reply.whole_csv && csvButton("CSV with every crawler", "sites-all.csv", reply.whole_csv),
+  ];
   return [
-    h("div.row.wrap.spread", h("h3", reply.summary[0]), csv),
+    h("div.row.wrap.spread", h("h3", reply.summary[0]), h("div.row.wrap", downloads)),
+    reply.time && h("p.quiet", `This table is from ${when(reply.time)}.`),
     reply.summary.slice(1).map((words) => h("p", words)),
     trouble(reply),
     h("p.quiet", `${legend.join(", ")}. The worst come first. Pick a site to work on it.`),
@@ -115,8 +122,17 @@ function keepList() {
 }
 
 function setUpSurvey() {
-  const run = () =>
-    survey.start("survey", { sites: lines(form.sites.value), agents: agentsIn(form.agents.value) });
+  async function run() {
+    const [sites, agents] = [form.sites.value, form.agents.value];
+    const done = await survey.start("survey", { sites: lines(sites), agents: agentsIn(agents) });
+    if (!done) return;
+    const kept = {
+      sites: withoutPasswords(sites),
+      agents,
+      reply: { ...done.reply, time: Date.now() },
+    };
+    await storeSurvey(kept).catch(() => emit("kept", false));
+  }
   const survey = job({
     panel: $("#survey-result"),
     owner: () => form,
@@ -126,6 +142,11 @@ function setUpSurvey() {
     show: showSurvey,
   });
   keepList();
+  storedSurvey().then((kept) => {
+    if (!kept || survey.hasRun()) return;
+    form.agents.value = kept.agents;
+    survey.restore(kept.reply, [kept.sites, kept.agents]);
+  });
   form.oninput = survey.draw;
   form.onsubmit = (event) => {
     event.preventDefault();

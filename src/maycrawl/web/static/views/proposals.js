@@ -1,10 +1,9 @@
 // The Allow lines that a page test or a crawl proposes, each with a button.
-import { call } from "../api.js";
 import { button, count, h } from "../dom.js";
 import { previewEdit } from "../preview.js";
+import { callWithEvidence } from "./urls.js";
 
-export const isOwn = (url, reply) =>
-  reply.own_origins.some((origin) => url.startsWith(`${origin}/`));
+const isOwn = (url, reply) => reply.own_origins.some((origin) => url.startsWith(`${origin}/`));
 
 /** `then` runs once some are applied. Those for another host's robots.txt get no button. */
 export function proposalsBox(reply, then) {
@@ -24,7 +23,7 @@ export function proposalsBox(reply, then) {
     previewEdit(
       title,
       (space, signal) =>
-        call("allow", { ...space.about(), proposals: proposals.slice(0, 1000) }, { signal }),
+        callWithEvidence("allow", space, { proposals: proposals.slice(0, 1000) }, signal),
       then,
     );
   const row = ([allow, same]) => {

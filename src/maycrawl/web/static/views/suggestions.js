@@ -6,7 +6,6 @@ import { workspace } from "../model/workspaces.js";
 import { notify } from "../notices.js";
 import { previewEdit } from "../preview.js";
 import { job } from "../results.js";
-import { savedCrawl } from "./crawl.js";
 
 const MOST_LEFT_OUT = 10;
 
@@ -51,7 +50,7 @@ function suggestionRow({ kind, rules, hits, urls, examples, templates }, titles)
 
 /** `logs` has the functions that give a workspace's `question`, its `identity` and its `files`. */
 export function setUpSuggestions(logs) {
-  const files = (space) => [...logs.files(space), ...savedCrawl(space)];
+  const files = (space) => [...logs.files(space), ...space.crawlFiles];
   const question = (space) => ({ ...logs.question(space), needed: space.list?.needed });
   const run = () => suggesting.start("suggest", question(workspace()), files(workspace()));
 

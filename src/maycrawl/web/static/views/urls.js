@@ -1,6 +1,6 @@
 // Which URLs and crawlers the workspace is about.
 import { base64Of, call } from "../api.js";
-import { $, button, count, fill, h, lines, message, onFilesPicked } from "../dom.js";
+import { $, button, count, fill, h, lines, message, onFilesPicked, when } from "../dom.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
 import { busy } from "../notices.js";
@@ -38,18 +38,35 @@ const standForSite = (space) =>
   /\S\t+\S|[,;] ?"?\d[\d.,]*"?\s*$/m.test(space.field("urls"));
 
 export const realUrls = (space) => (standForSite(space) ? anyUrls(space) : null);
-export const realUrlsIdentity = (space) => standForSite(space) && anyUrlsIdentity(space);
+export const realUrlsIdentity = (space) =>
+  `${space.record.crawl?.key} ${standForSite(space) ? anyUrlsIdentity(space) : ""}`;
 
-/** Beside a list, the grid shows the typed URLs from when they are typed until the list is asked for. */
-export const showsList = (space) =>
-  Boolean(space.list) && !(space.field("showsTyped") && typedUrls(space));
+/** Asks with all that is known of the site, so that an edit's preview shows what it would cost. */
+export const callWithEvidence = (route, space, body, signal) =>
+  call(
+    route,
+    { ...space.about(), ...realUrls(space), ...body },
+    { signal, files: space.crawlFiles },
+  );
 
-export const gridQuestion = (space) =>
-  verdictQuestion(space, showsList(space) ? listedUrls(space) : typedUrls(space));
+/**
+ * The grid shows the upload and the crawl, or else the typed URLs. Those take over when they are typed,
+ * and a crawl never pushes them aside unasked.
+ */
+export function showsList(space) {
+  const choice = space.field("showsTyped");
+  if (!(space.list || space.crawlFiles.length > 0)) return false;
+  return !typedUrls(space) || (space.list ? !choice : choice === false);
+}
 
-export function verdictQuestion(space, urls = anyUrls(space)) {
+export function gridQuestion(space) {
+  if (!showsList(space)) return verdictQuestion(space, typedUrls(space), false);
+  return verdictQuestion(space, space.list && listedUrls(space), space.crawlFiles.length > 0);
+}
+
+export function verdictQuestion(space, urls, hasCrawl) {
   return {
-    ...(urls ?? { urls: ["/"] }),
+    ...(urls ?? (hasCrawl ? {} : { urls: ["/"] })),
     agents: agentsIn(space.field("agents")),
     only_blocked: Boolean(space.field("onlyBlocked")),
   };
@@ -166,6 +183,16 @@ function showList() {
         record.list.warnings?.map((text) => message("warn", text)),
         actions,
       ),
+    record.crawl &&
+      h(
+        "div.box",
+        h(
+          "p",
+          h("b", "The crawl"),
+          ` from ${when(record.crawl.time)} counts here, in Audit and in Changes.`,
+        ),
+        !list && showAgain,
+      ),
     record.list &&
       !list &&
       message("bad", `The browser could not keep ${record.list.name}. Upload it again.`),
@@ -177,7 +204,7 @@ export function setUpUrls() {
   $("#urls").onpaste = pasteOnOwnLine;
   $("#urls").addEventListener(
     "beforeinput",
-    () => workspace().list && workspace().setField("showsTyped", true),
+    () => showsList(workspace()) && workspace().setField("showsTyped", true),
   );
   onFilesPicked($("#upload"), $("#urls-file"), (file) => upload(file));
   onSubmit($("#reading-form"), (how) => upload(lastFiles.get(workspace()), how));
@@ -187,7 +214,8 @@ export function setUpUrls() {
       Object.assign(form, { hidden: true }).reset();
   });
   on("change", () => {
-    const wanted = `${workspace().record.list?.key} ${showsList(workspace())}`;
+    const { list, crawl } = workspace().record;
+    const wanted = `${list?.key} ${crawl?.key} ${showsList(workspace())}`;
     if (shown === wanted) return;
     shown = wanted;
     showList();

@@ -1,13 +1,17 @@
-"""The quick look as the page keeps it: a saved crawl, as text."""
+"""The crawls that the page keeps and sends back: the quick look as text, and a whole one."""
 
 import io
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.gather.readers.links import resolved
 from maycrawl.gather.readers.saved_crawl import read_crawl, write_crawl
+from maycrawl.gather.sources import UrlSources
 from maycrawl.masking import Mask
 from maycrawl.site.graph import LINK, SITEMAP_ENTRY, Page, ReadSitemap, SiteGraph
+from maycrawl.web.attachments import Attachments
 
 
 class EarlierLook(NamedTuple):
@@ -38,3 +42,14 @@ def graph_of(seen: str | EarlierLook, origin: str, catalogue: Catalogue) -> Site
     for url, fault, is_certain in seen.dead_sitemaps:
         graph.sitemaps[url] = ReadSitemap(url, fault if is_certain else "")
     return graph
+
+
+def with_kept_crawl(sources: UrlSources, files: Attachments, catalogue: Catalogue) -> UrlSources:
+    kept = [_crawl_in(Path(path).read_bytes(), catalogue) for path in files.of("crawl")]
+    return sources._replace(graphs=[*sources.graphs, *kept])
+
+
+@lru_cache(maxsize=2)
+def _crawl_in(saved: bytes, catalogue: Catalogue) -> SiteGraph:
+    """Cached, since it comes with each key press."""
+    return read_crawl("The kept crawl", io.BytesIO(saved), catalogue)
