@@ -166,12 +166,18 @@ def test_the_fix_for_a_platforms_folder_opens_every_kind_of_asset():
     assert not robots.allows("/wp-content/backup.zip", "Googlebot")
 
 
-def test_no_fix_raises_a_new_warning():
-    with pytest.raises(ProofError, match="would raise assets-blocked"):
-        fixed(star("Disallow: .jpg"), "path-never-matches")
-    partly = fixed(star("Disallow: .jpg", "Disallow: tmp/"), "path-never-matches")
-    assert partly.robots.body.decode() == star("Disallow: .jpg", "Disallow: /tmp/")
-    assert "assets-blocked" in partly.refusals[0]
+def test_a_fix_is_refused_for_a_fault_as_bad_as_its_own():
+    with pytest.raises(ProofError, match="would bring in a fault.*usually images"):
+        fixed(star("Dis-allow: /*.jpg"), "misspelt-field")
+    partly = fixed(star("Dis-allow: /*.jpg", "Dis-allow: /tmp/"), "misspelt-field")
+    assert partly.robots.body.decode() == star("Dis-allow: /*.jpg", "Disallow: /tmp/")
+    assert "usually images" in partly.refusals[0]
+
+
+def test_a_lesser_fault_is_told_and_does_not_stop_the_fix_of_an_error():
+    done = fixed(star("Disallow: .jpg"), "path-never-matches")
+    assert [finding.id for finding in done.raised] == ["assets-blocked"]
+    assert not done.robots.allows("/a.jpg", "Googlebot")
 
 
 def test_plain_fix_merges_groups_only_where_nothing_changes():

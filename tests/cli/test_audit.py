@@ -20,13 +20,13 @@ def severities(run):
 
 def test_the_report_opens_with_who_gets_in(cli):
     run = cli("audit", "-", stdin=DRAFT.read_text() + "Content-Signal: ai-train=no\n")
-    assert run.out.startswith("Who gets in")
+    assert run.out.splitlines()[2] == "Who gets in"
     assert "GPTBot and Google-Extended are blocked" in run.words
     assert "blocked Google-Extended (own group, line 16)" in cli("audit", DRAFT, "--verbose").words
-    assert "line 22: Content-Signal: ai-train=no" in run.words
+    assert "Line 22: Content-Signal: ai-train=no" in run.words
     assert "> 17 | User-agent: Claude-Bot" in run.words
     assert "/blogroll" not in run.words and "/blogroll" in cli("audit", DRAFT, "--verbose").words
-    assert "Link previews" in run.out and "Advertising" in run.out
+    assert "Other kinds All 115" in run.words and "AdsBot-Google" in run.words
     access = {
         row["token"]: row["access"]
         for row in cli("audit", DRAFT, "--format", "json").json["crawlers"]
@@ -65,7 +65,7 @@ def test_formats(cli):
     assert cli("audit", name, "--format", "github").out.startswith(
         "::error file=my site/robots.txt,line=22,"
     )
-    assert "#### Worth fixing: Images, styles" in cli("audit", name, "--format", "markdown").out
+    assert "Worth fixing: 3. Images, styles" in cli("audit", name, "--format", "markdown").out
     page = cli("audit", name, "--format", "html").out
     assert "&lt;script&gt;" in page and "<script" not in page and "<link" not in page
 

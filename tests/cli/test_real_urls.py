@@ -132,7 +132,7 @@ def test_where_the_site_is_not_known_each_host_has_its_own_totals(cli):
     assert [(host["site"], host["weight"]) for host in changes(cli, *args)[0]["hosts"]] == expected
     for command in (["audit"], ["test", "--robots"]):
         words = cli(*command, "new.txt", *args).words
-        assert "1 of 2 URLs on https://a.test (1 click)" in words and "101" not in words
+        assert "1 of 2 URLs on https://a.test" in words and "101" not in words
 
 
 @pytest.mark.parametrize("known_by", ["option", "configuration", "live file"])

@@ -146,7 +146,7 @@ def test_every_format_tells_the_same_and_keeps_text_as_text(cli, shop):
     assert (rows[0]["url"], rows[0]["inlinks"], len(rows)) == (f"{shop.url}/cart/", "3", 1)
     html = shown("html")
     assert ("Disallow: /&lt;b&gt;" in html, "/<b>" in html) == (True, False)
-    assert "linked from 3 pages" in html and "linked from 3 pages" in shown("text")
+    assert "1 (3 inlinks)" in html and "1 (3 inlinks)" in shown("text")
     for output in ("text", "csv", "html"):
         assert "limit of 1 page" in " ".join(shown(output, "--max-pages", 1).split())
 

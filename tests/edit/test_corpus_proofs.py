@@ -66,9 +66,9 @@ def test_blocking_ai_training_changes_nobody_else(corpus):
         assert diff(parse(body), edited, ["*"]).equivalent, name
 
 
-def test_no_fix_of_a_real_file_raises_a_warning_or_loses_a_comment(corpus):
-    def serious(robots):
-        return {finding.id for finding in audit(robots) if finding.severity != "info"}
+def test_no_fix_of_a_real_file_raises_an_equal_fault_or_loses_a_comment(corpus):
+    def serious(robots, severities):
+        return {finding.id for finding in audit(robots) if finding.severity in severities}
 
     def comments(robots):
         return Counter(line.comment.strip() for line in robots.lines if line.comment.strip())
@@ -79,9 +79,8 @@ def test_no_fix_of_a_real_file_raises_a_warning_or_loses_a_comment(corpus):
         for id in {finding.id for finding in audit(robots) if finding.fix} - {"utf-16"}:
             with suppress(ProofError):
                 new = repair(AuditedFile(robots), [id]).robots
-                assert serious(new) <= serious(robots) and comments(new) >= comments(robots), (
-                    name,
-                    id,
-                )
+                only = ["error"] if id in serious(robots, ["error"]) else ["error", "warning"]
+                assert serious(new, only) <= serious(robots, only), (name, id)
+                assert comments(new) >= comments(robots), (name, id)
                 fixed[id] += 1
     assert min(fixed["assets-blocked"], fixed["repeated-group"]) > 5

@@ -81,7 +81,13 @@ def test_long_lists_are_named_by_set():
     assert name_crawlers(catalogue_of(), everyone) == "all crawlers"
     assert (
         name_crawlers(catalogue_of(), everyone - tokens("@ai-training"))
-        == "all crawlers except @ai-training"
+        == "all crawlers except @ai-training (GPTBot and the like)"
     )
-    assert name_crawlers(catalogue_of(), tokens("@search", "GPTBot")) == "@search and GPTBot"
-    assert name_crawlers(catalogue_of(), tokens("@search") - {"Bingbot"}) == "@search (not Bingbot)"
+    assert (
+        name_crawlers(catalogue_of(), tokens("@search", "GPTBot"))
+        == "@search (Googlebot and the like) and GPTBot"
+    )
+    assert (
+        name_crawlers(catalogue_of(), tokens("@search") - {"Bingbot"})
+        == "@search (Googlebot and the like, not Bingbot)"
+    )

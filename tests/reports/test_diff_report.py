@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from support import files_in, star
@@ -161,6 +162,34 @@ def test_the_headline_has_the_widest_rule_and_any_loss_of_the_site(diff):
 
 
 def test_a_pipe_in_an_example_does_not_end_its_markdown_cell(diff):
-    out = diff(OPEN, star("Disallow: /admin/", "Disallow: /a|b"), "--format", "markdown").out
+    out = diff(OPEN, star("Disallow: /admin/", "Disallow: /a|b*c"), "--format", "markdown").out
     table = [line.replace("\\|", "") for line in out.splitlines() if line.startswith("|")]
-    assert "`/a%7Cb`" in table[-1] and len({line.count("|") for line in table}) == 1
+    assert "`/a%7Cb" in table[-1] and len({line.count("|") for line in table}) == 1
+
+
+GOOGLEBOT = "User-agent: Googlebot\nDisallow: /a/\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (star("Disallow: /", "Disallow: /assets/"), star("Disallow: /assets/")),
+        (star("Disallow: private/"), star("Disallow: private/*")),
+        (OPEN + GOOGLEBOT, OPEN + "Disallow: /more/\n" + GOOGLEBOT),
+        (OPEN + GOOGLEBOT, star("Disallow: /more/", "Disallow: /admin/") + GOOGLEBOT),
+        (star("Disallow: /assets/"), star("disallow:  /assets/")),
+    ],
+)
+def test_a_fault_that_was_there_is_not_blamed_on_the_edit(diff, old, new):
+    assert diff(old, new, "--format=json").json["findings"] == []
+
+
+@pytest.mark.parametrize("output", ["text", "markdown", "html"])
+def test_the_changed_lines_are_shown_in_their_group(diff, output):
+    out = diff(OPEN + GOOGLEBOT, OPEN + GOOGLEBOT.replace("/a/", "/b/"), "--format", output).out
+    lines = re.findall(r"([-+ ]) +(\d)[ |]+(\S+: \S+)", out.partition("The changed lines")[2])
+    assert lines == [
+        (" ", "3", "User-agent: Googlebot"),
+        ("-", "4", "Disallow: /a/"),
+        ("+", "4", "Disallow: /b/"),
+    ]

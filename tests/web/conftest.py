@@ -29,11 +29,12 @@ def serve(tmp_path):
 
 @pytest.fixture
 def watch(tmp_path):
-    """Has the site serve each body in turn, and records it in the server's history."""
+    """Has the site serve each body in turn, or what it serves now, and records it in the history."""
 
     def record(site, *bodies):
-        for body in bodies:
-            site.serve("/robots.txt", body)
+        for body in bodies or [None]:
+            if body is not None:
+                site.serve("/robots.txt", body)
             command = [MAYCRAWL, "watch", site.url, "--once", "--db", tmp_path / "history.db"]
             subprocess.run(command, capture_output=True)
 

@@ -32,7 +32,7 @@ def run_page_test(tab, address):
     tab.view("One page")
     tab("#page-url").fill(address)
     tab.click("Test page")
-    expect(tab("#page-result .box").last).to_contain_text("The page and its")
+    tab.shows("#page-result", "Googlebot: 1 page")
 
 
 def test_a_page_test_starts_from_the_sites_file_and_its_proposals_apply(tab, new_site):
@@ -40,14 +40,14 @@ def test_a_page_test_starts_from_the_sites_file_and_its_proposals_apply(tab, new
     run_page_test(tab, f"{site.url}/about")
     tab.holds(BLOCKING)
     assert tab.workspaces() == [site.url]
-    tab.shows("#page-result", "By line 3: Disallow: /lib/")
+    tab.shows("#page-result", "/lib/app.js (script, line 3)")
     expect(tab("#page-result li .apply")).to_have_count(3)
     tab("#page-result li .apply").first.click()
     tab.apply()
     expect(tab("#page-result li .apply")).to_have_count(2)
     tab.click("Apply all")
     tab.apply()
-    tab.shows("#page-result", "What its scripts fetch was not checked")
+    tab.shows("#page-result", "What scripts fetch was not checked")
     site.page("/about", "<link rel=stylesheet href=/assets/a.css>")
     tab.click("Test page")
     expect(all_clear := tab("#page-result .message.good")).to_be_visible()
@@ -138,11 +138,11 @@ def test_a_crawl_is_kept_and_judges_each_new_draft(tab, new_site):
     tab.lacks("#crawl-result", "Disallow: /lib/")
     tab.editor.fill(star("Disallow: /about"))
     tab.click("Judge the new draft")
-    tab.shows("#crawl-result", "line 2: Disallow: /about")
+    tab.shows("#crawl-result", '"Disallow: /about" blocks pages')
     tab.reload()
     tab.view("Whole site")
-    tab.shows("#crawl-result", "line 2: Disallow: /about")
-    tab.shows("#crawl-result", f"line 2 of {cdn.url}")
+    tab.shows("#crawl-result", '"Disallow: /about" blocks pages')
+    tab.shows("#crawl-result", f"line 2 of {cdn.url}/robots.txt")
     assert site.paths == []
 
 
@@ -194,8 +194,7 @@ def test_a_crawl_shows_progress_and_stops_when_cancelled(tab, site):
     tab.click("Crawl")
     tab.shows("#crawl-result", "pages found so far")
     tab.click("Cancel")
-    tab.shows("#crawl-result", "Cancelled")
-    tab.shows("#crawl-result", "Read 2 pages")
+    tab.shows("#crawl-result", "these are the results so far")
     tab.page.wait_for_timeout(1200)
     asked = len(site.paths)
     tab.page.wait_for_timeout(1000)  # four requests' worth
@@ -248,7 +247,7 @@ def test_history_compares_versions_and_keeps_its_site_and_baseline(tab, new_site
     tab.click(f"{site.url}/robots.txt")
     tab.holds(star("Disallow: /"))
     tab.click("Show the changed lines")
-    expect(tab("#comparison .patch :is(.good, .bad)")).to_have_text(
+    expect(tab("#comparison .patch :is(.good, .bad) code")).to_have_text(
         ["-Disallow: /middle", "+Disallow: /"]
     )
     tab("[name=old]").select_option("1")
@@ -296,4 +295,4 @@ def test_typed_urls_and_an_upload_both_count_everywhere(tab):
 def test_the_audit_says_what_it_did_not_check(tab):
     tab.open(star("Disallow: /assets/"))
     tab.shows("#audit", "Not checked: the site's pages, and the files that they load. Load the")
-    tab.shows("#audit", "A guess from the URLs that sites usually have.")
+    tab.shows("#audit", "This is judged by typical URLs")

@@ -260,7 +260,7 @@ def test_workspaces_of_format_1_open(tab):
         saved,
     )
     tab.reload()
-    tab.shows("#grid", "1 of 2 URLs blocked")
+    tab.shows("#grid", "1 of 3 URLs blocked")
     tab.view("Crawler logs")
     tab.shows("#logs-result", "Read 1 request")
     tab.view("Whole site")

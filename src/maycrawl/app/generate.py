@@ -56,6 +56,7 @@ def generate(
     allow: Sequence[str] = (),
     signals: Sequence[str] = (),
     former_rules: Mapping[str, Rules] | None = None,
+    consents: bool = True,
     write: bool = False,
 ) -> Outcome[Generated]:
     answers = read_signals(signals)
@@ -75,7 +76,11 @@ def generate(
         )
     is_new = not file or start.says_anything or not (has_text or block or allow or answers)
     change = change_access(
-        fresh_file(project.catalogue, *start) if is_new else before, block, allow, former_rules
+        fresh_file(project.catalogue, *start) if is_new else before,
+        block,
+        allow,
+        former_rules,
+        consents,
     )
     robots = state(change.robots, answers)
     effect = diff(before, robots) if is_new or answers else change.diff

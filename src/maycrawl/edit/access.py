@@ -38,15 +38,20 @@ def change_access(
     block: Sequence[str],
     allow: Sequence[str],
     former: Mapping[str, Rules] | None = None,
+    consents: bool = True,
 ) -> AccessChange:
     """Names are tokens or sets. An allowed crawler loses only its block of the whole site.
 
     `former` holds the rules that crawlers had before they were blocked, which they get back.
+    To allow a switch for AI training `consents` to that. Otherwise its refusal is only removed.
     """
     if utf16_encoding(robots.body):
         raise InputError(f"The file is UTF-16, and must be converted first. {Advice.FIX}")
     is_blocked = _decide(robots.catalogue, block, allow)
     refuse_too_many_rules(map(robots.policy, is_blocked))
+    switches = set() if consents else set(robots.catalogue.preference_tokens) - set(former or ())
+    unsaid = [c for c, blocked in is_blocked.items() if c.token in switches and not blocked]
+    is_blocked = {c: blocked for c, blocked in is_blocked.items() if c not in unsaid}
     wanted = {c: BLOCK_RULES if is_blocked[c] else rules_when_let_in(robots, c) for c in is_blocked}
     let_in = [crawler for crawler in wanted if not is_blocked[crawler]]
     restored = {c: former[c.token] for c in let_in if former and c.token in former}
@@ -55,8 +60,9 @@ def change_access(
     for _ in range(2):  # again, for crawlers whose fallback the first round changed
         edited = _edit(edited, wanted)
     edited = apply(edited, (e for c in let_in for e in _terms_of_others(robots, edited, c)))
+    edited = apply(edited, removals(edited, unsaid))
     refuse_to_outgrow_limit(robots, edited)
-    change, followers = _prove(robots, edited, wanted)
+    change, followers = _prove(robots, edited, wanted, unsaid)
     blocked = [crawler for crawler in wanted if is_blocked[crawler]]
     return AccessChange(edited, change, blocked, let_in, followers)
 
@@ -129,7 +135,9 @@ def _record_lines(robots: Robots, fields: Sequence[str], crawler: Crawler) -> li
     return [robots.lines[n - 1] for name in fields for n, _ in robots.group_records(name, crawler)]
 
 
-def _prove(old: Robots, new: Robots, wanted: dict[Crawler, Rules]) -> tuple[Diff, list[str]]:
+def _prove(
+    old: Robots, new: Robots, wanted: dict[Crawler, Rules], unsaid: Sequence[Crawler]
+) -> tuple[Diff, list[str]]:
     """The edit's effect, and the crawlers that follow a named one."""
     if missed := [c.token for c, rules in wanted.items() if not _obeys(new, c, rules)]:
         raise ProofError(
@@ -137,7 +145,7 @@ def _prove(old: Robots, new: Robots, wanted: dict[Crawler, Rules]) -> tuple[Diff
             f"nothing was written. {Advice.AUDIT}"
         )
     change = diff(old, new)
-    named = {crawler.token.lower() for crawler in wanted}
+    named = {crawler.token.lower() for crawler in (*wanted, *unsaid)}
     # `yandex.com` is how the file spelt Yandex, and `Linguee` Linguee Bot: no other crawlers.
     spellings = {
         token

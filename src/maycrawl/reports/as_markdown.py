@@ -7,6 +7,8 @@ from maycrawl.reports import blocks as b
 from maycrawl.reports.escaping import markdown_code, markdown_text, printable
 from maycrawl.reports.trouble import trouble_markdown
 
+_LOOKS_LIKE_MARKUP = re.compile(r"[<@`|\[]|#(?=\d)")
+
 
 def as_markdown(report: b.Report) -> str:
     trouble = "\n".join(trouble_markdown(report.problems)).strip()
@@ -70,6 +72,9 @@ def _table(table: b.Table) -> str:
 
 
 def _fenced(lines: Sequence[str], language: str) -> str:
+    """Where a line looks like markup, entities keep it text in any viewer, and it copies whole."""
     text = "\n".join(map(printable, lines))
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}{language}\n{text}\n{fence}"
+    if not _LOOKS_LIKE_MARKUP.search(text):
+        return f"```{language}\n{text}\n```"
+    entities = _LOOKS_LIKE_MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text.replace("&", "&amp;"))
+    return f'<pre lang="{language}">\n{entities}\n</pre>'

@@ -194,7 +194,10 @@ def loss_words(causes: Causes) -> str:
 def calm_blocks(robots: Robots, causes: Causes) -> Iterator[Block]:
     def row(line: int, loss: BlockedFor) -> list[Words]:
         rule, impact = Code(shorten(robots.lines[line - 1].code, 70)), loss.impact
-        return [[f"Line {line}: ", rule], f"{impact.urls:,}", Code(shorten(impact.examples[0], 90))]
+        known = tuple(filter(impact.weights.of, impact.scale.measures))
+        worth = impact.scale._replace(measures=known).words(impact.weights)
+        amount = f"{impact.urls:,} ({worth})" if worth else f"{impact.urls:,}"
+        return [[f"Line {line}: ", rule], amount, Code(shorten(impact.examples[0], 90))]
 
     rows = [row(*pair) for pair in causes.calm]
     header = ["Rule", "URLs", "Such as"]

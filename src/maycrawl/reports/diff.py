@@ -58,8 +58,7 @@ FOR_A_COMMENT = Room(8, 8, _ALL, 8, 30)
 BRIEF = Room(8, 10, 3, 4)
 _TIGHTER = [Room(12, 10, 10, 6), BRIEF, Room(6, 8, 1, 3), Room(4, 5, 1, 2), Room(3, 3, 1, 1)]
 _TIGHTER += [Room(2, 2, 0, 1), Room(1, 1, 0, 1)]
-_AROUND_THE_LINES = 10
-"""For their heading, for those that wrap, and for what was not checked."""
+_MOST_CHANGED_LINES = 16
 
 
 def _place(point: Point) -> str:
@@ -125,8 +124,12 @@ def diff_text(outcome: Outcome[Comparison], everything: bool) -> str:
             used := as_text(diff_report(outcome, room)._replace(problems=())).count("\n")
         ) < MOST_LINES:
             break
-    spare = MOST_LINES - used - _AROUND_THE_LINES
-    return as_text(diff_report(outcome, room._replace(lines=max(spare, 0))))
+    for lines in range(min(MOST_LINES - used, _MOST_CHANGED_LINES), 0, -1):
+        if (text := as_text(diff_report(outcome, room._replace(lines=lines)))).count(
+            "\n"
+        ) < MOST_LINES:
+            return text
+    return as_text(diff_report(outcome, room))
 
 
 def effect_blocks(

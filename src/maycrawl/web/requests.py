@@ -202,7 +202,10 @@ class FixRequest(DraftAndUrlsRequest, kw_only=True):
 
 
 class GenerateRequest(DraftAndUrlsRequest, kw_only=True):
-    """With `afresh`, a new file takes the place of `robots`."""
+    """With `afresh`, a new file takes the place of `robots`.
+
+    Without `consents`, to allow a switch such as Google-Extended only removes its refusal.
+    """
 
     block: Names = ()
     allow: Names = ()
@@ -211,6 +214,7 @@ class GenerateRequest(DraftAndUrlsRequest, kw_only=True):
     disallow: Lines = ()
     sitemaps: Lines = ()
     afresh: bool = False
+    consents: bool = True
     former_rules: dict[str, tuple[RuleLine, ...]] = {}
 
 

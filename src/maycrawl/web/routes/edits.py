@@ -61,6 +61,7 @@ def generate(
         allow=request.allow,
         signals=request.signals,
         former_rules=request.former_rules,
+        consents=request.consents,
     )
     made = outcome.result
     return {

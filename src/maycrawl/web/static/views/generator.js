@@ -36,7 +36,7 @@ async function send(space, wish, signal) {
   const start = !from.text.trim() && isNewFile(space) && recipe(space);
   const reply = await call(
     "generate",
-    { ...space.about(), ...start, ...wish, former_rules: formerRules },
+    { ...space.about(), ...start, ...wish, former_rules: formerRules, consents: false },
     { signal },
   );
   const others = Object.entries(formerRules).filter(
