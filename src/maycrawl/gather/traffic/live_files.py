@@ -29,19 +29,21 @@ class _Span(NamedTuple):
 class LiveFiles:
     def __init__(self, today: Robots, history: Sequence[LiveVersion] = ()) -> None:
         self.today = today
-        self._known_since = _seconds(history[0].first_seen) if history else inf
+        self._known_since = datetime.fromisoformat(history[0].first_seen) if history else None
         self._spans = list(_spans(history, today))
 
-    def is_in_history(self, seconds: float | None) -> bool:
-        return seconds is not None and seconds >= self._known_since
+    def is_in_history(self, moment: datetime | None) -> bool:
+        return bool(self._known_since and moment and moment >= self._known_since)
 
-    def block(self, path: str, agent: str, seconds: float | None) -> Block | None:
+    def block(self, path: str, agent: str, moment: datetime | None) -> Block | None:
         """Only if each version that the crawler may have held forbids the request."""
         held: list[tuple[int | None, Robots]] = [(None, self.today)]
-        if seconds is not None and self.is_in_history(seconds):
+        if moment and self.is_in_history(moment):
+            seconds = moment.timestamp()
             held = [(s.version, s.robots) for s in self._spans if s.start <= seconds <= s.end]
-        if any(robots.allows(path, agent) for _, robots in held):
-            return None
+        for _, robots in held:
+            if robots.allows(path, agent):
+                return None
         version, robots = held[-1]
         winner = robots.policy(agent).winner(path)
         return Block(winner.line, str(winner), version)

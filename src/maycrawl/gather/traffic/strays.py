@@ -26,7 +26,7 @@ class Strays:
 
     def add(self, people: Sequence[Hit]) -> None:
         bare = [hit for hit in people if len(hit[REFERRER]) < 2]
-        by_target = Counter(hit[TARGET] for hit in bare if hit[AGENT].startswith("Mozilla/"))
+        by_target = Counter([hit[TARGET] for hit in bare if hit[AGENT].startswith("Mozilla/")])
         pages = {target: hits for target, hits in by_target.items() if not _FILE(target)}
         total = sum(pages.values())
         self.files += by_target.total() - total
@@ -38,7 +38,8 @@ class Strays:
         for target, hits in pages.items():
             _, _, template, names = parts_of_target(target)
             templates[template] += hits
-            parameters.update(dict.fromkeys(names, hits))
+            for name in names:
+                parameters[name] += hits
         self.counts.add("templates", templates)
         self.counts.add("parameters", parameters)
         if len(self.addresses) < _MOST_ADDRESSES:

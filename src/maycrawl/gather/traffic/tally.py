@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
@@ -93,21 +94,21 @@ class LogTally:
         statuses = [status_of(hit[STATUS]) for hit in hits]
         crawler.statuses.update(statuses)
         moments = list(map(moment_of, map(itemgetter(TIME), hits)))
-        self.days.add(agent, Counter(moment.local[:10] for moment in moments if moment))
+        days = Counter(map(datetime.date, filter(None, moments)))
+        self.days.add(agent, {day.isoformat(): number for day, number in days.items()})
         targets = list(map(itemgetter(TARGET), hits))
         paths = self._add_parts(agent, targets) if question.wants_parts else map(path_of, targets)
         files, blocked, served, unserved = question.files, [], [], []
         for hit, path, status, moment in zip(hits, paths, statuses, moments, strict=True):
-            seconds = moment and moment.seconds
             if files:
-                crawler.by_history += files.is_in_history(seconds)
+                crawler.by_history += files.is_in_history(moment)
             if path and path.partition("?")[0] == ROBOTS_PATH:
                 crawler.robots_txt[status] += 1
                 if is_failure(status):
                     unserved.append(hit)
                 else:
                     served.append(hit)
-            elif files and path and agent != OTHER and (block := files.block(path, agent, seconds)):
+            elif files and path and agent != OTHER and (block := files.block(path, agent, moment)):
                 if is_refusal(status):
                     crawler.turned_away += 1
                 else:

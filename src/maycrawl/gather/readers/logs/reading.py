@@ -13,7 +13,7 @@ from maycrawl.gather.readers.logs.hit import AGENT, HOST, TARGET, TIME, Hit, wit
 from maycrawl.gather.readers.logs.meanings import host_of
 from maycrawl.gather.readers.logs.parsing import parsed
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
-from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.gather.readers.logs.times import local_time_of
 from maycrawl.gather.readers.streams import Stream, open_file
 from maycrawl.outcome import Problem
 
@@ -88,9 +88,9 @@ class LogReader:
             return hits
         kept = []
         for hit in hits:
-            if not (moment := moment_of(hit[TIME])):
+            if not (local := local_time_of(hit[TIME])):
                 continue
-            if since <= moment.local and moment.local[: len(until)] <= until:
+            if since <= local and local[: len(until)] <= until:
                 kept.append(hit)
             else:
                 self.coverage.other_days += 1

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 from maycrawl.errors import InputError
 
@@ -22,22 +21,21 @@ _IS_UNAMBIGUOUS = re.compile(
 ).match
 
 
-class Moment(NamedTuple):
-    local: str
-    """As 2026-12-30T09:12:01, by the log's own clock."""
-    seconds: float
-    """Since 1970. A time with no zone is taken as UTC."""
+@lru_cache(maxsize=4096)
+def moment_of(text: str) -> datetime | None:
+    """By the log's own clock. A time with no zone is taken as UTC."""
+    try:
+        time = _parsed(text.strip("[] "))
+    except (ValueError, ArithmeticError):
+        return None
+    return time.replace(tzinfo=UTC) if time and not time.tzinfo else time
 
 
 @lru_cache(maxsize=4096)
-def moment_of(text: str) -> Moment | None:
-    try:
-        if not (time := _parsed(text.strip("[] "))):
-            return None
-        in_a_zone = time if time.tzinfo else time.replace(tzinfo=UTC)
-        return Moment(time.isoformat()[:19], in_a_zone.timestamp())
-    except (ValueError, ArithmeticError):
-        return None
+def local_time_of(text: str) -> str:
+    """As 2026-12-30T09:12:01. Empty if the text is no time."""
+    moment = moment_of(text)
+    return moment.isoformat()[:19] if moment else ""
 
 
 def _parsed(text: str) -> datetime | None:
@@ -56,9 +54,9 @@ def _parsed(text: str) -> datetime | None:
 
 
 def limit_of(text: str | None, option: str) -> str:
-    """The start of the `local` times that a --since or --until names."""
+    """The start of the local times that a --since or --until names."""
     if not text:
         return ""
-    if not (moment := moment_of(text)):
+    if not (local := local_time_of(text)):
         raise InputError(f'{option} "{text}" is no date that is certain. Write it as 2026-12-31.')
-    return moment.local if ":" in text or _SINCE_1970(text) else moment.local[:10]
+    return local if ":" in text or _SINCE_1970(text) else local[:10]
