@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from maycrawl.judge.waste.parameters import parameter_candidates
 from maycrawl.judge.waste.safety import SafetyGuard, UnsafeError
 from maycrawl.judge.waste.views import view_candidates
 from maycrawl.robots import Robots
-from maycrawl.site.url_templates import joined_names, template_of
+from maycrawl.site.url_templates import joined, joined_names, template_of
 
 _MOST_SUGGESTIONS, _MOST_TRIED = 40, 150
 _FEWEST_HITS, _SMALLEST_SHARE = 5, 0.005
@@ -140,7 +140,7 @@ class _Chooser:
             self._open_hits[n] -= hits
         busiest = heapq.nsmallest(_EXAMPLES, by_place, lambda n: (-by_place[n], len(paths[n])))
         examples = [paths[n] for n in busiest]
-        templates = _by_template({paths[n]: hits for n, hits in by_place.items()})[:_MOST_TEMPLATES]
+        templates = _by_template((paths[n], hits) for n, hits in by_place.items())[:_MOST_TEMPLATES]
         self.suggestions.append(
             Suggestion(candidate.kind, lines, by_agent, len(by_place), examples, templates)
         )
@@ -149,28 +149,29 @@ class _Chooser:
 
 def _unexplained(known: Knowledge, open_hits: Sequence[int]) -> list[TemplateHits]:
     """Where many hits are left that no rule stops and no evidence explains: a person can judge."""
-    left = {
-        path: hits
+    left = (
+        (path, hits)
         for path, hits in zip(known.fetched, open_hits, strict=True)
         if hits and path not in known.wanted and path not in known.indexable
-    }
+    )
     least = _SMALLEST_UNEXPLAINED_SHARE * known.hits.total()
     busy = (one for one in _by_template(left) if one.hits >= least)
     return [one for one in busy if one.urls >= _FEWEST_UNEXPLAINED_URLS][:_MOST_UNEXPLAINED]
 
 
-def _by_template(hits: Mapping[str, int]) -> list[TemplateHits]:
+def _by_template(fetches: Iterable[tuple[str, int]]) -> list[TemplateHits]:
     """The example is of middling length, since the shortest and longest are often odd ones."""
     own: defaultdict[str, list[str]] = defaultdict(list)
-    for path in hits:
-        own[template_of(path)].append(path)
+    hits = Counter[str]()
+    for path, number in fetches:
+        own[template := template_of(path)].append(path)
+        hits[template] += number
     alike: defaultdict[str, list[str]] = defaultdict(list)
-    for template, name in joined_names(own).items():
-        alike[name] += own[template]
+    for template, name in joined_names(hits).items():
+        alike[name] += own.pop(template)
+    totals = joined(hits)
     found = [
-        TemplateHits(
-            name, sum(map(hits.__getitem__, same)), len(same), sorted(same, key=len)[len(same) // 2]
-        )
+        TemplateHits(name, totals[name], len(same), sorted(same, key=len)[len(same) // 2])
         for name, same in alike.items()
     ]
     return sorted(found, key=lambda one: (-one.hits, one.template))

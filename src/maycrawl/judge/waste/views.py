@@ -36,14 +36,15 @@ def view_candidates(known: Knowledge) -> Iterator[Candidate]:
 
 def _after_a_page(known: Knowledge, pages: set[str]) -> Iterator[Candidate]:
     """The same word follows the paths of many pages."""
-    found: defaultdict[tuple[str, int], list[list[str]]] = defaultdict(list)
-    for file in {path.partition("?")[0] for path in known.fetched}:
+    found: defaultdict[tuple[str, int], dict[str, list[str]]] = defaultdict(dict)
+    for file in (path.partition("?")[0] for path in known.fetched):
         names = file[1:].split("/")
         first = 1 + file.count("/") - without_language(file).count("/")
         for depth in range(first, min(len(names), _DEEPEST)):
             if is_word(names[depth]):
-                found[names[depth], depth].append(names)
-    ranked = sorted(found.items(), key=lambda pair: (-len(pair[1]), pair[0]))
+                found[names[depth], depth][file] = names
+    busiest = sorted(found, key=lambda key: (-len(found[key]), key))
+    ranked = ((key, list(found[key].values())) for key in busiest)
     views = ((key, same, _kind_of_word(*key, same, pages, known)) for key, same in ranked)
     for (word, depth), same, kind in islice((one for one in views if one[2]), _MOST_OF_A_SORT):
         yield Candidate(kind, wider := _patterns(same, depth))
