@@ -1,5 +1,7 @@
 """Valid rules that catch more, or less, than was meant."""
 
+import time
+
 import pytest
 from support import star
 
@@ -366,3 +368,13 @@ def test_a_group_that_repeats_nearly_all_shared_blocks(repeated, severity):
     text = "".join(["User-agent: *\n", *rules, "User-agent: Googlebot\n", *rules[:repeated]])
     found = [one for one in audit(parse(text)) if one.id == "group-drops-shared-rules"]
     assert [one.severity for one in found] == [severity]
+
+
+def test_the_work_on_wildcard_rules_grows_in_step_with_their_number():
+    def seconds(rules):
+        robots = parse(star(*(f"Disallow: /*/part{n}x/" for n in range(rules))))
+        start = time.process_time()
+        findings_in(AuditedFile(robots), only="disallow-overridden")
+        return time.process_time() - start
+
+    assert seconds(16_000) < 24 * min(seconds(2000) for _ in range(3))

@@ -115,27 +115,36 @@ def _within(allow: Rule, rival: Rule) -> str:
     return head + star + rest
 
 
+def _opens_a_folder(rule: Rule) -> bool:
+    return rule.allow and rule.glob[1:] == ("",)
+
+
+def _defeats_within(allow: Rule, block: Rule) -> bool:
+    """An Allow that the Disallow itself matches is an exception to it, and so is meant."""
+    folder = allow.glob[0]
+    is_inside = folder.startswith(block.glob[0])
+    return is_inside and allow.rank > block.rank and not matches(block.glob, folder)
+
+
 def _defeats(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
     """Each wildcard Disallow that a folder's longer Allow beats wherever it could matter."""
+    folders = {
+        policy: [r for r in policy.rules if _opens_a_folder(r) and _IS_A_FOLDER(r.glob[0])]
+        for policy in audited.distinct_policies
+    }
     for policy, block in audited.rules_in_force(allow=False):
-        head, *runs = block.glob
-        if not any(runs) or audited.closure(policy):
-            continue
-        starts = (r for r in policy.rules if r.allow and r.glob[1:] == ("",))
-        allows = [r for r in starts if r.rank > block.rank and r.glob[0].startswith(head)]
-        allows = [r for r in allows if not matches(block.glob, r.glob[0])]  # or it is an exception
-        if not allows:
+        if not any(block.glob[1:]) or audited.closure(policy):
             continue
         if real := audited.real_misses.defeated.get(block.line):
-            if (allow := policy.winner(real)) in allows:
+            if _opens_a_folder(allow := policy.winner(real)) and _defeats_within(allow, block):
                 yield policy, block, allow, real
             continue
         # The file alone shows what `/*/edit` is meant for, but not `/*.gz` or `/*?q=`.
-        folders = [allow for allow in allows if _IS_A_FOLDER(allow.glob[0])]
-        for allow in folders if _IS_A_PATH_PART(block.pattern) else ():
-            example = (
-                allow.glob[0].rstrip("/") + "/" + "x".join(filter(None, runs)).removeprefix("/")
-            )
+        for allow in folders[policy] if _IS_A_PATH_PART(block.pattern) else ():
+            if not _defeats_within(allow, block):
+                continue
+            below = "x".join(filter(None, block.glob[1:])).removeprefix("/")
+            example = f"{allow.glob[0].rstrip('/')}/{below}"
             # Around the opened folder a wider rule blocks it all, so only the inside can be meant.
             around = policy.index.winner(example, {allow.line, block.line})
             is_carved_out = not around.allow and contains(around.glob, block.glob)
