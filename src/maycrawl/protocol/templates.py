@@ -28,7 +28,9 @@ _VARIABLE = re.compile(
     r"|(?:^|(?<=:)|(?<=: ))@[a-z]\w*(?:\.\w+)+@|\[%\s.{0,80}?%\]"
 )
 _DECIDE_NO_ACCESS = ("sitemap", "host", "license", "crawl-delay")
-_MAY_HOLD_ONE = re.compile(rb"[{@]|<[%?#f]|\[[#o%]|\$[\w(]|__|%[A-Z]+_|<!--#").search
+_MAY_HOLD_ONE = re.compile(
+    rb"[{@]|<[%?#f]|</#|<!--#|\[[#o%]|\$[\w(]|__|%[A-Z]+_|#(?:if|elseif|foreach)"
+).search
 _COMMENT = re.compile(r"(?:^|(?<![{<\[/~-]))#(?!\{|(?:if|elseif|foreach) ?\().*")
 
 
@@ -40,9 +42,9 @@ class Tag(NamedTuple):
 
 
 def tag_in(line: Line) -> Tag | None:
-    code = _COMMENT.sub("", line.text).strip()
-    if line.field[0] == "clean-param":
+    if not _MAY_HOLD_ONE(line.raw) or line.field[0] == "clean-param":
         return None
+    code = _COMMENT.sub("", line.text).strip()
     if logic := _LOGIC.search(code):
         return Tag(line, logic[0], is_deciding=True)
     found = _VARIABLE.search(code)
