@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from maycrawl.catalogue.entries import Catalogue
-from maycrawl.catalogue.user_agents import user_agent_of
 from maycrawl.errors import FetchError
 from maycrawl.gather.crawling.following import Follower, Manners
 from maycrawl.gather.net.fetcher import Fetcher
@@ -64,9 +63,7 @@ class Inspector:
     def _files_as(self, crawler: Crawler) -> dict[str, RobotsFile]:
         """A refusal would allow everything, and may be only for the borrowed name: ours stays."""
         requests = {
-            origin: robots_request(origin + ROBOTS_PATH, file.reach).sent_as(
-                user_agent_of(crawler.token)
-            )
+            origin: robots_request(origin + ROBOTS_PATH, file.reach).sent_as(crawler.token)
             for origin, file in self.live.files.items()
             if self.files[origin] is file
         }

@@ -4,8 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from maycrawl.errors import FetchError
-from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.fetcher import Answer, Fetcher, answer_of
 from maycrawl.gather.net.robots_file import robots_request
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.site.served import Reach, Served
@@ -13,9 +12,7 @@ from maycrawl.site.served import Reach, Served
 _AT_ONCE, _AT_ONCE_FROM_AN_OWNER = 48, 4
 
 
-def answers(
-    sites: Sequence[tuple[str, Reach]], fetcher: Fetcher
-) -> Iterator[tuple[str, Served | FetchError]]:
+def answers(sites: Sequence[tuple[str, Reach]], fetcher: Fetcher) -> Iterator[tuple[str, Answer]]:
     """As they come."""
     waiting: defaultdict[str, deque[tuple[str, Reach]]] = defaultdict(deque)
     for site in sites:
@@ -29,9 +26,9 @@ def answers(
                     origin, reach = queue.popleft()
                     running[fetcher.submit(robots_request(origin + ROBOTS_PATH, reach))] = origin
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                origin, error = running.pop(future), future.exception()
+                origin = running.pop(future)
                 turns.append(_owner(origin))
-                yield origin, error if isinstance(error, FetchError) else future.result()
+                yield origin, answer_of(future)
     finally:
         for future in running:
             future.cancel()

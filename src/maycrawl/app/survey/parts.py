@@ -26,7 +26,7 @@ from maycrawl.errors import (
     PrivateAddressError,
 )
 from maycrawl.gather.net.credentials import Credentials
-from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.fetcher import Answer, Fetcher
 from maycrawl.gather.net.messages import REDIRECT_STATUSES, FetchSettings
 from maycrawl.gather.readers.links import absolute
 from maycrawl.gather.readers.warc import Capture, captures
@@ -112,7 +112,7 @@ def _of_file(judge: SiteJudge, site: str, path: str) -> PartRow:
         return _failed(judge, site, str(error))
 
 
-def _of_answer(judge: SiteJudge, site: str, answer: Served | FetchError) -> PartRow:
+def _of_answer(judge: SiteJudge, site: str, answer: Answer) -> PartRow:
     if isinstance(answer, PrivateAddressError):
         row = judge.unanswered(site, "It is on a private network.")
         return PartRow(row, error=f"{_PRIVATE} {Advice.ALLOW_PRIVATE}")

@@ -7,13 +7,13 @@ from functools import partial
 from threading import Event
 from typing import NamedTuple
 
-from maycrawl.catalogue.user_agents import user_agent_of
 from maycrawl.errors import FetchError, InputError
 from maycrawl.gather.crawling.actions import acts
 from maycrawl.gather.crawling.documents import may_be_html, read_step
 from maycrawl.gather.crawling.pace import DEFAULT_RATE, Pace
-from maycrawl.gather.crawling.requester import Answer, GaveUpError, Requester
+from maycrawl.gather.crawling.requester import GaveUpError, Requester
 from maycrawl.gather.net.background import as_finished, in_thread
+from maycrawl.gather.net.fetcher import Answer
 from maycrawl.gather.net.messages import Request
 from maycrawl.gather.net.origins import OriginFiles
 from maycrawl.gather.net.robots_file import robots_request
@@ -99,9 +99,13 @@ class Follower:
                 else:
                     under_way.add(url)
                     request = Request(
-                        url, self.manners.limit, reach, None, None, False, may_be_html
+                        url,
+                        self.manners.limit,
+                        reach,
+                        follows_redirects=False,
+                        wanted_type=may_be_html,
                     )
-                    return _Ask(request.sent_as(user_agent_of(token)) if token else request, hops)
+                    return _Ask(request.sent_as(token), hops)
             return None
 
         try:

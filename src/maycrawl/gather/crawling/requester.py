@@ -13,14 +13,13 @@ from typing import Generic, Protocol, TypeVar
 from maycrawl.abandonment import stop_if_abandoned
 from maycrawl.errors import FetchError, PrivateAddressError
 from maycrawl.gather.crawling.pace import LONGEST_WAIT, Pace, retry_after
+from maycrawl.gather.net.fetcher import Answer, answer_of
 from maycrawl.gather.net.messages import Request
 from maycrawl.site.served import Served
 
 _MOST_TRIES_AFTER_A_REFUSAL, _MOST_TRIES_AFTER_A_FAULT = 4, 2
 _FAILURES_THAT_RAISE_DOUBT = 4
 _JOBS_AHEAD, _MOST_BYTES_WAITING = 32, 64_000_000
-
-Answer = Served | FetchError
 
 
 class Server(Protocol):
@@ -108,7 +107,7 @@ class Requester(Generic[Job]):
         with suppress(Empty):
             future = self._finished.get(timeout=min(pause, left, 1))
             while True:
-                self._receive(self._running.pop(future), _answer_of(future))
+                self._receive(self._running.pop(future), answer_of(future))
                 future = self._finished.get_nowait()
 
     def _receive(self, turn: _Turn[Job], answer: Answer) -> None:
@@ -131,13 +130,8 @@ class Requester(Generic[Job]):
     def _feel_pulse(self, pulse: Request) -> None:
         """Tells a run of broken pages from a site that is down."""
         time.sleep(self.pace.take_turn())
-        answer = _answer_of(self.server.submit(pulse))
+        answer = answer_of(self.server.submit(pulse))
         if isinstance(answer, FetchError):
             raise GaveUpError(f"the site stopped answering. {str(answer).rstrip('.')}")
         if self.pace.note(answer):
             raise GaveUpError(f"the site keeps answering HTTP {answer.status}")
-
-
-def _answer_of(future: Future[Served]) -> Answer:
-    error = future.exception()
-    return error if isinstance(error, FetchError) else future.result()

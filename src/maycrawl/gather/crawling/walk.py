@@ -19,8 +19,9 @@ from maycrawl.gather.crawling.documents import (
 from maycrawl.gather.crawling.folder import PAGE_LIMIT
 from maycrawl.gather.crawling.frontier import Due, Frontier, is_no_page, shape_of
 from maycrawl.gather.crawling.pace import Pace
-from maycrawl.gather.crawling.requester import Answer, GaveUpError, Requester, Server
+from maycrawl.gather.crawling.requester import GaveUpError, Requester, Server
 from maycrawl.gather.crawling.troubles import Troubles
+from maycrawl.gather.net.fetcher import Answer
 from maycrawl.gather.net.messages import Request
 from maycrawl.gather.readers.css import read_css
 from maycrawl.gather.readers.files import MEGABYTE

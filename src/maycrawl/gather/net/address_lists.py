@@ -10,11 +10,11 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from maycrawl.errors import FetchError, InputError, MaycrawlError
-from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.fetcher import Answer, Fetcher
 from maycrawl.gather.net.messages import Request
 from maycrawl.gather.readers.address_ranges import LIST_LIMIT, Ranges, read_ranges
 from maycrawl.outcome import Outcome, Problem
-from maycrawl.site.served import Reach, Served
+from maycrawl.site.served import Reach
 
 _LIFE = 24 * 3600
 
@@ -47,7 +47,7 @@ def _kept(url: str, life: float) -> Ranges | None:
     return None
 
 
-def _read_and_keep(url: str, answer: Served | FetchError) -> Ranges:
+def _read_and_keep(url: str, answer: Answer) -> Ranges:
     if isinstance(answer, FetchError):
         raise answer
     if not answer.ok or answer.truncated:

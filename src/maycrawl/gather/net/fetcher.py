@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 Key = TypeVar("Key")
+Answer = Served | FetchError
 
 
 class Fetcher:
@@ -69,17 +70,17 @@ class Fetcher:
         finally:
             future.cancel()
 
-    def get_each(
-        self, requests: Mapping[Key, Request], at_once: int = 6
-    ) -> dict[Key, Served | FetchError]:
+    def get_each(self, requests: Mapping[Key, Request], at_once: int = 6) -> dict[Key, Answer]:
         """In the order given. One failure does not stop the rest."""
         if not requests:
             return {}  # without loading asyncio
         from maycrawl.gather.net.background import as_finished
 
         started = ((key, self.submit(request)) for key, request in requests.items())
-        answers: dict[Key, Served | FetchError] = {}
-        for key, future in as_finished(started, at_once):
-            error = future.exception()
-            answers[key] = error if isinstance(error, FetchError) else future.result()
+        answers = {key: answer_of(future) for key, future in as_finished(started, at_once)}
         return {key: answers[key] for key in requests}
+
+
+def answer_of(future: "Future[Served]") -> Answer:
+    error = future.exception()
+    return error if isinstance(error, FetchError) else future.result()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import IO, Literal, NamedTuple
 
+from maycrawl.catalogue.user_agents import user_agent_of
 from maycrawl.gather.net.addresses import reach_needed, system_resolver, system_reverse_resolver
 from maycrawl.site.served import Reach
 from maycrawl.version import __version__
@@ -40,5 +41,8 @@ class Request(NamedTuple):
     method: Literal["GET", "HEAD"] = "GET"
     keeps_error_body: bool = False
 
-    def sent_as(self, user_agent: str) -> "Request":
-        return self._replace(headers=lambda url: {"user-agent": user_agent})
+    def sent_as(self, token: str) -> "Request":
+        """Under that crawler's User-Agent, or for "" under our own."""
+        if not token:
+            return self
+        return self._replace(headers=lambda url: {"user-agent": user_agent_of(token)})

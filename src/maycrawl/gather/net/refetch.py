@@ -23,19 +23,19 @@ def ask_otherwise(
     if file.served is None:
         raise InputError("--variants and --as-crawlers need a site, not a file.")
     origins = sibling_origins(file.origin or "") if variants else []
-    agents = USER_AGENTS if as_crawlers else {}
+    tokens = list(USER_AGENTS) if as_crawlers else []
     again = robots_request(file.served.url, file.reach)
 
     def page_as_each(url: str | None) -> dict[str, Served]:
-        if not (url and agents):
+        if not (url and tokens):
             return {}
         page = Request(url, _PAGE_START, file.reach)
-        let_in = {t: page.sent_as(agents[t]) for t in agents if file.robots.allows(url, t)}
-        return _answers({"": page, **let_in}, fetcher)
+        let_in = [token for token in tokens if file.robots.allows(url, token)]
+        return _answers({token: page.sent_as(token) for token in ("", *let_in)}, fetcher)
 
     return Comparisons(
         _answers({one: robots_request(one + ROBOTS_PATH, file.reach) for one in origins}, fetcher),
-        _answers({token: again.sent_as(agents[token]) for token in agents}, fetcher),
+        _answers({token: again.sent_as(token) for token in tokens}, fetcher),
         page_as_each(f"{file.origin}/"),
         page_as_each(inner),
     )

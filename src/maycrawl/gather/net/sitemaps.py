@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from maycrawl.advice import Advice
 from maycrawl.errors import FetchError, InputError, MaycrawlError
-from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.fetcher import Answer, Fetcher
 from maycrawl.gather.net.messages import Request
 from maycrawl.gather.readers.batches import MOST_CHARACTERS
 from maycrawl.gather.readers.files import MEGABYTE, STDIN, label_of, too_large
@@ -21,7 +21,7 @@ from maycrawl.gather.readers.url_rows import Progress, Read, UrlRows
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import is_path, request_path, resolve_url, without_password
 from maycrawl.site.robots_file import RobotsFile
-from maycrawl.site.served import Reach, Served
+from maycrawl.site.served import Reach
 from maycrawl.site.urls import BATCH_SIZE, Mark, Origin
 
 FETCHED_LIMIT = 256 * MEGABYTE
@@ -91,9 +91,7 @@ class SitemapWalk:
         with open_file(sitemap.source) as stream:
             yield from self.read(sitemap, stream)
 
-    def _read_download(
-        self, sitemap: Sitemap, answer: Served | FetchError, body: IO[bytes]
-    ) -> Iterator[Read]:
+    def _read_download(self, sitemap: Sitemap, answer: Answer, body: IO[bytes]) -> Iterator[Read]:
         if isinstance(answer, FetchError):
             raise answer
         if not answer.ok:
