@@ -1,6 +1,8 @@
 """What import-linter cannot see."""
 
 import ast
+import subprocess
+import sys
 from collections import Counter
 from graphlib import TopologicalSorter
 
@@ -29,3 +31,12 @@ def test_no_imports_go_round_in_a_circle():
 
     graph = {name: MODULES.keys() & imported(tree) for name, tree in MODULES.items()}
     assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_a_check_of_one_path_loads_nothing_that_only_lists_logs_or_crawls_need():
+    file = PROJECT / "examples/shop/robots.txt"
+    command = [sys.executable, "-X", "importtime", "-m", "maycrawl", "check", "/", "--robots", file]
+    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    loaded = {line.rpartition("|")[2].strip() for line in lines}
+    assert "maycrawl.app.check" in loaded
+    assert loaded.isdisjoint({"asyncio", "sqlite3", "tomllib", "maycrawl.site.graph"})

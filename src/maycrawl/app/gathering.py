@@ -11,7 +11,6 @@ from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of
 from maycrawl.robots import Robots
-from maycrawl.site.graph import PAGE_KINDS, UNKNOWN_ORIGIN
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.site import Site
 from maycrawl.site.urls import Mark
@@ -38,7 +37,7 @@ def gather(
     collector.read_named(question)
     collector.read_declared(files)
     read = collector.finish(files[-1].label if files else None)
-    crawled = {graph.origin for graph in read.result.graphs} - {UNKNOWN_ORIGIN}
+    crawled = {graph.origin for graph in read.result.graphs if graph.has_origin}
     site = read.result._replace(
         origins=read.result.origins or sorted(crawled),
         served=files[-1].served if files else None,
@@ -100,9 +99,8 @@ def verdict_gaps(
 
 def files_elsewhere(site: Site) -> Iterator[Problem]:
     """For an answer that goes by the table of URLs, which has none of those."""
-    files = (one for graph in site.graphs for one in graph.references())
-    urls = {one.url: None for one in files if one.kind not in PAGE_KINDS}
-    judged = {*site.urls.counts, UNKNOWN_ORIGIN}
+    urls = {one.url: None for graph in site.graphs for one in graph.needed_files()}
+    judged = {*site.urls.counts, *(graph.origin for graph in site.graphs if not graph.has_origin)}
     if others := [url for url in urls if origin_of(url) not in judged]:
         what = f"{count(len(others), 'file')} that pages load from other hosts"
         yield Gap.of("other-hosts", what, others).told(Advice.DRAFT)

@@ -22,7 +22,7 @@ from maycrawl.outcome import FIREWALL, Gap, Outcome, Problem, messages
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import origin_of
-from maycrawl.site.graph import UNKNOWN_ORIGIN, SiteGraph
+from maycrawl.site.graph import SiteGraph
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
 from maycrawl.site.steps import add_way, steps_in, way_from
@@ -146,7 +146,7 @@ def _full_urls(batch: UrlBatch) -> list[str]:
 
 def _recall(project: Project, path: str, inspector: Inspector) -> SiteGraph:
     graph = open_crawl(project, path)
-    if graph.origin == UNKNOWN_ORIGIN:
+    if not graph.has_origin:
         raise InputError(f"{path} is the crawl of a folder, which shows no server's answers.")
     inspector.follower.steps[""] = steps_in(graph)
     for origin, robots in graph.files.items():

@@ -8,8 +8,9 @@ from maycrawl.protocol.document import Document
 from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.protocol.lines import Line
 
+# These two are compiled only when needed, which for most files is never.
 # A tag that chooses or repeats lines. It may go on over several, so its end is optional.
-_LOGIC = re.compile(
+_LOGIC = (
     r"\{%.{0,80}?(?:%\}|$)"  # Jinja, Django, Liquid, Twig, Nunjucks
     r"|\{\{[-~]?\s*(?:[#/^>]|(?:if|else|end|range|with|partial|template|include)\b).{0,80}?(?:\}\}|$)"
     r"|<%(?![=-]).{0,80}?(?:%>|$)"  # ERB, EJS, JSP
@@ -20,7 +21,7 @@ _LOGIC = re.compile(
     r"|#\{/?(?:if|else|unless|each)\b.{0,80}"  # Octopus
     r"|\[%-?\s+[A-Z]+\b.{0,80}"  # Template Toolkit
 )
-_VARIABLE = re.compile(
+_VARIABLE = (
     r"\{\{.{0,80}?\}\}|\$\{.{0,80}?\}|<[%?].{0,80}?[%?]>|\$\([A-Za-z_.]+\)|\{!!.{0,80}?!!\}"
     r"|\{\{\s.{0,80}|\$\{\w.{0,80}|<[%?][=-].{0,80}|\{\$\w+.{0,80}?\}|(?<=\S)#\{[\w.]+\}"
     r"|(?<=: )#\{[\w.]+\}|@@\w+@@|%[A-Z]+_[A-Z_]+%|\$[A-Z]+_[A-Z_]+"
@@ -45,9 +46,9 @@ def tag_in(line: Line) -> Tag | None:
     if not _MAY_HOLD_ONE(line.raw) or line.field[0] == "clean-param":
         return None
     code = _COMMENT.sub("", line.text).strip()
-    if logic := _LOGIC.search(code):
+    if logic := re.search(_LOGIC, code):
         return Tag(line, logic[0], is_deciding=True)
-    found = _VARIABLE.search(code)
+    found = re.search(_VARIABLE, code)
     # `Disallow: /*{{url}}` is aimed at links that a page's own template left unfilled.
     if found is None or code.rstrip("*").endswith(f"*{found[0]}"):
         return None

@@ -148,6 +148,10 @@ class SiteGraph:
         return self.is_live or self.origin in self.files
 
     @property
+    def has_origin(self) -> bool:
+        return self.origin != UNKNOWN_ORIGIN
+
+    @property
     def has_pages(self) -> bool:
         return any(page.is_html for page in self.pages)
 
@@ -204,6 +208,9 @@ class SiteGraph:
                 yield Reference(url, kind, union([pages, *inherited.pop((url, kind), ())]))
         for (url, kind), sources in inherited.items():
             yield Reference(url, kind, union(sources))
+
+    def needed_files(self) -> list[Reference]:
+        return [one for one in self.references() if one.kind not in PAGE_KINDS]
 
     def named_by_page(self, kind: str) -> dict[int, list[str]]:
         named: dict[int, list[str]] = {}

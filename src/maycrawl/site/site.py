@@ -1,13 +1,15 @@
 """What is known of one site. It is gathered once, and any draft can be judged against it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from maycrawl.robots import Robots
-from maycrawl.site.graph import SiteGraph
 from maycrawl.site.served import Served
-from maycrawl.site.traffic import CrawlerTally, Flood
 from maycrawl.site.urls import UrlTable
+
+if TYPE_CHECKING:  # `check` starts sooner without these
+    from maycrawl.site.graph import SiteGraph
+    from maycrawl.site.traffic import CrawlerTally, Flood
 
 
 class Comparisons(NamedTuple):
@@ -31,11 +33,11 @@ class Site(NamedTuple):
     drafts: Mapping[str, Robots] = {}
     """By origin: what stands in for the files of other hosts, such as a CDN."""
     urls: UrlTable = UrlTable()
-    graphs: Sequence[SiteGraph] = ()
+    graphs: Sequence["SiteGraph"] = ()
     """Its pages and what they refer to, from crawls or a quick look."""
-    traffic: Mapping[str, CrawlerTally] = {}
+    traffic: Mapping[str, "CrawlerTally"] = {}
     """By crawler, from logs."""
-    flood: Flood | None = None
+    flood: "Flood | None" = None
     comparisons: Comparisons = Comparisons()
 
     @property

@@ -17,7 +17,6 @@ from maycrawl.protocol.urls import origin_of, without_password
 from maycrawl.robots import Robots
 from maycrawl.site.graph import (
     LINK,
-    PAGE_KINDS,
     SHAPE_THE_PAGE,
     SITEMAP,
     SITEMAP_ENTRY,
@@ -67,7 +66,7 @@ def look_at(file: RobotsFile, fetcher: Fetcher, drafted: Collection[str] = ()) -
 
 def _other_hosts(graph: SiteGraph) -> list[str]:
     """Of the files that the home page loads, those that shape it first."""
-    files = [one for one in graph.references() if one.kind not in PAGE_KINDS]
+    files = graph.needed_files()
     files.sort(key=lambda one: (one.kind != STYLESHEET, one.kind not in SHAPE_THE_PAGE))
     urls = (one.url for one in files if not graph.is_own(one.url) and not is_ad_or_tracker(one.url))
     return list(dict.fromkeys(origin_of(url) or "" for url in urls))
