@@ -9,6 +9,11 @@ from common import MAYCRAWL, PROJECT, run_measured
 
 SITES = 1000
 SHOP = PROJECT / "examples/shop"
+POLLS = [
+    ("first sight", "robots.txt", 0),
+    ("nothing changed", "robots.txt", 0),
+    ("every file changed", "robots-draft.txt", 1),
+]
 
 
 async def main() -> None:
@@ -27,7 +32,7 @@ async def main() -> None:
 
     servers = [await asyncio.start_server(answer, "127.0.0.1", 0) for _ in range(SITES)]
     with tempfile.TemporaryDirectory() as folder:
-        sites, history = Path(folder) / "sites.txt", Path(folder) / "history.db"
+        sites = Path(folder) / "sites.txt"
         ports = [server.sockets[0].getsockname()[1] for server in servers]
         sites.write_text("".join(f"http://127.0.0.1:{port}\n" for port in ports))
         body = (SHOP / "robots.txt").read_bytes()
@@ -35,16 +40,26 @@ async def main() -> None:
         took, peak, status = await asyncio.to_thread(run_measured, command)
         assert (status, answered) == (0, SITES)
         print(f"{SITES:,} sites, survey: {took:.1f} s, {peak:.0f} MB")
-        command = [MAYCRAWL, "watch", "--once", "--sites", str(sites), "--db", str(history)]
-        for poll, name, expected in (
-            ("first sight", "robots.txt", 0),
-            ("nothing changed", "robots.txt", 0),
-            ("every file changed", "robots-draft.txt", 1),
+        for what, options, requests in (
+            ("file only", ["--file-only"], 1),
+            ("with home page", [], 2),
         ):
-            body, answered = (SHOP / name).read_bytes(), 0
-            took, peak, status = await asyncio.to_thread(run_measured, command)
-            assert (status, answered) == (expected, SITES)
-            print(f"{SITES:,} sites, {poll}: {took:.1f} s, {peak:.0f} MB")
+            history = str(Path(folder) / f"{what}.db")
+            command = [
+                MAYCRAWL,
+                "watch",
+                "--once",
+                "--sites",
+                str(sites),
+                "--db",
+                history,
+                *options,
+            ]
+            for poll, name, expected in POLLS:
+                body, answered = (SHOP / name).read_bytes(), 0
+                took, peak, status = await asyncio.to_thread(run_measured, command)
+                assert (status, answered) == (expected, requests * SITES)
+                print(f"{SITES:,} sites, {what}, {poll}: {took:.1f} s, {peak:.0f} MB")
 
 
 if __name__ == "__main__":
