@@ -11,8 +11,11 @@ from maycrawl.errors import InputError
 from maycrawl.gather.host import Host
 from maycrawl.gather.net.sitemaps import Sitemap, SitemapWalk, declared_sitemaps
 from maycrawl.gather.readers.files import as_url, label_of, open_binary, read_bytes
+from maycrawl.gather.readers.logs import format_string
 from maycrawl.gather.readers.logs.cores import OnProgress
-from maycrawl.gather.readers.logs.sources import LogOptions, log_options
+from maycrawl.gather.readers.logs.meanings import host_of
+from maycrawl.gather.readers.logs.sources import LogOptions
+from maycrawl.gather.readers.logs.times import limit_of
 from maycrawl.gather.readers.search_console import METADATA
 from maycrawl.gather.readers.sitemap_xml import is_xml
 from maycrawl.gather.readers.streams import FILE_LIMIT, open_stream
@@ -102,7 +105,14 @@ class UrlReaders:
 
 
 def options_of(sources: UrlSources, origins: Sequence[str]) -> LogOptions:
-    return log_options(sources.log_format, sources.since, sources.until, sources.encoding, origins)
+    """Raises InputError before any file is read."""
+    format = None if sources.log_format in ("", "combined", "common") else sources.log_format
+    if format:
+        format_string.parser_for(format)
+    first, last = limit_of(sources.since, "--since"), limit_of(sources.until, "--until")
+    if first and last and first[: len(last)] > last:
+        raise InputError(f"--since {sources.since} is later than --until {sources.until}.")
+    return LogOptions(format, first, last, sources.encoding, list(map(host_of, origins)))
 
 
 def _pasted(pasted: Pasted) -> Iterator[Read]:

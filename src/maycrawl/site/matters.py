@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from maycrawl.site.typical import ASSET_ROLES, role_of
 from maycrawl.site.url_parts import parameters_of
-from maycrawl.site.urls import IN_A_SITEMAP, Mark
+from maycrawl.site.urls import EXISTS, IN_A_SITEMAP, Mark
 from maycrawl.site.vocabulary import is_ad_click, is_default_sort, parameter_kind
 
 # Each reason follows the URL in a sentence.
@@ -22,8 +22,7 @@ _BY_MARK = [
     (IN_A_SITEMAP.value, "is in a sitemap"),
     (Mark.REFERRED.value, "has visits from another site"),
 ]
-_NEEDED, _LOGGED = Mark.NEEDED.value, Mark.LOG.value
-_EXISTS = (Mark.SERVED | Mark.REDIRECTED).value
+_NEEDED, _LOGGED, _EXISTS = Mark.NEEDED.value, Mark.LOG.value, EXISTS.value
 _AD_CHECKS = frozenset({"AdsBot-Google", "AdsBot-Google-Mobile", "AdIdxBot"})
 # A forge's page about a file, or an old state of one, ends in the file's name and is none.
 _shows_a_file = re.compile(

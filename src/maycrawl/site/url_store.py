@@ -12,13 +12,16 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from maycrawl.site.urls import Mark, Origin, UrlBatch
 from maycrawl.site.weights import Measure
 
 if TYPE_CHECKING:
     import sqlite3
+
+Key = TypeVar("Key")
+Number = TypeVar("Number", int, float)
 
 _MOST_IN_MEMORY = 8_000_000
 _OVERHEAD = 200
@@ -175,12 +178,16 @@ def _facts_at(batch: UrlBatch, position: int) -> _Facts:
     return _Facts(batch.marks[position], numbers, claims, refused)
 
 
+def add_up(sums: dict[Key, Number], more: dict[Key, Number]) -> None:
+    """Rows hold plain dicts, since a Counter cannot be marshalled."""
+    for key, number in more.items():
+        sums[key] = sums.get(key, 0) + number
+
+
 def _sum(total: _Facts, more: _Facts) -> _Facts:
-    for measure, number in more.numbers.items():
-        total.numbers[measure] = total.numbers.get(measure, 0.0) + number
-    for sums, added in ((total.claims, more.claims), (total.refused, more.refused)):
-        for token, hits in added.items():
-            sums[token] = sums.get(token, 0) + hits
+    add_up(total.numbers, more.numbers)
+    add_up(total.claims, more.claims)
+    add_up(total.refused, more.refused)
     return total._replace(marks=total.marks | more.marks)
 
 

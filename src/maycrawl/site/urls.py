@@ -48,6 +48,7 @@ class Mark(IntFlag):
 
 GIVEN = Mark.TYPED | Mark.LIST | Mark.LOG | Mark.SITEMAP | Mark.CRAWL
 IN_A_SITEMAP = Mark.SITEMAP | Mark.IN_CRAWLED_SITEMAP
+EXISTS = Mark.SERVED | Mark.REDIRECTED
 MUST_BE_OPEN = Mark.TYPED | Mark.LIST | IN_A_SITEMAP | Mark.SERVED | Mark.WANTED
 """What the gate requires. A log and a crawl also hold dead links, carts and log-outs."""
 

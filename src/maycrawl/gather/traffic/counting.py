@@ -28,6 +28,7 @@ from maycrawl.gather.readers.logs.reading import LogReader
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions, log_files
 from maycrawl.gather.traffic.tally import LogQuestion, LogTally
 from maycrawl.gather.workers import Workers
+from maycrawl.site.url_store import add_up
 from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 
 _MOST_IN_MEMORY = 16 * MEGABYTE
@@ -50,7 +51,11 @@ class LogJob(NamedTuple):
 def count_logs(
     sources: Sequence[str], job: LogJob, tally: LogTally, workers: Workers, on_progress: OnProgress
 ) -> Iterator[UrlBatch]:
-    """Fills `tally` on the way. Each path comes once."""
+    """Fills `tally` on the way.
+
+    Each path comes once and in sorted order, however the work was shared. The table of URLs could
+    merge them too, but it keeps the order first seen, and is slow where most rows repeat.
+    """
     with tempfile.TemporaryDirectory() as folder:
         work, parts = partial(_count, job, folder), []
         for share, its_parts in on_all_cores(work, log_files(sources), on_progress, workers):
@@ -80,9 +85,8 @@ def _summed(ordered: Iterable[_Row]) -> Iterator[_Row]:
         _, marks, claims, refused = next(same)
         for _, more_marks, more_claims, more_refused in same:  # noqa: B031 (the rest of it)
             marks |= more_marks
-            for sums, more in ((claims, more_claims), (refused, more_refused)):
-                for claim, hits in more.items():
-                    sums[claim] = sums.get(claim, 0) + hits
+            add_up(claims, more_claims)
+            add_up(refused, more_refused)
         yield path, marks, claims, refused
 
 

@@ -13,13 +13,12 @@ from maycrawl.site.matters import (
 )
 from maycrawl.site.typical import Platform, role_of
 from maycrawl.site.url_parts import without_parameters
-from maycrawl.site.urls import Mark, UrlBatch, UrlTable
+from maycrawl.site.urls import EXISTS, Mark, UrlBatch, UrlTable
 from maycrawl.site.vocabulary import parameter_kind
 
 Hits = tuple[tuple[str, int], ...]
 """Those of each crawler on one URL."""
 
-_EXISTS = Mark.SERVED | Mark.REDIRECTED
 _SETTINGS_OF_A_LIST = {"paging", "page-size", "default-sort"}
 
 
@@ -84,12 +83,11 @@ class Knowledge:
             if is_landing(path, people, claims):
                 self._want(path, LANDING)
                 self._want(without_parameters(path, _only_tracks), LANDING)
-        moved = batch.having(Mark.MOVED)
-        self.moved.update(set(moved.paths).difference(moved.having(Mark.SERVED).paths))
-        only_redirected = (Mark.REDIRECTED | Mark.MOVED | Mark.SERVED).value
-        rows = zip(batch.paths, batch.marks, strict=True)
-        self.led_away.update(p for p, marks in rows if marks & only_redirected == Mark.REDIRECTED)
-        self.images += sum(role_of(path) == "image" for path in batch.having(_EXISTS).paths)
+        redirected = batch.having(Mark.REDIRECTED)
+        for path, marks in zip(redirected.paths, redirected.marks, strict=True):
+            if not marks & Mark.SERVED.value:
+                (self.moved if marks & Mark.MOVED.value else self.led_away).add(path)
+        self.images += sum(role_of(path) == "image" for path in batch.having(EXISTS).paths)
         named = batch.having(Mark.EARNS | Mark.SITEMAP | Mark.WANTED | Mark.IN_CRAWLED_SITEMAP)
         self.named_and_logged += len(set(named.paths) - {"/"})
 
@@ -101,7 +99,7 @@ class Knowledge:
             list=len(earning.urls) - with_clicks,
             sitemap=len(batch.having(Mark.SITEMAP).urls),
             crawl=len(batch.having(Mark.WANTED | Mark.IN_CRAWLED_SITEMAP).urls),
-            search=len(batch.having(Mark.REFERRED).having(_EXISTS).urls),
+            search=len(batch.having(Mark.REFERRED).having(EXISTS).urls),
         )
 
 

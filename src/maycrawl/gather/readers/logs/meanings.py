@@ -65,6 +65,7 @@ def status_of(text: str) -> int | None:
     return int(text[:3]) if re.fullmatch(r"[1-9][0-9][0-9]\b.*", text) else None
 
 
+@lru_cache(maxsize=1024)
 def is_refusal(status: int | None) -> bool:
     """The server turned the request away, or was not able to take it."""
     return status in (CHALLENGED, 429, 503) or (

@@ -7,9 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.logs import format_string
-from maycrawl.gather.readers.logs.meanings import host_of
-from maycrawl.gather.readers.logs.times import limit_of
 
 _IS_ERROR_LOG = re.compile(r"(?:^|[._-])error[._-]log").search
 
@@ -31,23 +28,6 @@ class LogOptions(NamedTuple):
     @property
     def has_period(self) -> bool:
         return bool(self.since or self.until)
-
-
-def log_options(
-    format: str | None,
-    since: str | None,
-    until: str | None,
-    encoding: str | None,
-    origins: Sequence[str],
-) -> LogOptions:
-    """Raises InputError before any file is read."""
-    format = None if format in ("", "combined", "common") else format
-    if format:
-        format_string.parser_for(format)
-    first, last = limit_of(since, "--since"), limit_of(until, "--until")
-    if first and last and first[: len(last)] > last:
-        raise InputError(f"--since {since} is later than --until {until}.")
-    return LogOptions(format, first, last, encoding, [host_of(origin) for origin in origins])
 
 
 def log_files(sources: Sequence[str]) -> list[LogFile]:
