@@ -63,10 +63,8 @@ def write_first_config(
     drafts = expectations_for(file.robots, critical)
     if file.served:
         at_home = _home_page_today(project, file)
-        drafts, problems = (
-            [*drafts[:1], *at_home.result, *drafts[1:]],
-            [*problems, *at_home.problems],
-        )
+        drafts[1:1] = at_home.result  # right below the home page's own
+        problems += at_home.problems
     made = _proved(project, file, drafts, path, robots, site)
     create_file(path, made.result.text.encode())
     return Outcome(made.result, [*problems, *made.problems])

@@ -165,12 +165,7 @@ def _about_the_tally(tally: LogTally, names: Sequence[str]) -> Iterator[Problem]
     if tally.coverage.has_agents and tally.coverage.requests and not tally.crawlers:
         message = f"No request claims to be {listing(names) if names else 'a crawler'}."
         yield Problem("warning", "crawler-name", message)
-    if (
-        tally.sections.is_cut
-        or tally.templates.is_cut
-        or tally.parameters.is_cut
-        or tally.days.is_cut
-    ):
+    if any(one.is_cut for one in (tally.sections, tally.templates, tally.parameters, tally.days)):
         message = (
             "There are more sections or parameters than can be kept, so the counts of rare ones "
             "may be too low. Each crawler's totals are exact."

@@ -70,9 +70,7 @@ class SiteCollector:
 
     @cached_property
     def _readers(self) -> "UrlReaders":
-        from maycrawl.gather.source_readers import (
-            UrlReaders,  # typed URLs need none of its libraries
-        )
+        from maycrawl.gather.source_readers import UrlReaders  # typed URLs need none of that
 
         return UrlReaders(self.sources, self.host, self.catalogue)
 

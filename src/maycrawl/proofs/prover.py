@@ -15,6 +15,7 @@ from maycrawl.protocol.patterns import (
     ROBOTS_PATH,
     Glob,
     Rule,
+    barest_path,
     matches,
     to_glob,
 )
@@ -137,12 +138,12 @@ class Prover:
     def needed(self, rule: Rule, gone: Container[int | None]) -> str | None:
         """A path whose verdict flips without the rule's line, once the lines in `gone` are."""
         also_gone, index = _With(gone, rule.line), self.policy.index
-        obvious = "/" + "x".join(rule.glob).removeprefix("/")  # settles most rules at once
+        obvious = barest_path(rule.glob, "x")  # settles most rules at once
         flips = index.winner(obvious, gone).allow != index.winner(obvious, also_gone).allow
         if flips and is_sendable(self.policy.dialect, obvious):
             return obvious
         # If another rule covers all of its URLs, no rule below that one can inherit.
-        cover = self.winner("/" + FILLER.join(rule.glob).removeprefix("/"), also_gone)
+        cover = self.winner(barest_path(rule.glob, FILLER), also_gone)
         covers = cover is not NO_RULE and contains(cover.glob, rule.glob)
         floor = cover.rank if covers else NO_RULE.rank
         if floor >= rule.rank:

@@ -62,6 +62,11 @@ def is_catch_all(glob: Glob) -> bool:
     return glob in (EVERY_PATH, ("", ""), ("", "/", ""))
 
 
+def barest_path(glob: Glob, filler: str) -> str:
+    """A path that the glob matches, with the filler for each wildcard."""
+    return "/" + filler.join(glob).removeprefix("/")
+
+
 def matches(glob: Glob, path: str) -> bool:
     """The leftmost place for each run is always good enough, so nothing is tried twice."""
     if not path.startswith(glob[0]):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from maycrawl.protocol.crawler import Crawler
@@ -148,9 +149,7 @@ class FileTerms:
     def _own(self, field: str, selection: Selection) -> Iterator[list[Record]]:
         """A User-agent line below a statement starts a new list, as it does below a rule."""
         for group, records in self.document.records_by_group(field, selection):
-            if records and (later := bisect_left(group.agents, (records[0][0],))) < len(
-                group.agents
-            ):
-                records = records[: bisect_left(records, (group.agents[later][0],))]
             if records:
-                yield records
+                later = bisect_left(group.agents, (records[0][0],))
+                end = group.agents[later][0] if later < len(group.agents) else inf
+                yield records[: bisect_left(records, (end,))]

@@ -42,10 +42,9 @@ class CrawledUrls:
             for url in (page.url, *page.redirects) if page.form != "sitemap" else ():
                 self._marks[url] = 0
         copies: set[int] = set()
-        pages_by_number = enumerate(graph.pages)
         kept_out = {
             n
-            for n, page in pages_by_number
+            for n, page in enumerate(graph.pages)
             if graph.is_kept_out(page.final_url, page.rules, _GOOGLEBOT)
         }
         for url, kind, pages in graph.references():

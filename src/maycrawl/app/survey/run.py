@@ -145,8 +145,7 @@ def _live_parts(
         reach = Reach.PRIVATE if options.allow_private else Reach.PUBLIC
         reaches |= {project.origin_named(url): reach for url in listed.result}
         problems += listed.problems
-    config = project.config
-    configured = [*config.sites, *(one.site for one in config.every_environment if one.site)]
+    configured = project.config.every_site
     for site in sources.named if any(sources) else configured:
         reaches[project.origin_named(site)] = Reach.ANY
     items = [(site, reach.name) for site, reach in reaches.items()]

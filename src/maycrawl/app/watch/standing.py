@@ -62,10 +62,8 @@ def run_checks(
 
 def guard_home(guard: GateCheck | None, before: Standing) -> tuple[Standing, list[Event]]:
     """A home page that was not seen stands as it did."""
-    others, was_lost = (
-        [name for name in before.failing if name != HOME_GUARD],
-        HOME_GUARD in before.failing,
-    )
+    others = [name for name in before.failing if name != HOME_GUARD]
+    was_lost = HOME_GUARD in before.failing
     if guard is None:
         return before._replace(failing=others), []
     if guard.problems or bool(guard.failures) == was_lost:

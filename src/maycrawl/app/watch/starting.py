@@ -18,8 +18,6 @@ from maycrawl.gather.net.robots_file import robots_url
 from maycrawl.judge.expectations.live import unchecked_live
 from maycrawl.judge.expectations.model import Expectation
 from maycrawl.outcome import Outcome
-from maycrawl.protocol.urls import with_scheme, without_password
-from maycrawl.wording import shorten
 
 
 @contextmanager
@@ -56,20 +54,13 @@ def _sites_to_watch(project: Project, named: Sequence[str]) -> list[WatchedSite]
     applies_to_all = not config.default.site and (project.given_config or not named)
     otherwise = config.default.expectations if applies_to_all else []
     sites = {}
-    for site in named or [
-        *config.sites,
-        *(env.site for env in config.every_environment if env.site),
-    ]:
+    for site in named or config.every_site:
         if "://" in site and not site.lower().startswith(("http://", "https://")):
             # It is not repeated: it is probably a second notification URL, and so a secret.
             raise InputError(
                 "A site must be http or https. Give each notification URL its own --notify."
             )
-        if not with_scheme(site):
-            raise InputError(
-                f'"{shorten(without_password(site))}" is not a site. Write it as '
-                "https://example.com."
-            )
+        project.origin_named(site)  # refuses what is no site
         url = robots_url(project.fetcher.credentials.keep_login(site))
         sites[url] = WatchedSite(url, expected.get(url, otherwise), reader)
     if not sites:

@@ -19,9 +19,8 @@ class Pace:
     def __init__(self, rate: float = 0, crawl_delay: float = 0) -> None:
         """A rate of 0 means no limit."""
         self._usual = self._interval = max(1 / rate if rate else 0, crawl_delay)
-        self._at_once = (
-            1 if crawl_delay else min(round(rate / 2), _MOST_AT_ONCE) if rate else _MOST_AT_ONCE
-        )
+        at_this_rate = min(round(rate / 2), _MOST_AT_ONCE) if rate else _MOST_AT_ONCE
+        self._at_once = 1 if crawl_delay else at_this_rate
         self.slow_words = ""
         """To tell the user why it takes long. They follow the site's name."""
         if crawl_delay >= _DELAY_WORTH_A_NOTE:

@@ -80,7 +80,7 @@ def read_html(html: bytes, url: str, label: str, charset: str | None = None) -> 
     references: list[Link] = []
     rules: list[PageRule] = []
     for node in tree.css(_TELLING):
-        attributes = defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
+        attributes = _attributes_of(node)
         references += _links_of(node, attributes, label)
         if node.tag == "meta" and "name" in node.attributes:
             rules += from_meta(attributes["name"], attributes["content"])
@@ -112,14 +112,11 @@ class Directions(NamedTuple):
 
 def read_directions(html: bytes, url: str, charset: str | None) -> Directions:
     """Google heeds a robots tag anywhere in the page, and a canonical only in its head."""
-    tree, rules, canonicals, moved_to = (
-        _parsed(_up_to_last_tag(html), url, charset),
-        list[PageRule](),
-        [],
-        None,
-    )
+    tree = _parsed(_up_to_last_tag(html), url, charset)
+    rules: list[PageRule] = []
+    canonicals, moved_to = [], None
     for node in tree.css("meta[name], meta[http-equiv], head > link[rel~=canonical i]"):
-        has = defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
+        has = _attributes_of(node)
         if node.tag == "link":
             canonicals.append(absolute(has["href"], _base_of(tree, url)))
         elif has["name"]:
@@ -145,6 +142,10 @@ def _parsed(html: bytes, label: str, charset: str | None) -> LexborHTMLParser:
     return LexborHTMLParser(
         webencodings.decode(html, declared)[0] if declared else html, encoding=True
     )
+
+
+def _attributes_of(node: LexborNode) -> _Attributes:
+    return defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
 
 
 def _base_of(tree: LexborHTMLParser, url: str) -> str:

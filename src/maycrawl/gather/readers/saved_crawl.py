@@ -239,9 +239,8 @@ class _Rows:
                 f"{self.stream.label} has format {found.version}, which needs a later maycrawl."
             )
         header = self._decoded(line, _Header)
-        if (header.breadth != "look" and not header.pages) or origin_of(
-            f"{header.site}/"
-        ) != header.site:
+        lacks_pages = header.breadth != "look" and not header.pages
+        if lacks_pages or origin_of(f"{header.site}/") != header.site:
             raise self.damaged("it names no site, or no page")
         return header
 

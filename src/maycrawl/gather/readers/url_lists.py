@@ -79,11 +79,9 @@ def read_url_list(
                 yield Problem("warning", "input-guessed", message)
             marks = report_marks(table, [one for one in found if one not in tables], metadata)
             for item in Export(table, columns, is_current).read():
-                yield (
-                    item.marked(marks, [True] * len(item.urls))
-                    if marks and isinstance(item, UrlBatch)
-                    else item
-                )
+                if marks and isinstance(item, UrlBatch):
+                    item = item.marked(marks, [True] * len(item.urls))
+                yield item
                 yield Progress(stream.progress())
 
 

@@ -109,6 +109,10 @@ class Config:
     def every_environment(self) -> list[Environment]:
         return [self.default, *self.environments.values()]
 
+    @property
+    def every_site(self) -> list[str]:
+        return [*self.sites, *(one.site for one in self.every_environment if one.site)]
+
     def environment(self, name: str | None) -> Environment:
         names = listing(list(self.environments)) or "none"
         if name is None:

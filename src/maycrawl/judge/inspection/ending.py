@@ -172,9 +172,8 @@ def _block_words(block: Hop, file: RobotsFile, hidden: Hidden | None) -> str:
 
 
 def _leads_home(hops: list[Hop]) -> bool:
-    return any(_IS_HOME(request_path(hop.url)) for hop in hops[1:]) and not _WAS_HOME(
-        request_path(hops[0].url)
-    )
+    reaches_home = any(_IS_HOME(request_path(hop.url)) for hop in hops[1:])
+    return reaches_home and not _WAS_HOME(request_path(hops[0].url))
 
 
 def _redirect_words(hops: list[Hop]) -> str:

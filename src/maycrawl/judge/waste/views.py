@@ -126,9 +126,9 @@ def _verbs(known: Knowledge) -> Iterator[Candidate]:
     uses: defaultdict[str, defaultdict[str, Counter[str]]] = defaultdict(
         lambda: defaultdict(Counter)
     )
-    for path in (
-        path for path in known.fetched if "?" in path and known.wanted.get(path) != RESOURCE
-    ):
+    for path in known.fetched:
+        if "?" not in path or known.wanted.get(path) == RESOURCE:
+            continue
         for name, value in parameters_of(path).items():
             if "verb" in view_kinds(name) and is_safe_text(name) and is_word(value):
                 uses[name][value][path.partition("?")[0]] += 1
@@ -143,9 +143,7 @@ def _verbs(known: Knowledge) -> Iterator[Candidate]:
             wider = [_on(everywhere, f"{name}=")]
             yield Candidate("page-view", wider[0])
         for value, places in islice(named.items(), _MOST_OF_A_SORT):
-            if not any(
-                other != value and other.startswith(value) for other in values.keys() - named.keys()
-            ):
+            if not any(other.startswith(value) for other in values.keys() - named.keys()):
                 kind = "page-view" if "surely" in view_kinds(value) else "page-twin"
                 yield Candidate(kind, _on(places, f"{name}={value}"), instead_of=tuple(wider))
 
@@ -178,9 +176,8 @@ def _scripts(known: Knowledge, pages: set[str]) -> Iterator[Candidate]:
             by_script[file].append(path)
     titles = {_title(page.rpartition("/")[2]) for page in pages if "?" not in page}
     titles = {title for title in titles if len(title) > 3 and not title.isdigit()}
-    for script, paths in sorted(by_script.items(), key=lambda pair: -len(pair[1]))[
-        :_MOST_OF_A_SORT
-    ]:
+    busiest = sorted(by_script.items(), key=lambda pair: -len(pair[1]))
+    for script, paths in busiest[:_MOST_OF_A_SORT]:
         if "script" in view_kinds(script.rpartition("/")[2].rpartition(".")[0]):
             yield Candidate("page-view", (script,))
         elif _is_about_other_pages(paths, titles):

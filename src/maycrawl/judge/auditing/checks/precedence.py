@@ -12,7 +12,7 @@ from maycrawl.proofs.overlay import FILLER
 from maycrawl.proofs.prover import Prover
 from maycrawl.proofs.witness import contains, example_of
 from maycrawl.protocol.dialects import DIALECTS, as_octets
-from maycrawl.protocol.patterns import Rule, is_catch_all, matches, to_glob
+from maycrawl.protocol.patterns import Rule, barest_path, is_catch_all, matches, to_glob
 from maycrawl.protocol.policy import Policy
 
 _IS_A_PATH_PART = re.compile(r"/?\*/[\w/*-]+\$?").fullmatch
@@ -29,7 +29,7 @@ def _ties(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
             if block.allow or block.length not in lengths or block.line in seen:
                 continue
             # Whatever covers the whole Disallow also wins on its barest outline.
-            allow = prover.winner("/" + FILLER.join(block.glob).removeprefix("/"))
+            allow = prover.winner(barest_path(block.glob, FILLER))
             ties = allow.allow and allow.length == block.length and contains(allow.glob, block.glob)
             if ties and (path := prover.wins_within(allow, block.glob)):
                 seen.add(block.line)
@@ -64,7 +64,7 @@ def _losses(audited: AuditedFile, policy: Policy, allow: Rule) -> list[tuple[Rul
             paths = (url.path for url in typical_assets(audited, loss))
             if path := next((path for path in paths if matches(allow.glob, path)), None):
                 found[loss.rule] = path
-    for rival in blockers(policy, "/" + "x".join(allow.glob).removeprefix("/")):
+    for rival in blockers(policy, barest_path(allow.glob, "x")):
         covers = rival.rank > allow.rank and contains(rival.glob, allow.glob)
         if covers and (path := prover.wins_within(rival, allow.glob)):
             found.setdefault(rival, path)
