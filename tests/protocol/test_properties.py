@@ -53,7 +53,7 @@ def test_lines_join_back_to_the_input(body):
 def test_lines_and_groups_are_one_reading(body, dialect):
     robots = parse(b"User-agent: a\n" + body)
     groups = robots.reading(dialect).groups
-    read = {line.number: line.directive(dialect) for line in robots.lines}
+    read = {line.number: getattr(line, dialect.name) for line in robots.lines}
     agents = [(n, d.value) for n, d in read.items() if d and d.kind == USER_AGENT]
     rules = [(n, d.kind == "allow", d.value) for n, d in read.items() if d and d.kind in RULE_KINDS]
     assert agents == [agent for group in groups for agent in group.agents]

@@ -131,7 +131,7 @@ def test_only_what_failed_or_changed_is_done_again(cli, new_site):
 def test_work_that_kills_its_process_costs_only_itself():
     """SIGCHLD does nothing."""
     items = [signal.SIGCHLD] * 3 + [signal.SIGKILL] + [signal.SIGCHLD] * 5
-    results = dict(workers.Workers().map(signal.raise_signal, items, 2))
+    results = dict(workers.results_of(signal.raise_signal, items, 2, None))
     assert isinstance(results.pop(3), workers.Lost) and list(results.values()) == [None] * 8
 
 

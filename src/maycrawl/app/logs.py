@@ -94,7 +94,7 @@ def logs(project: Project, sources: UrlSources, options: LogsOptions) -> Outcome
     job = LogJob(options_of(sources, origins), project.catalogue, question, wants_urls=False)
     worth, tally = _worth(project, sources, origins), LogTally()
     progress = sources.on_progress or ignore_progress
-    list(count_logs(sources.logs, job, tally, project.host.workers, progress))
+    list(count_logs(sources.logs, job, tally, project.host.scheduler, progress))
     label = listing([label_of(log) for log in sources.logs], 3)
     problems = [*named.problems, *judging.problems, *worth.problems]
     problems += tally.coverage.all_problems(label, job.options, if_blind="error")

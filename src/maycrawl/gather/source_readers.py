@@ -66,7 +66,7 @@ class UrlReaders:
         yield from self.walk.read_all(item for item in found if isinstance(item, Sitemap))
 
     def _logs(self, label: str, job: LogJob, on_progress: OnProgress) -> Iterator[Read]:
-        yield from count_logs(self.sources.logs, job, self.tally, self.host.workers, on_progress)
+        yield from count_logs(self.sources.logs, job, self.tally, self.host.scheduler, on_progress)
         yield from self.tally.coverage.all_problems(label, job.options, if_blind="warning")
 
     def _sitemap(self, source: str) -> Sitemap:

@@ -33,20 +33,16 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Workers(NamedTuple):
-    scheduler: str | None = None
-    """The address of a Dask cluster. Without one, work stays on this machine."""
-
-    def map(
-        self, work: Callable[[Item], Result], items: Sequence[Item], processes: int
-    ) -> Iterator[tuple[int, Result | Lost]]:
-        """Each item's position and result, as they finish. Work, items and results are pickled."""
-        guarded = partial(_guarded, advice.wording.get(), work)
-        if self.scheduler:
-            return _on_dask(guarded, items, self.scheduler)
-        if min(processes, len(items)) > 1:
-            return _on_cores(guarded, items, min(processes, len(items)))
-        return enumerate(map(guarded, items))
+def results_of(
+    work: Callable[[Item], Result], items: Sequence[Item], processes: int, scheduler: str | None
+) -> Iterator[tuple[int, Result | Lost]]:
+    """Each item's position and result, as they finish. Work, items and results are pickled."""
+    guarded = partial(_guarded, advice.wording.get(), work)
+    if scheduler:
+        return _on_dask(guarded, items, scheduler)
+    if min(processes, len(items)) > 1:
+        return _on_cores(guarded, items, min(processes, len(items)))
+    return enumerate(map(guarded, items))
 
 
 def _guarded(

@@ -62,9 +62,6 @@ class Line(NamedTuple):
             return "", ""
         return readable(found[1]).rstrip().lower(), readable(found[2].rstrip(" \t\v\f"))
 
-    def directive(self, dialect: Dialect) -> Directive | None:
-        return self.google if dialect is GOOGLE else self.rfc9309
-
 
 def read_directive(text: str, dialect: Dialect) -> Directive | None:
     text = "\n" + text

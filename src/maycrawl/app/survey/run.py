@@ -21,7 +21,7 @@ from maycrawl.catalogue.entries import Catalogue
 from maycrawl.errors import InputError
 from maycrawl.gather.host import Host
 from maycrawl.gather.readers.files import MEGABYTE, label_of
-from maycrawl.gather.workers import Lost, cores
+from maycrawl.gather.workers import Lost, cores, results_of
 from maycrawl.outcome import Gap, Outcome, Problem, messages
 from maycrawl.site.served import Reach
 from maycrawl.wording import count, first_few, listing
@@ -94,7 +94,7 @@ def survey(project: Project, sources: SurveySources, options: SurveyOptions) -> 
             storage.absolute(beside(options.output or "")),
             0 if options.output else options.most_rows,
         )
-        [(_, conclusion)] = project.host.workers.map(conclude, [plan], 1)
+        [(_, conclusion)] = results_of(conclude, [plan], 1, project.host.scheduler)
         if isinstance(conclusion, Lost):
             raise InputError(f"The parts could not be put together. {conclusion.cause}")
         # What was live then is no answer for the next run.
@@ -167,7 +167,7 @@ def _run(
         do_live_part(job, part, host.fetcher, lambda: options.on_progress(next(done) / steps))
     enough = _WORTH_SHARING_AN_AUDIT if options.audit else _WORTH_SHARING
     processes = cores() if sum(part.size for part in saved) > enough else 1
-    for number, result in host.workers.map(partial(do_part, job), saved, processes):
+    for number, result in results_of(partial(do_part, job), saved, processes, host.scheduler):
         options.on_progress(next(done) / steps)
         if isinstance(result, Lost):
             yield saved[number], result.cause

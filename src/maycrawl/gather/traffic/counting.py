@@ -27,7 +27,6 @@ from maycrawl.gather.readers.logs.meanings import (
 from maycrawl.gather.readers.logs.reading import LogReader
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions, log_files
 from maycrawl.gather.traffic.tally import LogQuestion, LogTally
-from maycrawl.gather.workers import Workers
 from maycrawl.site.url_store import add_up
 from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 
@@ -49,7 +48,11 @@ class LogJob(NamedTuple):
 
 
 def count_logs(
-    sources: Sequence[str], job: LogJob, tally: LogTally, workers: Workers, on_progress: OnProgress
+    sources: Sequence[str],
+    job: LogJob,
+    tally: LogTally,
+    scheduler: str | None,
+    on_progress: OnProgress,
 ) -> Iterator[UrlBatch]:
     """Fills `tally` on the way.
 
@@ -58,7 +61,7 @@ def count_logs(
     """
     with tempfile.TemporaryDirectory() as folder:
         work, parts = partial(_count, job, folder), []
-        for share, its_parts in on_all_cores(work, log_files(sources), on_progress, workers):
+        for share, its_parts in on_all_cores(work, log_files(sources), on_progress, scheduler):
             tally.merge(share)
             parts += its_parts
         rows = _summed(heapq.merge(*map(_rows_in, parts), key=itemgetter(0)))

@@ -10,7 +10,7 @@ from typing import TypeVar
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE, STDIN
 from maycrawl.gather.readers.logs.sources import LogFile
-from maycrawl.gather.workers import Lost, Workers, cores
+from maycrawl.gather.workers import Lost, cores, results_of
 from maycrawl.wording import listing
 
 Result = TypeVar("Result")
@@ -26,22 +26,22 @@ def ignore_progress(fraction: float) -> None:
 
 
 def on_all_cores(
-    work: Work[Result], files: Sequence[LogFile], on_progress: OnProgress, workers: Workers
+    work: Work[Result], files: Sequence[LogFile], on_progress: OnProgress, scheduler: str | None
 ) -> Iterator[Result]:
     """A result for each share of the files, in their order. `work` and its result are pickled."""
-    if workers.scheduler:
+    if scheduler:
         if any(file.path == STDIN for file in files):
             raise InputError("The workers of --scheduler cannot read standard input.")
         files = [file._replace(path=str(Path(file.path).absolute())) for file in files]
     elif min(cores(), len(files)) < 2 or not _are_worth_sharing(files):
         yield work(files, on_progress)
         return
-    most_shares = _SHARES_ON_A_CLUSTER if workers.scheduler else cores() * _SHARES_A_CORE
+    most_shares = _SHARES_ON_A_CLUSTER if scheduler else cores() * _SHARES_A_CORE
     size = math.ceil(len(files) / most_shares)
     shares = [files[start : start + size] for start in range(0, len(files), size)]
     early: dict[int, Result] = {}
     done = 0
-    for number, result in workers.map(partial(_quietly, work), shares, cores()):
+    for number, result in results_of(partial(_quietly, work), shares, cores(), scheduler):
         if isinstance(result, Lost):
             names = listing([file.path for file in shares[number]], 3)
             raise InputError(f"{names} could not be read. {result.cause}")
