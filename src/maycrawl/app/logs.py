@@ -94,7 +94,7 @@ def logs(project: Project, sources: UrlSources, options: LogsOptions) -> Outcome
     job = LogJob(options_of(sources, origins), project.catalogue, question, wants_urls=False)
     worth, tally = _worth(project, sources, origins), LogTally()
     progress = sources.on_progress or ignore_progress
-    list(count_logs(sources.logs, job, tally, project.host.workers, progress))
+    list(count_logs(sources.logs, job, tally, project.host.scheduler, progress))
     label = listing([label_of(log) for log in sources.logs], 3)
     problems = [*named.problems, *judging.problems, *worth.problems]
     problems += tally.coverage.all_problems(label, job.options, if_blind="error")
@@ -165,12 +165,7 @@ def _about_the_tally(tally: LogTally, names: Sequence[str]) -> Iterator[Problem]
     if tally.coverage.has_agents and tally.coverage.requests and not tally.crawlers:
         message = f"No request claims to be {listing(names) if names else 'a crawler'}."
         yield Problem("warning", "crawler-name", message)
-    if (
-        tally.sections.is_cut
-        or tally.templates.is_cut
-        or tally.parameters.is_cut
-        or tally.days.is_cut
-    ):
+    if any(one.is_cut for one in (tally.sections, tally.templates, tally.parameters, tally.days)):
         message = (
             "There are more sections or parameters than can be kept, so the counts of rare ones "
             "may be too low. Each crawler's totals are exact."
