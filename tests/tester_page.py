@@ -82,7 +82,8 @@ class Tab:
         self.editor.evaluate(script, [start, start if end is None else end])
 
     def download(self, name):
-        self.page.get_by_text("Download", exact=True).first.click()
+        if not self.page.get_by_role("button", name=name, exact=True).count():
+            self.page.get_by_text("Download", exact=True).first.click()
         with self.page.expect_download() as download:
             self.click(name)
         return download.value.path().read_bytes()

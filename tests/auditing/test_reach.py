@@ -169,7 +169,7 @@ def test_the_fix_for_a_platforms_folder_opens_every_kind_of_asset():
 
 
 def test_a_fix_is_refused_for_a_fault_as_bad_as_its_own():
-    with pytest.raises(ProofError, match="would bring in a fault.*usually images"):
+    with pytest.raises(ProofError, match=r"would bring in a fault.*usually images"):
         fixed(star("Dis-allow: /*.jpg"), "misspelt-field")
     partly = fixed(star("Dis-allow: /*.jpg", "Dis-allow: /tmp/"), "misspelt-field")
     assert partly.robots.body.decode() == star("Dis-allow: /*.jpg", "Disallow: /tmp/")

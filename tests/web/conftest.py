@@ -29,7 +29,7 @@ def serve(tmp_path):
 
 @pytest.fixture
 def watch(tmp_path):
-    """Has the site serve each body in turn, or what it serves now, and records it in the history."""
+    """Records each body in turn in the history, or else what the site serves now."""
 
     def record(site, *bodies):
         for body in bodies or [None]:

@@ -34,15 +34,15 @@ def test_to_untick_and_tick_training_gives_the_file_back(tab):
     tick(tab, "AI training")
     tab.reload()
     again = tick(tab, "AI training")
-    assert diff(parse(NO_GPT), again).changes_nothing and b"Extended" not in again.body
+    assert diff(parse(NO_GPT), again).changes_nothing and b"__usage" not in again.body
 
 
-def test_a_tick_never_consents(tab):
-    tab.open(star() + "\nUser-agent: Google-Extended\nUser-agent: CCBot\nDisallow: /\n")
-    tab.view("AI access")
-    tab.page.locator("summary[data-key='more AI training']").click()
-    robots = tick(tab, "Google-Extended")
-    assert b"Extended" not in robots.body and not robots.allows("/", "CCBot")
+def test_a_tick_never_consents(tab, cli):
+    closed = cli("generate", "--disallow", "/cart", "--block", "@ai-training").out
+    tab.open(closed)
+    robots = tick(tab, "AI training")
+    assert "__usage" in closed and b"__usage" not in robots.body and robots.allows("/", "CCBot")
+    assert "ai-train" not in robots.preferences("/", "CCBot")
 
 
 def test_a_preview_shows_the_clicks_that_a_fix_costs_and_the_focus_stays(tab):

@@ -25,6 +25,7 @@ def shop(new_site, **options):
         "/lib/app.js", "document.write('<p>Many more words.')", content_type="text/javascript"
     )
     site.serve("/assets/a.css", "p { color: red }", content_type="text/css")
+    site.serve("/img/1.png", content_type="image/png")
     return site
 
 

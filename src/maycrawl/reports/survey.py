@@ -84,7 +84,9 @@ def remarks(row: SiteRow) -> list[str]:
     """What a row holds besides its standings, in words."""
     note = "The site gave no response." if row.state == "no response" else row.verdict.note
     unsaid = (id for id in _serious_findings(row) if id not in _TOLD_BY_THE_NOTE)
-    return list(filter(None, [note, _stated(row), *(f"{heading_of(id).title}." for id in unsaid)]))
+    who = {"crawler-blocked": f": {row.verdict.shut_out}"}
+    titles = (f"{heading_of(id).title}{who.get(id, '')}." for id in unsaid)
+    return list(filter(None, [note, _stated(row), *titles]))
 
 
 def survey_text(outcome: Outcome[Survey], verbose: bool) -> str:

@@ -204,7 +204,7 @@ class FixRequest(DraftAndUrlsRequest, kw_only=True):
 class GenerateRequest(DraftAndUrlsRequest, kw_only=True):
     """With `afresh`, a new file takes the place of `robots`.
 
-    Without `consents`, to allow a switch such as Google-Extended only removes its refusal.
+    Without `consents`, to allow a token such as __usage_ai-training only removes its refusal.
     """
 
     block: Names = ()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from maycrawl.app.survey.rows import CODES, SiteRow, SiteVerdict, State, unanswered
 from maycrawl.app.survey.standings import Panel
 from maycrawl.catalogue.entries import Catalogue
+from maycrawl.catalogue.naming import name_each
 from maycrawl.errors import InternalError, UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.protocol.crawler import Crawler
@@ -51,21 +52,24 @@ class SiteJudge:
                 self._remembered = dict(list(self._remembered.items())[_MOST_REMEMBERED // 2 :])
         if self.question.audit and live:  # these findings also depend on the site
             self._remembered[key] = verdict
-            return verdict._replace(findings=self._findings(robots, live))
+            return self._audited(verdict, robots, live)
         if self.question.audit and not verdict.findings:
-            verdict = verdict._replace(findings=self._findings(robots, None))
+            verdict = self._audited(verdict, robots, None)
         self._remembered[key] = verdict
         return verdict
 
-    def _findings(self, robots: Robots, live: Served | None) -> tuple[tuple[str, str], ...]:
+    def _audited(self, verdict: SiteVerdict, robots: Robots, live: Served | None) -> SiteVerdict:
         from maycrawl.judge.auditing.run import findings_in  # the checks take a while to load
 
         site = Site([origin_of(live.url) or ""], live) if live else Site()
         try:
             findings = findings_in(AuditedFile(robots, site), self.question.ignore)
-            return tuple((finding.id, finding.severity) for finding in findings)
         except UndecidedError:
-            return (("undecided", "warning"),)
+            return verdict._replace(findings=(("undecided", "warning"),))
+        by_kind = {(one.id, one.severity): one for one in findings}
+        shut = by_kind.get(("crawler-blocked", "warning"))
+        names = name_each(robots.catalogue, shut.agents, 6) if shut else ""
+        return verdict._replace(findings=tuple(by_kind), shut_out=names)
 
 
 judge_for = lru_cache(maxsize=1)(SiteJudge)

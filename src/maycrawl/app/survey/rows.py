@@ -40,6 +40,8 @@ class SiteVerdict(NamedTuple):
     """The id and severity of each."""
     note: str = ""
     has_failed: bool = False
+    shut_out: str = ""
+    """The crawlers that a warning of `crawler-blocked` is about, by name."""
 
     @property
     def preferences(self) -> dict[Use, str]:

@@ -276,11 +276,12 @@ class Walk:
         """A page that is simply not there hides nothing, and a broken one may."""
         url, is_first = shown(errand.request.url), not self.graph.pages
         sort = "unread-pages" if errand.task == PAGE else "unread-files"
+        worth_telling = ("failing", "absent") if self.graph.breadth == "page" else ("failing",)
         if not isinstance(answer, Served):
             self._troubles.add(
                 "warning" if errand.task == PROBE else "error", sort, url, str(answer)
             )
-        elif answer.location or (errand.task == PROBE and answer.kind != "failing"):
+        elif answer.location or (errand.task == PROBE and answer.kind not in worth_telling):
             return
         elif answer.is_turned_away and not is_first:
             self._troubles.refused(answer)

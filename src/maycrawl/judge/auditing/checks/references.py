@@ -27,7 +27,7 @@ from maycrawl.site.graph import (
     kind_noun,
     union,
 )
-from maycrawl.site.typical import is_ad_or_tracker
+from maycrawl.site.typical import is_ad_or_tracker, is_private
 from maycrawl.site.url_templates import is_a_view
 from maycrawl.wording import listing
 
@@ -213,7 +213,7 @@ def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
         before = seen.graph.already_blocked
         url = one.reference.url
         was_open = one.agent == "Googlebot" and before is not None and url not in before
-        return was_open and not is_a_view(request_path(url))
+        return was_open and not (is_a_view(path := request_path(url)) or is_private(path))
 
     linked = sum(reference.kind == LINK for reference in seen.references)
     for same, verdict, pages in _causes(seen, [LINK], is_new):
