@@ -3,9 +3,11 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
-from support import star
+from selectolax.lexbor import LexborHTMLParser
+from support import chromium, star
 
 from maycrawl import parse
 
@@ -174,3 +176,32 @@ def test_suggest_on_a_real_crawlers_log(cli, platform):
     print(f"{len(blocked)} of {len(paths)} hits saved, and {len(waste)} are waste")
     assert len(set(waste) & set(blocked)) >= 0.9 * len(set(waste)) > 5
     assert (inspect(cli, platform).code, faults(crawl(cli, platform))) == (0, [])
+
+
+def pages_before_the_appendix(html):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium()).new_page()
+        page.set_content(html)
+        page.locator(".appendix, .appendix ~ *").evaluate_all("all => all.map((e) => e.remove())")
+        margins = dict.fromkeys(("top", "right", "bottom", "left"), "2cm")
+        return len(re.findall(rb"/Type /Page\b", page.pdf(format="A4", margin=margins)))
+
+
+@on(*SITEMAPS)
+def test_the_report_for_a_client_is_short_and_starts_with_the_real_fault(cli, platform):
+    name = name_of(platform)
+    deploy(platform, "Allow: /")
+    platform.log.write_text("")
+    pages = [one["url"] for one in crawl(cli, platform, "--save", "site.crawl").json["pages"]]
+    export = "".join(f"{url},{n + 1}\n" for n, url in enumerate(pages) if ARTICLES[name] in url)
+    rules = [STYLES[name], ARTICLES[name], "/cart/", "/*?s=", "tmp/"]
+    deploy(platform, *(f"Disallow: {rule}" for rule in rules), "User-agent: GPT-Bot", "Disallow: /")
+    evidence = ["--crawl", "site.crawl", "--sitemaps", "--log", platform.log]
+    evidence += ["--urls", cli.write("Pages.csv", f"Page,Clicks\n{export}")]
+    html = cli("audit", platform.url, *evidence, "--format", "html").out
+    body = LexborHTMLParser(html.partition('class="appendix"')[0])
+    assert ARTICLES[name] in body.css_first("article h3").text()
+    said = Counter(one.text() for one in body.css("p:not(.aside), li, h3"))
+    assert max(said.values()) == 1 and pages_before_the_appendix(html) <= 3

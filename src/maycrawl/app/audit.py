@@ -8,12 +8,13 @@ from maycrawl.app.project import Project, RobotsSource
 from maycrawl.app.saving import replace_file
 from maycrawl.catalogue.user_agents import USER_AGENTS
 from maycrawl.edit.patch import unified_patch
-from maycrawl.errors import InputError, ProofError, UndecidedError
+from maycrawl.errors import InputError
 from maycrawl.gather.net.refetch import ask_otherwise
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.access import Access, Preference, preferences, who_gets_in
 from maycrawl.judge.auditing.audited_file import FEW_LISTED, AuditedFile
-from maycrawl.judge.auditing.causes import COUNTING, Causes, causes_on_site
+from maycrawl.judge.auditing.causes import Causes, causes_on_site
+from maycrawl.judge.auditing.correction import Corrected, corrected
 from maycrawl.judge.auditing.findings import Finding, Severity, any_at_least
 from maycrawl.judge.auditing.gaps import gaps_of
 from maycrawl.judge.auditing.registry import known_ids
@@ -59,12 +60,6 @@ class Fixed(NamedTuple):
     repair: Repair
     patch: bytes
     is_dry_run: bool
-
-
-class Corrected(NamedTuple):
-    repair: Repair
-    causes: Causes
-    """Those that are left."""
 
 
 class Audit(NamedTuple):
@@ -127,25 +122,11 @@ def audit(
             mapped,
             site.origin,
             audited.platform,
-            _corrected(audited, causes, ignored) if options.for_a_client else None,
+            corrected(audited, causes, ignored) if options.for_a_client else None,
         ),
         problems,
         is_bad=any_at_least(findings, options.fail_on),
     )
-
-
-def _corrected(audited: AuditedFile, causes: Causes, ignored: Sequence[str]) -> Corrected | None:
-    """Within a cause, the fix for what is wrong with its line comes before one that only opens."""
-    findings = (sorted(c.findings, key=lambda one: one.id in COUNTING) for c in causes.faults)
-    ids = list({one.id: None for same in findings for one in same if one.fix})
-    try:
-        repaired = repair(audited, ids, ignored, is_cautious=True) if ids else None
-    except (ProofError, UndecidedError):
-        return None
-    if not (repaired and repaired.applied):
-        return None
-    after = repaired.audited
-    return Corrected(repaired, causes_on_site(after, findings_in(after, ignored)))
 
 
 def _site_of(

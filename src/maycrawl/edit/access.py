@@ -43,7 +43,7 @@ def change_access(
     """Names are tokens or sets. An allowed crawler loses only its block of the whole site.
 
     `former` holds the rules that crawlers had before they were blocked, which they get back.
-    To allow a token that only states a preference `consents`. Otherwise its refusal is only removed.
+    Unless it `consents`, a token that only states a preference just loses its refusal.
     """
     if utf16_encoding(robots.body):
         raise InputError(f"The file is UTF-16, and must be converted first. {Advice.FIX}")

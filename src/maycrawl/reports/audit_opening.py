@@ -70,7 +70,7 @@ def _search_words(report: Audit) -> str:
         return "Google and Bing are let in, but a rule blocks many pages."
     if "home-page-blocked" in serious:
         return "The home page is blocked for search, though other pages are open."
-    if any(cause.lost for cause in report.causes.faults):
-        return "Google and Bing are let in, but not to every page that they should see."
+    if any(one.lost.impact.urls for one in report.causes.losses):
+        return ""
     apart = "" if is_all_open else ", apart from the paths that the file names"
     return f"The site is open to Google and Bing{apart}."

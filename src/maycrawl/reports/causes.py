@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from maycrawl.advice import Advice
 from maycrawl.catalogue.naming import display_name, name_crawlers
 from maycrawl.judge.auditing.audited_file import quoted
-from maycrawl.judge.auditing.causes import COUNTING, BlockedFor, Causes, RootCause, heading_for
+from maycrawl.judge.auditing.causes import (
+    COUNTING,
+    CUTTING_WORDS,
+    BlockedFor,
+    Causes,
+    RootCause,
+    heading_for,
+)
 from maycrawl.judge.auditing.findings import Finding
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.judge.auditing.run import cdn_note
@@ -104,6 +111,8 @@ def _cases(robots: Robots, finding: Finding, is_counted: bool) -> list[str]:
     cases = [one for one in finding.diagnostics if not (is_counted and one.found_by in COUNTING)]
     if cases and (summarise := CHECKS[finding.id].summarise):
         return [summarise(robots.catalogue, cases)]
+    if is_counted and finding.id in CUTTING_WORDS:
+        return [f"{heading_for(finding).title}, such as {finding.example}."]
     is_one_line = len({one.line for one in cases}) == 1
     return [
         one.message if is_one_line or not one.line else f"Line {one.line}: {one.message}"

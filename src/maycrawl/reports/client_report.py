@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from maycrawl.app.audit import Audit, Corrected
+from maycrawl.app.audit import Audit
 from maycrawl.judge.auditing.causes import RootCause
+from maycrawl.judge.auditing.correction import Corrected
 from maycrawl.judge.auditing.site_map import MapCell, MapRow, SiteMap
 from maycrawl.outcome import Outcome, Problem, messages
 from maycrawl.reports import audit_opening as opening
@@ -61,20 +62,21 @@ def _what_to_fix(audit: Audit, problems: Sequence[Problem]) -> Iterator[Block]:
         yield from calm_blocks(audit.robots, audit.causes)
 
 
-def _faults_in(robots: Robots, causes: Sequence[RootCause]) -> set[tuple[str, str]]:
-    """Line numbers move, so a line is known by its text."""
-    return {
+def _traces(robots: Robots, cause: RootCause) -> set[object]:
+    """What shows that it is still there. Line numbers move, so a line is known by its text."""
+    faults = {
         (finding.id, robots.lines[one.line - 1].code if one.line else "")
-        for cause in causes
         for finding in cause.findings
         for one in finding.diagnostics
     }
+    return {*faults, *(cause.lost.impact.examples if cause.lost else ())}
 
 
 def _correction(audit: Audit, corrected: Corrected) -> Iterator[Block]:
     repair, after = corrected
-    left, faults = _faults_in(repair.robots, after.faults), audit.causes.faults
-    open_ones = [str(n) for n, c in enumerate(faults, 1) if left & _faults_in(audit.robots, [c])]
+    faults = audit.causes.faults
+    left = {trace for cause in after.faults for trace in _traces(repair.robots, cause)}
+    open_ones = [str(n) for n, cause in enumerate(faults, 1) if left & _traces(audit.robots, cause)]
     outcome = "It mends all of the above."
     if open_ones:
         numbers = f"{'numbers' if open_ones[1:] else 'number'} {listing(open_ones, 20)}"
@@ -94,7 +96,7 @@ def _correction(audit: Audit, corrected: Corrected) -> Iterator[Block]:
     for finding in repair.raised:
         yield Paragraph(f"It brings in a lesser fault. {finding.message}", "warn")
     options = f"--fix {','.join(repair.applied)}"
-    yield Paragraph(f"`maycrawl audit` makes these edits with {options}.", "aside")
+    yield Paragraph(f"maycrawl audit makes these edits with {options}.", "aside")
 
 
 def _appendix(audit: Audit) -> Iterator[Block]:

@@ -124,7 +124,8 @@ def diff_text(outcome: Outcome[Comparison], everything: bool) -> str:
             used := as_text(diff_report(outcome, room)._replace(problems=())).count("\n")
         ) < MOST_LINES:
             break
-    for lines in range(min(MOST_LINES - used, _MOST_CHANGED_LINES), 0, -1):
+    spare = 0 if outcome.result.diff.changes_nothing else MOST_LINES - used
+    for lines in range(min(spare, _MOST_CHANGED_LINES), 0, -1):
         if (text := as_text(diff_report(outcome, room._replace(lines=lines)))).count(
             "\n"
         ) < MOST_LINES:

@@ -19,6 +19,8 @@ from maycrawl.site.urls import GIVEN, Origin
 
 COUNTING = ("sitemap-urls-blocked", "listed-urls-blocked", "link-blocked")
 """Each counts the URLs of one source that a line blocks. A cause has one count for all."""
+CUTTING_WORDS = ("prefix-without-slash", "wildcard-cuts-word")
+"""Each counts a part of those."""
 
 _MAIN_ENGINES = {"Googlebot", "Bingbot"}
 
@@ -82,10 +84,9 @@ def causes_on_site(audited: AuditedFile, findings: Sequence[Finding]) -> Causes:
     causes = _causes(audited.robots, findings, lost, every)
     at_fault = {line for cause in causes.faults for line in cause.own_lines}
     calm = [(line, its) for line, its in every.items() if line and line not in at_fault]
-    calm_lines = {line for line, _ in calm}
     return Causes(
         causes.faults,
-        [note for note in causes.notes if not _only_counts(note, calm_lines)],
+        causes.notes,
         sorted(calm, key=lambda pair: (-pair[1].impact.urls, pair[0])),
         list(_losses(real, at_fault)),
         not audited.site.urls.sources & GIVEN,
@@ -118,16 +119,9 @@ def _losses(real: BlockedUrls, at_fault: Collection[Line]) -> Iterator[SearchLos
         yield from (SearchLoss(origin, lost, wanted) for lost in alike.values())
 
 
-def _only_counts(cause: RootCause, lines: Collection[int]) -> bool:
-    return all(
-        finding.id in COUNTING and all(one.line in lines for one in finding.diagnostics)
-        for finding in cause.findings
-    )
-
-
 def _own_lines(findings: Sequence[Finding]) -> list[Line]:
     """Without those that only play a part."""
-    places = ((finding.id, one.line) for finding in findings for one in finding.diagnostics)
+    places = ((f.id, one.line) for f in findings if f.about != "logs" for one in f.diagnostics)
     return list({line: None for id, line in places if line or id == "server-error"})
 
 
@@ -147,9 +141,7 @@ def _causes(
             is_a_loss = finding.id == "listed-urls-blocked" and one.line in lost
             (serious if finding.severity != "info" or is_a_loss else notes).append((finding, one))
     at_fault = {one.line for _, one in serious}
-    notes = [
-        (f, one) for f, one in notes if not (f.id in COUNTING and one.line and one.line in at_fault)
-    ]
+    notes = [case for case in notes if not _is_said(case[1], at_fault, every)]
     faults = []
     for same in _by_cause(robots, serious, every):
         line = next(iter(_own_lines(same)), 0)
@@ -161,17 +153,30 @@ def _causes(
     )
 
 
+def _is_said(note: Diagnostic, at_fault: Collection[Line], counted: Collection[Line]) -> bool:
+    if note.found_by in COUNTING:
+        return bool(note.line) and note.line in counted
+    return note.found_by.startswith("rule-matches-nothing") and note.line in at_fault
+
+
 def _by_cause(
     robots: Robots, cases: Sequence[_Case], on_their_own: Collection[Line]
 ) -> Iterator[list[Finding]]:
     """Lines with the same faults go together, unless they are to stand `on_their_own`."""
+
+    def place(finding: Finding, one: Diagnostic) -> Line:
+        """What a crawler did in a log is no fault of the line that it broke."""
+        return None if finding.about == "logs" else one.line
+
     faults_at: defaultdict[Line, set[str]] = defaultdict(set)
     for finding, one in cases:
-        faults_at[one.line].add(finding.id)
+        faults_at[place(finding, one)].add(finding.id)
     together: dict[Hashable, dict[int, list[_Case]]] = {}
     for finding, one in cases:
-        key: Hashable = frozenset(faults_at[one.line] if one.line else [finding.id])
-        key = one.line if one.line and one.line in on_their_own else key
+        line = place(finding, one)
+        key = (
+            finding.id if not line else line if line in on_their_own else frozenset(faults_at[line])
+        )
         together.setdefault(key, {}).setdefault(id(finding), []).append((finding, one))
     for by_finding in together.values():
         parts = [_part_of(robots, same) for same in by_finding.values()]
@@ -205,6 +210,7 @@ def _urgency(
         -(lost.impact.scale.leading(lost.impact.weights) or 0) if lost else 0,
         SEVERITIES.index(finding.severity),
         -lost.impact.urls if lost else 0,
+        finding.basis != "seen",
         finding.basis == "typical",
         rank,
     )

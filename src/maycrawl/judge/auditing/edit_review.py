@@ -66,7 +66,7 @@ def _among(
     now: list[Finding], old: AuditedFile, new: AuditedFile, ignore: Collection[str]
 ) -> list[Finding]:
     """What a file held while its server was down is not known, so nothing is blamed then."""
-    serious = [one for one in now if one.severity != "info" and CHECKS[one.id].find]
+    serious = [f for f in now if f.severity != "info" and f.about != "logs" and CHECKS[f.id].find]
     if not serious or GOOGLE.is_server_error(old.robots.status):
         return []
     origins = _earlier_lines(old.robots, new.robots)
@@ -93,14 +93,16 @@ def _was_told(one: Diagnostic, earlier: list[Diagnostic]) -> bool:
 
 
 def _was_there(one: Diagnostic, origins: "_Origins", old: Robots, new: Robots) -> bool:
-    """Its lines stood before, and its example was blocked then too, if only by a wider rule."""
+    """Its example was blocked before too, and either that is a real URL or its lines stood."""
     if not (one.lines and one.example and one.agents):
         return False
     is_untouched = all(
         any(old.lines[was - 1].code == new.lines[line - 1].code for was in origins[line])
         for line in one.lines
     )
-    return is_untouched and not any(side.allows(one.example, one.agents[0]) for side in (old, new))
+    return (is_untouched or one.basis == "seen") and not any(
+        side.allows(one.example, one.agents[0]) for side in (old, new)
+    )
 
 
 _Origins = defaultdict[int, list[int]]

@@ -15,7 +15,7 @@ from maycrawl.site.urls import UrlTable
 from maycrawl.wording import listing, shorten
 
 MOST_ROWS, MOST_EXCEPTIONS = 200, 3
-_MOST_SECTIONS_COUNTED = 20_000
+_MOST_SECTIONS, _MOST_SECTIONS_COUNTED = 15, 20_000
 _OTHER_SECTIONS = "Other sections"
 _UNNAMED_PAGE = "/~"
 
@@ -125,8 +125,8 @@ def _by_urls(urls: UrlTable, policies: Sequence[Policy]) -> list[MapRow]:
                 if not is_allowed:
                     lost[section][policy.winner(path).line] += 1
     ranked = sorted(totals.keys() - {_OTHER_SECTIONS}, key=lambda s: (-worth[s], -totals[s], s))
-    groups = {section: [section] for section in ranked[: MOST_ROWS - 1]}
-    groups[_OTHER_SECTIONS] = [*ranked[MOST_ROWS - 1 :], _OTHER_SECTIONS]
+    groups = {section: [section] for section in ranked[:_MOST_SECTIONS]}
+    groups[_OTHER_SECTIONS] = [*ranked[_MOST_SECTIONS:], _OTHER_SECTIONS]
     rows = []
     for name, members in groups.items():
         if size := sum(totals[section] for section in members):

@@ -6,23 +6,31 @@ from typing import NamedTuple
 
 from maycrawl.protocol.policy import Policy
 from maycrawl.site.impact import Impact
+from maycrawl.site.matters import kinds_in
 from maycrawl.site.typical import is_private
 from maycrawl.site.url_templates import is_a_view
 from maycrawl.site.urls import IN_A_SITEMAP, Mark, Origin, UrlBatch, UrlTable
 from maycrawl.site.weights import Scale
 
-_SHOWN_TO_BE_WANTED = (IN_A_SITEMAP | Mark.WANTED).value
-_WANTED = _SHOWN_TO_BE_WANTED | Mark.EARNS.value
+_IN_A_SITEMAP = IN_A_SITEMAP.value
+_WANTED = (IN_A_SITEMAP | Mark.WANTED | Mark.EARNS).value
 _REPORTED = Mark.IN_INDEXING_REPORT.value
+_NEVER_A_PAGE_OF_ITS_OWN = ("sort", "default-sort", "page-size", "session", "search", "action")
 
 Line = int | None
 """None for a server error."""
 
 
+def looks_unwanted(path: str) -> bool:
+    """By its spelling alone: a cart or a log-in, or a view, order or action of another page."""
+    is_a_variant = "?" in path and not kinds_in(path).isdisjoint(_NEVER_A_PAGE_OF_ITS_OWN)
+    return is_a_variant or is_private(path) or is_a_view(path)
+
+
 def wanted_in(batch: UrlBatch, urls: UrlTable, is_blocked: Iterable[int]) -> list[int]:
     """The positions of the pages that earn something, or are in a sitemap, a list or a crawl.
 
-    A bare list also holds carts and the like, and a block of those is taken at its word.
+    A crawl or a bare list also holds carts and the like, and a block of those is taken at its word.
     """
     wanted = {n for n, marks in enumerate(batch.marks) if marks & _WANTED}
     if urls.roles:
@@ -30,8 +38,8 @@ def wanted_in(batch: UrlBatch, urls: UrlTable, is_blocked: Iterable[int]) -> lis
     worth = [batch.numbers[m] for m in urls.scale.at_stake if m in batch.numbers]
     for n in wanted.intersection(is_blocked):
         path, marks = batch.paths[n], batch.marks[n]
-        is_only_listed = not (marks & _SHOWN_TO_BE_WANTED or any(column[n] for column in worth))
-        if is_only_listed and (marks & _REPORTED or is_private(path) or is_a_view(path)):
+        is_only_listed = not (marks & _IN_A_SITEMAP or any(column[n] for column in worth))
+        if is_only_listed and (marks & _REPORTED or looks_unwanted(path)):
             wanted.remove(n)
     return sorted(wanted)
 

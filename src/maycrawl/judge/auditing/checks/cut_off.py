@@ -7,12 +7,11 @@ from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, name_of
 from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
+from maycrawl.judge.auditing.wanted import looks_unwanted
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.page_rules import noindex_for
 from maycrawl.protocol.urls import request_path
 from maycrawl.site.graph import CANONICAL, PAGE_KINDS, shown
-from maycrawl.site.typical import is_private
-from maycrawl.site.url_templates import is_a_view
 from maycrawl.site.urls import IN_A_SITEMAP
 from maycrawl.wording import count, listing
 
@@ -56,7 +55,9 @@ def _cut_off(audited: AuditedFile, seen: JudgedGraph, crawler: Crawler) -> Itera
             page.final_url
             for n in set(behind) - found - blocked.keys()
             if (page := graph.pages[n]).is_html and n not in copies
-            if not (noindex_for(crawler, page.rules) or _is_unwanted(page.final_url))
+            if not (
+                noindex_for(crawler, page.rules) or looks_unwanted(request_path(page.final_url))
+            )
         )
         if line and urls and seen.file_for(blocked[gates[0]].url) is seen.robots:
             names = listing([name_of(graph, url) for url in urls], 4)
@@ -66,10 +67,6 @@ def _cut_off(audited: AuditedFile, seen: JudgedGraph, crawler: Crawler) -> Itera
                 f"Only pages that {quoted(rule)} blocks{so_far} lead there."
             )
             yield Diagnostic(line, message, (), shown(urls[0]), [crawler.token], urls=urls)
-
-
-def _is_unwanted(url: str) -> bool:
-    return is_private(path := request_path(url)) or is_a_view(path)
 
 
 def _links(seen: JudgedGraph) -> defaultdict[int, list[int]]:

@@ -51,7 +51,9 @@ def _opening(audited: AuditedFile, origin: Origin, rule: Rule, agent: str) -> li
     if any(map(is_private, paths)):
         return []
     are_plain = not any("?" in path or is_a_view(path) for path in paths)
-    if are_plain and len(paths) > 1 and blocked.wanted.urls > blocked.others.urls:
+    is_mostly_wrong = len(paths) > 1 and blocked.wanted.urls > blocked.others.urls
+    names_a_page = any(path.rstrip("/") == rule.pattern.rstrip("/$") for path in paths)
+    if are_plain and (is_mostly_wrong or (names_a_page and not blocked.others.urls)):
         return [removal(audited.robots, policy, rule)]
     allows = ((path, exact_allow(policy, path)) for path in paths if len(paths) <= _FEW_URLS)
     return [allow_edit(policy, path, pattern) for path, pattern in allows if pattern]

@@ -1,6 +1,7 @@
 """Blocked files that pages need, and blocked pages that they name."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from maycrawl.edit.carve_out import allow_edit, names_the_file, removal
@@ -15,6 +16,7 @@ from maycrawl.judge.auditing.judged_graph import (
     Judged,
     JudgedGraph,
 )
+from maycrawl.judge.auditing.wanted import looks_unwanted
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.robots import Verdict
 from maycrawl.site.graph import (
@@ -27,7 +29,7 @@ from maycrawl.site.graph import (
     kind_noun,
     union,
 )
-from maycrawl.site.typical import is_ad_or_tracker, is_private
+from maycrawl.site.typical import is_ad_or_tracker
 from maycrawl.site.url_templates import is_a_view
 from maycrawl.wording import listing
 
@@ -64,6 +66,26 @@ def _causes(
     return sorted(causes, key=lambda cause: -len(cause.pages))
 
 
+def _once(
+    audited: AuditedFile,
+    find: Callable[[JudgedGraph], Iterator[Diagnostic]],
+    usual: Severity = "error",
+) -> Iterator[Diagnostic]:
+    """A crawl has seen the home page too, so the quick look adds only what the crawl lacks."""
+    told: set[tuple[object, Severity]] = set()
+    for seen in sorted(audited.graphs, key=lambda seen: seen.graph.breadth == "look"):
+        for one in find(seen):
+            place, severity = (
+                (seen.graph.origin, one.line or origin_of(one.example or "/")),
+                one.severity or usual,
+            )
+            if seen.graph.breadth != "look":
+                told.add((place, severity))
+            elif any((place, as_bad) in told for as_bad in at_least(severity)):
+                continue
+            yield one
+
+
 def _matters(seen: JudgedGraph, cause: _Cause) -> bool:
     """Not if only pages that are blocked themselves, or say noindex, refer to it."""
     agent, pages = cause.verdict.agent, seen.graph.pages
@@ -93,8 +115,7 @@ def _matters(seen: JudgedGraph, cause: _Cause) -> bool:
     gives_way_to=SHUT_OUT,
 )
 def resource_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
-    for seen in audited.graphs:
-        yield from _blocked_files(seen)
+    return _once(audited, _blocked_files)
 
 
 def _blocked_files(seen: JudgedGraph) -> Iterator[Diagnostic]:
@@ -146,13 +167,16 @@ def _proposal(judged: list[Judged]) -> str:
 
 
 def blocked_targets(audited: AuditedFile, kind: str) -> Iterator[Diagnostic]:
-    for seen in audited.graphs:
-        for cause in _causes(seen, [kind]):
-            total = len(cause.blocked)
-            what = f"The {kind_noun(kind)} {and_more(seen.graph, cause.verdict.url, total)}"
-            then = referrers(seen.graph, cause.pages, ("names", "name"), total > 1)
-            found = blocked(seen, cause.verdict, what, then)._replace(urls=cause.urls)
-            yield found if _matters(seen, cause) else found._replace(severity="info")
+    return _once(audited, partial(_blocked_targets, kind))
+
+
+def _blocked_targets(kind: str, seen: JudgedGraph) -> Iterator[Diagnostic]:
+    for cause in _causes(seen, [kind]):
+        total = len(cause.blocked)
+        what = f"The {kind_noun(kind)} {and_more(seen.graph, cause.verdict.url, total)}"
+        then = referrers(seen.graph, cause.pages, ("names", "name"), total > 1)
+        found = blocked(seen, cause.verdict, what, then)._replace(urls=cause.urls)
+        yield found if _matters(seen, cause) else found._replace(severity="info")
 
 
 @check(
@@ -197,15 +221,7 @@ def hreflang_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     ),
 )
 def link_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
-    """A crawl has seen the links of the home page too, and knows their share of the site."""
-    crawled = {seen.graph.origin for seen in audited.graphs if seen.graph.breadth == "crawl"}
-    told: set[tuple[int | None, Severity | None]] = set()
-    for seen in sorted(audited.graphs, key=lambda seen: seen.graph.breadth == "look"):
-        is_repeat = seen.graph.breadth == "look" and seen.graph.origin in crawled
-        for one in _blocked_links(seen):
-            if not (is_repeat and told & {(one.line, s) for s in at_least(one.severity or "info")}):
-                told.add((one.line, one.severity or "info"))
-                yield one
+    return _once(audited, _blocked_links, "info")
 
 
 def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
@@ -213,7 +229,7 @@ def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
         before = seen.graph.already_blocked
         url = one.reference.url
         was_open = one.agent == "Googlebot" and before is not None and url not in before
-        return was_open and not (is_a_view(path := request_path(url)) or is_private(path))
+        return was_open and not looks_unwanted(request_path(url))
 
     linked = sum(reference.kind == LINK for reference in seen.references)
     for same, verdict, pages in _causes(seen, [LINK], is_new):
@@ -223,7 +239,7 @@ def _blocked_links(seen: JudgedGraph) -> Iterator[Diagnostic]:
         why = ""
         severity: Severity | None = None
         if is_new(same[0]):
-            why = " That is new: the live file has no such block."
+            why = " That is new: the live file had no such block when the site was read."
             severity = "error" if is_large else "warning"
         elif is_large:
             why = f" That is {len(same) / linked:.0%} of the pages that the site links to."
