@@ -97,7 +97,8 @@ def audit(
     fixed = _fix(file, audited, fixes, ignored) if fixes else None
     if fixed:
         problems += [Problem("warning", "proof-failed", why) for why in fixed.repair.refusals]
-        audited = audited if fixed.is_dry_run else fixed.repair.audited
+        audited = audited if fixed.is_dry_run else audited.edited(fixed.repair.robots)
+        audited.most_listed = options.most_listed
     findings = with_sound_fixes(
         audited, findings_in(audited, ignored, steps=options.steps), ignored
     )

@@ -164,6 +164,7 @@ def _words_that_are_names(catalogue: Catalogue, part: str) -> list[str]:
     return words if words and are_names and not catalogue.entry(part) else [part]
 
 
+@lru_cache(maxsize=4096)
 def near_miss(catalogue: Catalogue, token: str) -> str | None:
     """The catalogue token that this unknown one is probably a slip for.
 

@@ -35,13 +35,10 @@ class AuditedFile:
         site: Site | None = None,
         meant: MeantBlocks = NOTHING_MEANT,
         crawlers: Sequence[Crawler] = (),
-        most_listed: int = FEW_LISTED,
     ) -> None:
-        """`crawlers` are those for which the site's pages are judged, if not Googlebot.
-
-        `most_listed` is how many of the URLs that each line blocks are kept.
-        """
-        self.most_listed = most_listed
+        """`crawlers` are those for which the site's pages are judged, if not Googlebot."""
+        self.most_listed = FEW_LISTED
+        """How many of the URLs that each line blocks are kept."""
         self.robots = robots
         self.catalogue = robots.catalogue
         self.site = site or Site()
@@ -53,7 +50,7 @@ class AuditedFile:
 
     def edited(self, robots: Robots) -> "AuditedFile":
         """Another file for the same site."""
-        return AuditedFile(robots, self.site, self.meant, self.crawlers, self.most_listed)
+        return AuditedFile(robots, self.site, self.meant, self.crawlers)
 
     def without_evidence(self) -> "AuditedFile":
         if not (self.site.urls.counts or self.site.graphs):

@@ -25,7 +25,7 @@ class Corrected(NamedTuple):
 def corrected(audited: AuditedFile, causes: Causes, ignored: Sequence[str]) -> Corrected | None:
     ids = list({id: None for cause in causes.faults for id in _fixes_for(audited, cause)})
     try:
-        repaired = repair(audited, ids, ignored, is_cautious=True) if ids else None
+        repaired = repair(audited, ids, ignored, for_a_report=True) if ids else None
     except (ProofError, UndecidedError):
         return None
     if not (repaired and repaired.applied):

@@ -20,7 +20,7 @@ from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.robots import Robots
-from maycrawl.site.urls import GIVEN
+from maycrawl.site.urls import GIVEN, UrlBatch
 from maycrawl.wording import line_list
 
 _MOST_ROUNDS = 12
@@ -48,16 +48,17 @@ def repair(
     ignore: Collection[str] = (),
     *,
     safe: bool = False,
-    is_cautious: bool = False,
+    for_a_report: bool = False,
 ) -> Repair:
     """The fixes with these ids, and if `safe` all that no crawler notices, until none is left.
 
-    A fix may bring in a lesser fault than it mends. If `is_cautious`, that must block nothing.
+    A fix may bring in a lesser fault than it mends. `for_a_report`, which nobody previews,
+    that fault must block nothing, and the effect leaves the counting of URLs to the report.
     """
     for id in ids:
         if not CHECKS[id].fix:
             raise InputError(f"{id} has no automatic fix. {CHECKS[id].whole_remedy}")
-    repairer = _Repairer(audited, ids, ignore, is_cautious)
+    repairer = _Repairer(audited, ids, ignore, for_a_report)
     for _ in range(_MOST_ROUNDS):
         start = repairer.audited
         for id in [*ids, *(check.id for check in CHECKS.values() if check.fix and safe)]:
@@ -67,14 +68,14 @@ def repair(
     else:
         raise ProofError("The fixes do not settle, so nothing was written.")
     refusals = list(dict.fromkeys(why for id in ids for why in repairer.refusals[id]))
-    if refusals and not (repairer.applied or is_cautious):
+    if refusals and not (repairer.applied or for_a_report):
         raise ProofError(f"{refusals[0]} Nothing was written.")
     for id in (id for id in ids if not repairer.refusals[id]):
         for left in findings_in(start, ignore, id):
             where = f" on {line_list(left.lines)}" if left.lines else ""
             refusals.append(f"No fix for {_name_of(id)} is safe to make{where}. {left.remedy}")
-    urls = audited.site.urls.only(GIVEN) if audited.site.urls.sources & GIVEN else None
-    effect = diff(audited.robots, start.robots, real_urls=urls)
+    urls, shows_urls = audited.site.urls, audited.site.urls.sources & GIVEN and not for_a_report
+    effect = diff(audited.robots, start.robots, real_urls=urls.only(GIVEN) if shows_urls else None)
     raised = brought_in(audited, start, ignore) if ids and repairer.applied else []
     return Repair(start, list(repairer.applied), effect, refusals, raised)
 
@@ -84,6 +85,7 @@ def with_sound_fixes(
 ) -> list[Finding]:
     """A finding keeps its `fix` only if at least a part of that would be made."""
     repairer = _Repairer(audited, [finding.id for finding in findings], ignore)
+    repairer.shown = {(finding.id, finding.severity) for finding in findings}
     return [
         replace(finding, fix=None) if finding.fix and not repairer.could_mend(finding) else finding
         for finding in findings
@@ -108,14 +110,15 @@ class _Repairer:
         audited: AuditedFile,
         asked: Collection[str],
         ignore: Collection[str],
-        is_cautious: bool = False,
+        for_a_report: bool = False,
     ) -> None:
         self.audited = audited
         self.asked = asked
         self.ignore = ignore
-        self.is_cautious = is_cautious
+        self.for_a_report = for_a_report
         self.applied: dict[str, None] = {}
         self.refusals: dict[str, list[str]] = {}
+        self.shown: Collection[tuple[str, Severity | None]] = ()
         self._original = audited
 
     def mend(self, id: str) -> None:
@@ -175,32 +178,44 @@ class _Repairer:
             return None
         for (fault, severity), message in self._faults_of(new).items():
             is_lesser = finding.severity == "error" and severity == "warning"
-            is_bearable = is_lesser and not (self.is_cautious and heading_of(fault).is_a_block)
-            if not (is_bearable or (fault, severity) in self._known):
+            is_bearable = is_lesser and not (self.for_a_report and heading_of(fault).is_a_block)
+            if not (is_bearable or self._is_known((fault, severity))):
                 return (
                     f"{the_fix} would bring in a fault. {message} If that is meant, edit by hand."
                 )
         return None
 
     def _faults_of(self, new: Robots) -> _Faults:
-        """The site's URLs, which may be millions, count only if one of them is newly blocked."""
-        edited = self.audited.edited(new)
-        return self._serious(edited if self._blocks_a_url(new) else edited.without_evidence())
+        """The site's URLs may be millions, and a few newly blocked ones show the same faults."""
+        audited, blocked = self.audited, list(self._newly_blocked(new))
+        if not blocked:
+            return self._serious(audited.edited(new).without_evidence())
+        site = audited.site._replace(urls=audited.site.urls._replace(with_repeats=lambda: blocked))
+        return self._serious(AuditedFile(new, site, audited.meant, audited.crawlers))
 
-    def _blocks_a_url(self, new: Robots) -> bool:
+    def _newly_blocked(self, new: Robots) -> Iterator[UrlBatch]:
+        """From each batch, one for each mix of marks."""
         old = self.audited.robots
         pairs = [(old.policy(token), new.policy(token)) for token in ("Googlebot", "Bingbot")]
         pairs = [pair for pair in dict.fromkeys(pairs) if not same_rules(*pair)]
-        return any(
-            before.allows(batch.paths[position])
-            for batch in (self.audited.site.urls.batches() if pairs else ())
-            for before, after in pairs
-            for position in flipped_among(batch.paths, before, after)
-        )
+        for batch in self.audited.site.urls.batches() if pairs else ():
+            flipped = (
+                (before, n)
+                for before, after in pairs
+                for n in flipped_among(batch.paths, before, after)
+            )
+            lost = {batch.marks[n]: n for before, n in flipped if before.allows(batch.paths[n])}
+            if lost:
+                yield batch.pick(sorted(lost.values()))
+
+    def _is_known(self, fault: tuple[str, Severity | None]) -> bool:
+        """Looking at the first file again takes time, and its findings are often at hand."""
+        return fault in self.shown or fault in self._known
 
     @cached_property
     def _known(self) -> _Faults:
-        return self._serious(self._original.without_evidence()) | self._serious(self._original)
+        files = dict.fromkeys([self._original.without_evidence(), self._original])
+        return {fault: words for one in files for fault, words in self._serious(one).items()}
 
     def _serious(self, audited: AuditedFile) -> _Faults:
         """One that a worse finding hides counts too, so that none seems new."""
