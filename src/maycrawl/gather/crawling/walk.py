@@ -105,7 +105,7 @@ class Walk:
         self._frontier = Frontier()
         self._reach = Reach.PUBLIC
         self._urgent: deque[_Errand] = deque()
-        self._probes: deque[_Errand] = deque()
+        self._probes: deque[tuple[str, Reach]] = deque()
         self._asked: set[str] = set()
         self._offered: set[str] = set()
         self._unfollowed: dict[str, None] = {}
@@ -174,8 +174,9 @@ class Walk:
             self._counts[PAGE] += 1
             return self._errand(PAGE, self.graph.origin + due.path, self._reach, due)
         while self._probes:
-            if self._has_room(PROBE, (probe := self._probes.popleft()).url):
-                return probe
+            url, reach = self._probes.popleft()
+            if self._has_room(PROBE, url):
+                return self._errand(PROBE, url, reach)
         return None
 
     def _has_room(self, task: str, url: str) -> bool:
@@ -209,7 +210,7 @@ class Walk:
             return
         self._asked.add(url)
         if not is_urgent:
-            self._probes.append(self._errand(task, url, reach))
+            self._probes.append((url, reach))
         elif self._has_room(task, url):
             self._urgent.append(self._errand(task, url, reach))
 
