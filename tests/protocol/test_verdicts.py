@@ -176,4 +176,4 @@ def test_threads_share_a_policy_while_it_warms_up():
 def test_importing_loads_no_cli_http_or_web_library():
     code = "import sys, maycrawl; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"click", "httpx2", "starlette", "lxml", "ada_url", "asyncio"} & set(loaded)
+    assert not {"click", "httpx2", "starlette", "pyexpat", "ada_url", "asyncio"} & set(loaded)

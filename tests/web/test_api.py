@@ -153,6 +153,8 @@ def test_every_route_answers_as_its_schema_says(serve, new_site, cli, tmp_path):
         "allow": draft | {"proposals": [{"allow": "Allow: /a.png", "url": "/a.png", "agent": "*"}]},
         "history/diff": {"site": site.url, "old": 1, "new": 1},
         "watched": {},
+        "load/address": {"url": site.url},
+        "load/given": {"url": site.url, "robots": {"base64": ""}},
         "stop": {"job": "ended"},
         "crawl": {"url": site.url},
         "inspect": grid | {"private": True},

@@ -4,8 +4,6 @@ import os
 import textwrap
 from collections.abc import Sequence
 
-import click
-
 from maycrawl.reports.escaping import printable
 
 _STYLES = {
@@ -32,6 +30,8 @@ def _terminal_width() -> int:
 def _styled(text: str, style: str | None) -> str:
     if style is None or os.environ.get("NO_COLOR"):
         return text
+    import click  # the page in a browser lays out reports without it
+
     colour, bold = _STYLES[style]
     return click.style(text, fg=colour, bold=bold)
 

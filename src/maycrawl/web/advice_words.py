@@ -40,3 +40,22 @@ PAGE_WORDS = {
     Advice.EXPECT_NOINDEX: "On a site that is meant to be closed, leave it as it is.",
     Advice.LIST_CRAWLERS: "The AI access view lists them.",
 }
+
+_NEED_THE_PROGRAM = (
+    Advice.RENDER,
+    Advice.FETCH_BLOCKED,
+    Advice.MORE_PAGES,
+    Advice.CRAWL,
+    Advice.CRAWL_DRAFT,
+    Advice.INSPECT,
+    Advice.INSPECT_AS_CRAWLERS,
+    Advice.WANT_GONE,
+)
+BROWSER_WORDS = {
+    **PAGE_WORDS,
+    **{one: f"That needs the installed program: {one.value}" for one in _NEED_THE_PROGRAM},
+    Advice.LOOK_AT_SITE: 'Open a saved crawl under "Your site", from `maycrawl crawl --save`.',
+    Advice.GIVE_EVIDENCE: "Give it clicks or a sitemap under Test, or open a saved crawl.",
+    Advice.DRAFT: "A new crawl brings that file.",
+}
+"""Where the page runs with no server."""

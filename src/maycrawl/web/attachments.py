@@ -8,11 +8,12 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from starlette.datastructures import UploadFile
+if TYPE_CHECKING:
+    from starlette.datastructures import UploadFile
 
-Parts = Sequence[tuple[str, UploadFile]]
+Parts = Sequence[tuple[str, "UploadFile"]]
 """Each with the name of its form field."""
 
 
@@ -24,10 +25,10 @@ class Attachments(NamedTuple):
     def of(self, field: str) -> list[str]:
         return self.paths.get(field, [])
 
-    def without_folder(self, reply: str) -> str:
+    def without_folder(self, reply: bytes) -> bytes:
         """In a reply's JSON, a file is named as its sender does."""
         folder, slash = (re.escape(json.dumps(text)[1:-1]) for text in (self.folder, os.sep))
-        return re.sub(rf"{folder}{slash}\d+{slash}", "", reply) if self.folder else reply
+        return re.sub(rf"{folder}{slash}\d+{slash}".encode(), b"", reply) if self.folder else reply
 
 
 @contextmanager

@@ -2,9 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator
 from threading import Event
-from typing import get_type_hints
 
 from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import UploadFile
@@ -12,24 +11,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
-from maycrawl import advice, masking
-from maycrawl.abandonment import AbandonedError, abandoned, stop_if_abandoned
-from maycrawl.app.project import Project
-from maycrawl.errors import FetchError, InputError, InternalError, MaycrawlError
-from maycrawl.gather.host import Host
-from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.abandonment import abandoned
+from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import too_large
-from maycrawl.judge.expectations.model import Config
-from maycrawl.reports.data import to_json
 from maycrawl.web import attachments, progress
-from maycrawl.web.advice_words import PAGE_WORDS
-from maycrawl.web.guard import refusal, refusal_json
+from maycrawl.web.answering import answer, refusal, types_of
+from maycrawl.web.guard import as_response
 from maycrawl.web.replies import Download
-from maycrawl.web.requests import parse_request
 from maycrawl.web.settings import MOST_FILES, REQUEST_LIMIT, Settings
-
-Handler = Callable[..., Mapping[str, object] | Download]
-"""Takes a `request`, of the type that it names, and any of `project`, `settings` and `files`."""
 
 _JSON_LINES = "application/x-ndjson"
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -37,16 +26,13 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 class _RefusedError(Exception):
     def __init__(self, status: int, error: InputError) -> None:
-        self.response = refusal(status, error)
+        self.response = as_response(refusal(status, error))
 
 
 class Endpoint:
-    def __init__(
-        self, handler: Handler, settings: Settings, limiter: CapacityLimiter, hides_parameters: bool
-    ) -> None:
-        self.hides_parameters = hides_parameters
-        self.handler = handler
-        self.takes = get_type_hints(handler)
+    def __init__(self, route: str, settings: Settings, limiter: CapacityLimiter) -> None:
+        self.route = route
+        self.takes = types_of(route)
         self.settings = settings
         self.limiter = limiter
 
@@ -103,35 +89,8 @@ class Endpoint:
         return asked.encode() if isinstance(asked, str) else b"", parts
 
     def _answer(self, body: bytes, parts: attachments.Parts) -> Response:
-        # Each request has its own fetcher, so that one user's password serves no other.
-        with Fetcher(self.settings.fetching) as fetcher, attachments.saved(parts) as files:
-            masking.in_force.set(masking.Mask(fetcher.credentials.secrets, self.hides_parameters))
-            advice.wording.set(PAGE_WORDS)
-            host = Host(fetcher, opens_files=False)
-            project = Project(host, Config(crawlers=self.settings.crawlers))
-            given = {"project": project, "settings": self.settings, "files": files}
-            try:
-                stop_if_abandoned()
-                asked = parse_request(body, self.takes["request"])
-                if login := getattr(asked, "login", ""):
-                    fetcher.credentials.keep_login(login)
-                result = self.handler(asked, **{k: v for k, v in given.items() if k in self.takes})
-                status = 200
-            except AbandonedError:
-                return Response("null", 400)
-            except MaycrawlError as error:
-                result, status = refusal_json(error), _status_of(error)
-            except Exception as fault:
-                result, status = refusal_json(InternalError.of(fault)), 500
-        if isinstance(result, Download):
-            attachment = {"content-disposition": f'attachment; filename="{result.name}"'}
-            return Response(result.content, 200, attachment, "application/octet-stream")
-        reply = files.without_folder(to_json(result, one_line=True))
-        return Response(reply, status, media_type="application/json")
-
-
-def _status_of(error: MaycrawlError) -> int:
-    return 400 if isinstance(error, InputError) else 502 if isinstance(error, FetchError) else 422
+        with attachments.saved(parts) as files:
+            return as_response(answer(self.route, body, files, self.settings))
 
 
 async def _reports(
@@ -145,5 +104,5 @@ async def _reports(
             ).encode()
             + b"\n"
         )
-    answer = work.result()
-    yield b'{"status": %d, "reply": %s}\n' % (answer.status_code, answer.body)
+    done = work.result()
+    yield b'{"status": %d, "reply": %s}\n' % (done.status_code, done.body)

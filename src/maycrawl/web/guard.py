@@ -9,10 +9,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from maycrawl.errors import InputError, MaycrawlError
-from maycrawl.outcome import Problem
-from maycrawl.reports.data import document, to_json
-from maycrawl.web.replies import RefusalReply
+from maycrawl.errors import InputError
+from maycrawl.web.answering import Reply, refusal
 from maycrawl.wording import shorten
 
 _HEADERS = {
@@ -27,13 +25,11 @@ _HEADERS = {
 _USUAL_PORTS = {"http": 80, "https": 443}
 
 
-def refusal_json(error: MaycrawlError) -> RefusalReply:
-    return {**document([Problem.of(error)]), "error": str(error)}
-
-
-def refusal(status: int, error: MaycrawlError) -> Response:
-    body = to_json(refusal_json(error), one_line=True)
-    return Response(body, status, media_type="application/json")
+def as_response(reply: Reply) -> Response:
+    if reply.filename:
+        attachment = {"content-disposition": f'attachment; filename="{reply.filename}"'}
+        return Response(reply.content, 200, attachment, "application/octet-stream")
+    return Response(reply.content, reply.status, media_type="application/json")
 
 
 def is_loopback(host: str) -> bool:
@@ -96,7 +92,7 @@ class Guard:
 
         is_http = scope["type"] == "http"
         cause = self._objection(Headers(scope=scope), scope["method"]) if is_http else None
-        app = refusal(403, InputError(cause)) if cause else self.app
+        app = as_response(refusal(403, InputError(cause))) if cause else self.app
         await app(scope, receive, send_with_headers)
 
 

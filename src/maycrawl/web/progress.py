@@ -3,17 +3,20 @@
 import secrets
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 from maycrawl.abandonment import stop_if_abandoned
 
 
+@dataclass(eq=False)
 class JobProgress:
-    words = ""
+    on_report: Callable[[str, float | None], None] = lambda words, fraction: None
+    words: str = ""
     fraction: float | None = None
     job: str | None = None
     """Set once the work can be stopped and keep its results. Only its client learns it."""
-    must_stop = False
+    must_stop: bool = False
 
 
 _stoppable: WeakValueDictionary[str, JobProgress] = WeakValueDictionary()
@@ -24,6 +27,7 @@ def report(words: str, fraction: float | None = None) -> None:
     stop_if_abandoned()
     if progress := current.get(None):
         progress.words, progress.fraction = words, fraction
+        progress.on_report(words, fraction)
 
 
 def reporter(words: str) -> Callable[[float], None]:

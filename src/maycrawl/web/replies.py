@@ -65,6 +65,11 @@ class LoadedReply(DocumentJson, SourceJson):
     live: ServedJson | None
 
 
+class AddressReply(DocumentJson):
+    url: str
+    """Of the robots.txt that governs the address."""
+
+
 class ExampleJson(SourceJson):
     urls: list[str]
 
@@ -82,6 +87,7 @@ class StartReply(DocumentJson):
     kinds: dict[str, list[str]]
     presets: list[str]
     is_shared: bool
+    is_in_browser: bool
     may_crawl: bool
     has_history: bool
     limits: LimitsJson

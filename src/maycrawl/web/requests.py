@@ -11,7 +11,6 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from maycrawl.app.crawl import DEFAULT_PAGES
 from maycrawl.app.project import Project
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.lookup import expand
@@ -129,6 +128,16 @@ class AddressRequest(Struct):
     """A URL with a name and password, which go to its origin alone."""
 
 
+class GivenRequest(Struct):
+    """A site's file that the browser has read itself, or that the user has pasted."""
+
+    url: Filled
+    robots: FileGiven
+    is_pasted: bool = False
+    final_url: str = ""
+    content_type: str = ""
+
+
 class DraftRequest(Struct, kw_only=True):
     robots: FileGiven
     label: str = "robots.txt"
@@ -238,7 +247,7 @@ class PageRequest(AddressRequest):
 
 
 class CrawlRequest(PageRequest):
-    max_pages: Annotated[int, Meta(ge=1, le=MOST_PAGES)] = DEFAULT_PAGES
+    max_pages: Annotated[int, Meta(ge=1, le=MOST_PAGES)] | None = None
     fetch_blocked: bool = False
 
 

@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     """Others can reach the server."""
     may_crawl: bool = True
     """Also whether it may run pages in a browser."""
+    is_in_browser: bool = False
     crawlers: tuple[Entry, ...] = ()
     """The user's own, from maycrawl.toml."""
 

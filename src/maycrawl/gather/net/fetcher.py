@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from maycrawl.abandonment import stop_if_abandoned
-from maycrawl.errors import FetchError, InputError
+from maycrawl.errors import FetchError, InputError, LocalFetchError
 from maycrawl.gather.net.credentials import Credentials
 from maycrawl.gather.net.messages import FetchSettings, Request
+from maycrawl.protocol.urls import without_password
 from maycrawl.site.served import Served
+from maycrawl.wording import shorten
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -60,7 +62,7 @@ class Fetcher:
 
     def submit(self, request: Request) -> "Future[Served]":
         stop_if_abandoned()
-        return self.prepare().submit(request)
+        return self.prepare().submit(request) if self.settings.has_network else _unsent(request)
 
     def get(self, request: Request) -> Served:
         """Follows redirects, under one deadline. Raises FetchError if there is no response."""
@@ -84,3 +86,15 @@ class Fetcher:
 def answer_of(future: "Future[Served]") -> Answer:
     error = future.exception()
     return error if isinstance(error, FetchError) else future.result()
+
+
+def _unsent(request: Request) -> "Future[Served]":
+    from concurrent.futures import Future
+
+    future = Future[Served]()
+    message = (
+        f"A page in a browser may not fetch {shorten(without_password(request.url))}. Save it and "
+        "upload it here, or give its address to the installed program."
+    )
+    future.set_exception(LocalFetchError(message))
+    return future

@@ -19,6 +19,7 @@ class FetchSettings(NamedTuple):
     reach: Reach = Reach.ANY
     """No request gets further than this."""
     uses_proxy: bool = True
+    has_network: bool = True
     at_once: int = 64
     """More requests wait their turn, and their deadline starts only then."""
     resolver: Callable[[str, int], list[str]] = system_resolver

@@ -5,16 +5,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import webencodings
-from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from maycrawl.gather.readers.css import links_in_css
 from maycrawl.gather.readers.html_limits import refuse_costly
 from maycrawl.gather.readers.links import absolute, resolved
 from maycrawl.protocol.page_rules import USAGE_FIELDS, PageRule, from_meta
 from maycrawl.site.graph import CANONICAL, HREFLANG, LINK, LISTED_IMAGE, REFRESH, STYLESHEET, Link
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _TELLING = (
     "link, script, meta, style, img, image, use, source, video, audio, iframe, frame, input, "
@@ -136,35 +138,37 @@ def _up_to_last_tag(html: bytes) -> bytes:
     return html[: tag.end()] if tag else html
 
 
-def _parsed(html: bytes, label: str, charset: str | None) -> LexborHTMLParser:
+def _parsed(html: bytes, label: str, charset: str | None) -> "LexborHTMLParser":
     refuse_costly(html, label)
     declared = charset and webencodings.lookup(charset)
+    from selectolax.lexbor import LexborHTMLParser  # judging a saved crawl needs no parser
+
     return LexborHTMLParser(
         webencodings.decode(html, declared)[0] if declared else html, encoding=True
     )
 
 
-def _attributes_of(node: LexborNode) -> _Attributes:
+def _attributes_of(node: "LexborNode") -> _Attributes:
     return defaultdict(str, {name: text or "" for name, text in node.attributes.items()})
 
 
-def _base_of(tree: LexborHTMLParser, url: str) -> str:
+def _base_of(tree: "LexborHTMLParser", url: str) -> str:
     tag = tree.css_first("base[href]")
     return (tag and absolute(tag.attributes["href"] or "", url)) or url
 
 
-def _is_unfollowed(anchor: LexborNode, attributes: Mapping[str, str | None]) -> bool:
+def _is_unfollowed(anchor: "LexborNode", attributes: Mapping[str, str | None]) -> bool:
     if "nofollow" in (attributes.get("rel") or "").lower():
         return True
     return not _ACTING_ATTRIBUTES.isdisjoint(attributes) or bool(_ACTING_TEXT(anchor.text()))
 
 
-def _is_bare(tree: LexborHTMLParser, words: str) -> bool:
+def _is_bare(tree: "LexborHTMLParser", words: str) -> bool:
     is_short = len(words.split()) <= _MOST_WORDS_OF_A_SHELL and len(words.strip()) < 80
     return is_short and tree.css_first("h1, p, article, body img, body video, body iframe") is None
 
 
-def _links_of(node: LexborNode, has: _Attributes, label: str) -> Iterator[Link]:
+def _links_of(node: "LexborNode", has: _Attributes, label: str) -> Iterator[Link]:
     tag = node.tag or ""
     if tag in ("img", "iframe") and {has["width"], has["height"]} <= {"0", "1"}:
         return  # it counts visits, and shows nothing

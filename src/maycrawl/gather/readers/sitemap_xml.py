@@ -1,10 +1,12 @@
 """The entries of one sitemap: XML, a feed, or plain text. Streams, and expands no entity."""
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
-
-from lxml import etree
+from xml.parsers import expat
 
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE
@@ -22,10 +24,12 @@ _ENTRY_TAGS = {
     "feed": ("entry", "link"),
 }
 _EXTRAS = {
-    "{*}image/{*}loc": LISTED_IMAGE,
-    "{*}video/{*}thumbnail_loc": LISTED_IMAGE,
-    "{*}video/{*}content_loc": "media",
+    ("image", "loc"): LISTED_IMAGE,
+    ("video", "thumbnail_loc"): LISTED_IMAGE,
+    ("video", "content_loc"): "media",
 }
+_ANY_ENTRY = {entry for entry, _ in _ENTRY_TAGS.values()}
+_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*?encoding\s*=\s*[\"']([\w.-]+)").match
 
 
 class SitemapEntry(NamedTuple):
@@ -52,83 +56,118 @@ def entries(stream: Stream, with_extras: bool = False) -> Iterator[SitemapEntry]
     # Templates often put blank lines before the declaration, which XML forbids.
     padding = re.match(rb"(?:\xef\xbb\xbf|[ \t\r\n])*+(?=<[^\0])|", start)
     skipped = stream.data.read(padding.end() if padding else 0).count(b"\n")
+    declared = _DECLARED_ENCODING(start, padding.end() if padding else 0)
+    reader = _XmlReader(stream.label, skipped, with_extras)
     try:
-        yield from _xml_entries(stream, skipped, with_extras)
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
-        place = f"{stream.label}, line {(error.lineno or 1) + skipped}"
+        yield from reader.entries(_pieces(stream, declared[1].decode() if declared else "utf-8"))
+    except expat.ExpatError as error:
+        place = f"{stream.label}, line {error.lineno + skipped}"
+        cause = expat.ErrorString(error.code).removeprefix("not well-formed (").rstrip(")")
         raise InputError(f"{place}: not well-formed XML ({cause}).") from None
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f"{stream.label} is not in the encoding that it declares ({error})."
+        ) from None
 
 
-class _Feed:
-    """What the parser reads from. All that lies between two entries is held in memory."""
-
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream
-        self.since_entry = 0
-
-    def read(self, size: int) -> bytes:
-        data = self.stream.read(size)
-        self.since_entry += len(data)
-        if self.since_entry > GAP_LIMIT:
-            raise InputError(
-                f"{self.stream.label} goes on for more than the limit of "
-                f"{GAP_LIMIT // MEGABYTE} MiB without listing a URL."
-            )
-        return data
+def _pieces(stream: Stream, encoding: str) -> Iterator[bytes | str]:
+    """The parser knows UTF-8 and UTF-16, and names the line of a wrong byte."""
+    pieces = iter(partial(stream.read, _CHUNK), b"")
+    is_unicode = codecs.lookup(encoding).name.startswith("utf")
+    return pieces if is_unicode else codecs.iterdecode(pieces, encoding)
 
 
-def _xml_entries(stream: Stream, lines_before: int, with_extras: bool) -> Iterator[SitemapEntry]:
-    wanted, feed = ["{*}" + entry for entry, _ in _ENTRY_TAGS.values()], _Feed(stream)
-    events = etree.iterparse(
-        feed, tag=wanted, resolve_entities=False, no_network=True, remove_comments=True
-    )
-    entry_tag = address_tag = kind = ""
-    for _, element in events:
-        if not kind:
-            kind, entry_tag, address_tag = _kind_of(stream, element.getroottree().getroot())
-        if element.tag != entry_tag:
-            if element.getparent().getparent() is None:
-                name = element.tag.rpartition("}")[2]
+class _XmlReader:
+    """Tags come as `namespace name`. Only the entry that is being read is held in memory."""
+
+    def __init__(self, label: str, lines_before: int, with_extras: bool) -> None:
+        self._label, self._lines_before, self._with_extras = label, lines_before, with_extras
+        self._parser = parser = expat.ParserCreate(namespace_separator=" ")
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start_root
+        parser.DefaultHandler = self._other  # with this, expat expands no entity
+        self._text: list[str] = []
+        parser.CharacterDataHandler = self._text.append
+        self._kind = self._entry_tag = self._address_tag = ""
+        self._open: list[str] = []
+        self._entry_depth = self._line = 0
+        self._url: str | None = None
+        self._is_in_address = False
+        self._extras: list[Link] = []
+        self._found: list[SitemapEntry] = []
+
+    def entries(self, pieces: Iterator[bytes | str]) -> Iterator[SitemapEntry]:
+        since_entry = 0
+        for piece in chain(pieces, [b""]):
+            try:
+                self._parser.Parse(piece, not piece)
+            finally:  # those before a fault still count
+                yield from self._found
+            since_entry = 0 if self._found else since_entry + len(piece)
+            self._found.clear()
+            if since_entry > GAP_LIMIT:
                 raise InputError(
-                    f"{stream.label}, line {element.sourceline}: <{name}> does not belong here."
+                    f"{self._label} goes on for more than the limit of "
+                    f"{GAP_LIMIT // MEGABYTE} MiB without listing a URL."
                 )
-            continue
-        for address in element:
-            if address.tag == address_tag and (kind != "feed" or _is_page_link(address)):
-                text = address.get("href") if kind == "feed" else address.text
-                # A child of <loc> is an unexpanded entity, so the URL is unknown.
-                url = text.strip() if text and not len(address) else ""
-                extras = list(_extras(element)) if with_extras else ()
-                yield SitemapEntry(
-                    address.sourceline + lines_before, url, kind == "sitemapindex", extras
-                )
-                break
+
+    def _start_root(self, tag: str, attributes: dict[str, str]) -> None:
+        namespace, space, self._kind = tag.rpartition(" ")
+        if self._kind not in _ENTRY_TAGS:
+            raise InputError(f"{self._label} is not a sitemap: its root is <{self._kind}>.")
+        entry, address = _ENTRY_TAGS[self._kind]
+        self._entry_tag, self._address_tag = namespace + space + entry, namespace + space + address
+        self._open.append(tag)
+        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._open.append(tag)
+        self._text.clear()
+        depth = len(self._open)
+        if not self._entry_depth:
+            self._start_outside(tag, depth)
+        elif self._is_in_address:
+            self._url, self._is_in_address = "", False
+        elif depth == self._entry_depth + 1:
+            if tag == self._address_tag and self._url is None:
+                self._start_address(attributes)
+            elif self._with_extras and "hreflang" in attributes and _name(tag) == "link":
+                self._extras.append((attributes.get("href", ""), HREFLANG))
+
+    def _start_outside(self, tag: str, depth: int) -> None:
+        self._line = self._parser.CurrentLineNumber + self._lines_before
+        if tag == self._entry_tag:
+            self._entry_depth, self._url, self._extras = depth, None, []
+        elif depth == 2 and _name(tag) in _ANY_ENTRY:
+            place = f"{self._label}, line {self._line}"
+            raise InputError(f"{place}: <{_name(tag)}> does not belong here.")
+
+    def _start_address(self, attributes: dict[str, str]) -> None:
+        if self._kind != "feed":
+            self._is_in_address = True
+        elif attributes.get("rel", "alternate") == "alternate":
+            self._url = attributes.get("href", "").strip()
         else:
-            yield SitemapEntry(element.sourceline + lines_before, "", kind == "sitemapindex")
-        if feed.since_entry:  # once for each piece that is read, drop what came before
-            feed.since_entry = 0
-            for done in (element, *element.iterancestors()):
-                if (parent := done.getparent()) is not None:
-                    del parent[: parent.index(done)]
-    _kind_of(stream, events.root)
+            return
+        self._line = self._parser.CurrentLineNumber + self._lines_before
+
+    def _end(self, tag: str) -> None:
+        depth = len(self._open)
+        self._open.pop()
+        if self._is_in_address:
+            self._url, self._is_in_address = "".join(self._text).strip(), False
+        elif depth == self._entry_depth:
+            is_index, self._entry_depth = self._kind == "sitemapindex", 0
+            self._found.append(SitemapEntry(self._line, self._url or "", is_index, self._extras))
+        elif self._with_extras and self._entry_depth and depth == self._entry_depth + 2:
+            kind = _EXTRAS.get((_name(self._open[-1]), _name(tag)))
+            self._extras += [("".join(self._text), kind)] if kind else []
+
+    def _other(self, markup: str) -> None:
+        """With an entity in it, the address is unknown."""
+        if self._is_in_address and markup.startswith("&"):
+            self._url, self._is_in_address = "", False
 
 
-def _extras(entry: etree._Element) -> Iterator[Link]:
-    for path, kind in _EXTRAS.items():
-        yield from ((found.text or "", kind) for found in entry.iterfind(path))
-    for link in entry.iterfind("{*}link[@hreflang]"):
-        yield link.get("href", ""), HREFLANG
-
-
-def _kind_of(stream: Stream, root: etree._Element) -> tuple[str, str, str]:
-    """The root's name, and the tags of an entry and of its address."""
-    namespace, brace, name = root.tag.rpartition("}")
-    if name not in _ENTRY_TAGS:
-        raise InputError(f"{stream.label} is not a sitemap: its root is <{name}>.")
-    entry, address = _ENTRY_TAGS[name]
-    return name, namespace + brace + entry, namespace + brace + address
-
-
-def _is_page_link(link: etree._Element) -> bool:
-    return link.get("rel", "alternate") == "alternate"
+def _name(tag: str) -> str:
+    return tag.rpartition(" ")[2]

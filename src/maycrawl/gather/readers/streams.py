@@ -13,8 +13,6 @@ from functools import partial
 from itertools import chain, islice, repeat
 from typing import IO, NamedTuple, cast
 
-import chardet
-
 from maycrawl.advice import Advice
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE, label_of, open_binary, too_large
@@ -89,6 +87,8 @@ def open_file(source: str) -> Iterator[Stream]:
 
 def encoding_of(stream: Stream) -> str:
     start = stream.peek(_DETECTION_WINDOW + 1)
+    import chardet  # it is large, and most files are UTF-8
+
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(start, encoding_era=era, max_bytes=_DETECTION_WINDOW)["encoding"]
     if found is None:

@@ -2,7 +2,9 @@
 
 import json
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook
@@ -22,11 +24,11 @@ def _text_of(cell: object) -> str:
     return str(cell)
 
 
-def _write_sheets(folder: Path) -> None:
+def _write_sheets(folder: Path, tell: Callable[[str], object]) -> None:
     with (folder / "book").open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
     for index, name in enumerate(book.sheet_names):
-        print(json.dumps({"sheet": name}), flush=True)
+        tell(json.dumps({"sheet": name}))
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         with (folder / str(index)).open("w", encoding="ascii") as rows:
             for number, row in enumerate(sheet.iter_rows() if sheet.start else (), 1):
@@ -34,11 +36,16 @@ def _write_sheets(folder: Path) -> None:
                     print(json.dumps([number, cells]), file=rows)
 
 
-if __name__ == "__main__":
-    _limit_memory(int(sys.argv[2]))
+def convert(folder: Path, tell: Callable[[str], object]) -> None:
+    """It tells each sheet's name before it reads it, and any error, as lines of JSON."""
     try:
-        _write_sheets(Path(sys.argv[1]))
+        _write_sheets(folder, tell)
     except MemoryError:
         raise
     except BaseException as error:  # a panic in the library's Rust is no Exception
-        print(json.dumps({"error": str(error)}))
+        tell(json.dumps({"error": str(error)}))
+
+
+if __name__ == "__main__":
+    _limit_memory(int(sys.argv[2]))
+    convert(Path(sys.argv[1]), partial(print, flush=True))

@@ -30,13 +30,12 @@ def sheets_of(stream: Stream, unpacked_size: int, stack: ExitStack) -> list[Tabl
     with (folder / "book").open("wb") as copy:
         shutil.copyfileobj(stream.data, copy)
     memory = _MEMORY_AT_LEAST + _MEMORY_FOR_EACH_BYTE * unpacked_size
-    command = [sys.executable, "-P", str(_WORKER), str(folder), str(memory)]
-    run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    told = [json.loads(line) for line in run.stdout.splitlines()]
+    lines, has_ended_well = _converted(folder, memory)
+    told = list(map(json.loads, lines))
     names = [entry["sheet"] for entry in told if "sheet" in entry]
     if told and "error" in told[-1]:
         raise InputError(f"{stream.label} is not a readable workbook: {told[-1]['error']}.")
-    if run.returncode:
+    if not has_ended_well:
         sheet = f" ({names[-1]})" if names else ""
         raise InputError(
             f"{stream.label}{sheet} needs more than {memory // MEGABYTE:,} MiB of memory to read. "
@@ -47,6 +46,18 @@ def sheets_of(stream: Stream, unpacked_size: int, stack: ExitStack) -> list[Tabl
         for number, name in enumerate(names)
     ]
     return [table for table in tables if table.sample]
+
+
+def _converted(folder: Path, memory: int) -> tuple[list[str], bool]:
+    """A browser has no processes. There, this runs in a worker that the page can start again."""
+    if sys.platform == "emscripten":
+        from maycrawl.gather.readers.workbook_worker import convert
+
+        convert(folder, (lines := list[str]()).append)
+        return lines, True
+    command = [sys.executable, "-P", str(_WORKER), str(folder), str(memory)]
+    run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return run.stdout.decode().splitlines(), not run.returncode
 
 
 def _rows(path: Path) -> Iterator[Row]:

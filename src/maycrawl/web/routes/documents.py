@@ -8,8 +8,7 @@ from maycrawl.app.project import Project
 from maycrawl.catalogue.entries import KINDS, PURPOSES
 from maycrawl.edit.presets import PRESETS
 from maycrawl.errors import FetchError, LocalFetchError, PrivateAddressError
-from maycrawl.gather.crawling.look import look_at
-from maycrawl.gather.net.robots_file import fetch_robots, from_served
+from maycrawl.gather.net.robots_file import fetch_robots, from_served, robots_url
 from maycrawl.gather.readers.files import MEGABYTE
 from maycrawl.masking import Mask
 from maycrawl.outcome import Problem
@@ -29,6 +28,9 @@ _EXAMPLE_URLS = ["/", "/products/red-mug", "/shoes?sort=price", "/checkout/pay",
 _NO_ANSWER = (
     "If crawlers get no answer either, they treat every URL as blocked, or go by an old copy."
 )
+_PASTED = (
+    "This file was pasted, so the status and headers with which the site serves it were not seen."
+)
 
 
 def start(request: requests.EmptyRequest, settings: Settings) -> replies.StartReply:
@@ -45,6 +47,7 @@ def start(request: requests.EmptyRequest, settings: Settings) -> replies.StartRe
         "purposes": PURPOSES,
         "kinds": {title: list(purposes) for title, purposes in KINDS.items()},
         "presets": list(PRESETS),
+        "is_in_browser": settings.is_in_browser,
         "is_shared": settings.is_shared,
         "may_crawl": settings.may_crawl,
         "has_history": settings.database is not None,
@@ -57,8 +60,11 @@ def start(request: requests.EmptyRequest, settings: Settings) -> replies.StartRe
 
 
 def fetch_whole(project: Project, url: str) -> RobotsFile:
+    return _kept(fetch_robots(url, project.fetcher, project.catalogue, ROBOTS_LIMIT), project)
+
+
+def _kept(file: RobotsFile, project: Project) -> RobotsFile:
     """Past the page's own limit, only what crawlers read is kept."""
-    file = fetch_robots(url, project.fetcher, project.catalogue, ROBOTS_LIMIT)
     if file.served and file.served.truncated:
         cut = file.served._replace(body=file.robots.body[: SIZE_LIMIT + 1])
         file = from_served(cut, project.catalogue)
@@ -66,6 +72,8 @@ def fetch_whole(project: Project, url: str) -> RobotsFile:
 
 
 def load(request: requests.AddressRequest, project: Project) -> replies.LoadedReply:
+    from maycrawl.gather.crawling.look import look_at  # a browser has no use for its libraries
+
     url = resolve_url(request.url)  # always a URL, so that no request can name a local file
     try:
         file = fetch_whole(project, url)
@@ -76,7 +84,36 @@ def load(request: requests.AddressRequest, project: Project) -> replies.LoadedRe
     is_shared = project.fetcher.settings.reach is Reach.PUBLIC
     graphs = [] if is_shared else look_at(file, project.fetcher)
     seen = text_of(graphs[0], Mask(project.fetcher.credentials.secrets)) if graphs else None
-    return _loaded(file, "/" if without_password(url) == file.label else request_path(url), seen)
+    return _loaded(file, _page_in(url, file), seen)
+
+
+def _page_in(url: str, file: RobotsFile) -> str:
+    return "/" if without_password(url) == file.label else request_path(url)
+
+
+def address(request: requests.AddressRequest) -> replies.AddressReply:
+    return {**document([]), "url": without_password(robots_url(resolve_url(request.url)))}
+
+
+def load_given(request: requests.GivenRequest, project: Project) -> replies.LoadedReply:
+    url, given = without_password(resolve_url(request.url)), request.robots
+    asked, body = robots_url(url), requests.decoded(given.base64)
+    landed = without_password(resolve_url(request.final_url or asked))
+    served = Served(
+        asked,
+        given.status,
+        [("content-type", request.content_type or "text/plain")],
+        body[:ROBOTS_LIMIT],
+        [landed] if landed != asked else [],
+        len(body) > ROBOTS_LIMIT,
+        Reach.PUBLIC,
+    )
+    file = _kept(from_served(served, project.catalogue), project)
+    loaded = _loaded(file, _page_in(url, file), None)
+    if not request.is_pasted:
+        return loaded
+    pasted = Problem("warning", "robots-file", _PASTED)
+    return {**loaded, **document([pasted, *notices(file)]), "live": None}
 
 
 def open_bytes(request: requests.DraftRequest, project: Project) -> replies.OpenedReply:

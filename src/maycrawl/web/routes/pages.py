@@ -95,7 +95,8 @@ def crawl(
 def judge_crawl(
     request: requests.SavedCrawlRequest, project: Project, settings: Settings, files: Attachments
 ) -> replies.CrawlReply:
-    _require_permission(settings)
+    if not settings.is_in_browser:
+        _require_permission(settings)
     if len(paths := files.of("crawl")) != 1:
         raise InputError('Send one saved crawl as the file "crawl".')
     outcome = app_crawl.judge_saved_crawl(
