@@ -358,7 +358,7 @@ def test_a_guess_says_so_and_costs_the_same_in_a_long_file(id, rule):
 
 def test_a_site_block_by_joined_groups_points_to_the_real_cause():
     joined = "User-agent: bingbot\nCrawl-delay: 5\n\nUser-agent: BadBot\nDisallow: /\n"
-    assert "mend groups-joined" in serious(joined)["site-blocked"].message
+    assert "end it, and keep the rule" in serious(joined)["site-blocked"].message
     meant = "User-agent: Slurp\nCrawl-delay: 5\n\nUser-agent: bingbot\nDisallow: /\n"
     assert "groups-joined" not in serious(meant)["site-blocked"].message
 

@@ -106,7 +106,7 @@ def test_entities_are_never_expanded(cli):
         (xml(), "holds no URLs"),
         ("<!doctype html><p>Not found", "HTML page"),
         ("Not found", "holds no URL"),
-        (xml(B).replace("schemas", "}"), "not well-formed"),
+        (xml(B).replace("</url>", "</uri>"), "not well-formed"),
     ],
 )
 def test_what_is_no_sitemap_is_an_error(cli, body, cause):

@@ -182,7 +182,7 @@ def test_it_ends_with_a_corrected_file_that_passes(cli, evidence):
     assert [line.text().split(None, 2)[2].strip() for line in tree.css(".source .bad")] == [
         "Disallow: /blog/"
     ]
-    assert "which leaves number 3" in tree.text()
+    assert "but number 3," in tree.text()
     corrected = cli.write("new.txt", tree.css_first(".listing").text())
     after = cli("audit", corrected, *evidence[1:], "--format", "json").json["findings"]
     assert {one["lines"][0] for one in after if one["severity"] != "info"} == {6}
@@ -254,3 +254,59 @@ def test_pages_that_only_blocked_pages_lead_to(cli, new_site):
     found = cli("audit", draft, "--crawl", "site.crawl", "--sitemap", sitemap, "--format", "json")
     [message] = [one["message"] for one in found.json["findings"] if one["id"] == "pages-cut-off"]
     assert "2 open pages: /first and /second." in message
+
+
+def test_a_page_behind_a_live_block_is_named_once_the_blocked_pages_are_read(cli, new_site):
+    site = new_site(star("Disallow: /archive/"))
+    site.page("/", "<p>", "/archive/")
+    site.page("/archive/", "<p>", "/story", "/archive/endless")
+    site.page("/story")
+    run = cli("crawl", site.url, "--rate", 0, "--fetch-blocked")
+    assert "can no longer find 1 open page: /story" in run.words
+    assert {"/story", "/archive/endless"}.isdisjoint(
+        site.paths
+    ) and "would show a noindex" not in run.words
+
+
+def test_a_stray_click_does_not_open_a_meant_block(cli):
+    robots = cli.write("r.txt", star("Disallow: /staff/", "Disallow: /guide"))
+    urls = cli.write("p.csv", "Page,Clicks\n/,5000\n/staff/,1\n/guide/a,400\n")
+    listing = page(cli, robots, "--urls", urls).css_first(".listing").text()
+    assert listing == star("Disallow: /staff/", "Disallow: /guide", "Allow: /guide/a$")
+
+
+def test_a_mended_rule_is_not_one_that_blocks_wanted_pages(cli):
+    robots = cli.write("r.txt", star("Disallow: feed/", "Disallow: /blog/"))
+    urls = cli.write("p.csv", "Page,Clicks\n/feed/,50\n/blog/a,50\n")
+    tree = page(cli, robots, "--urls", urls)
+    assert "Disallow: feed/" in tree.css_first(".listing").text() and "but number 2," in tree.text()
+
+
+def test_the_corrected_file_also_mends_what_a_fault_hid(cli, new_site):
+    site = new_site(star("Disallow: /_next/"))
+    site.page("/", "<link rel=stylesheet href=/_next/static/css/a.css><p>A page.")
+    site.serve("/_next/static/css/a.css", "", content_type="text/css")
+    site.serve("/robots.txt", page(cli, site.url).css_first(".listing").text())
+    assert causes(page(cli, site.url)) == []
+
+
+def test_a_block_that_follows_from_joined_groups_is_one_cause_with_their_remedy(cli):
+    text = (
+        star("Disallow: /admin/")
+        + "User-agent: Bingbot\nCrawl-delay: 5\n\nUser-agent: GPTBot\nDisallow: /\n"
+    )
+    tree = page(cli, cli.write("r.txt", text))
+    [cause] = causes(tree)
+    assert "End the first group" in cause.text() and "Remove the rule" not in cause.text()
+    assert tree.css_first(".lead").text().startswith("The site is probably closed to Bing")
+    assert "User-agent: GPTBot\nDisallow: /" in tree.css_first(".listing").text()
+
+
+def test_a_rule_in_two_groups_and_a_bare_lists_blocks_are_one_cause_each(cli):
+    rules = ["Disallow: /blog/", "Disallow: /eula", "Disallow: /terms"]
+    robots = cli.write("r.txt", star(*rules) + "\n".join(["User-agent: Bingbot", *rules]))
+    sitemap = cli.write("s.xml", "<urlset><url><loc>https://a.test/blog/a</loc></url></urlset>")
+    tree = page(cli, robots, "--sitemap", sitemap, "--urls", cli.write("u.txt", "/\n/eula\n/terms"))
+    [blog] = causes(tree)
+    assert "Googlebot and Bingbot may not fetch 1 wanted URL" in blog.text()
+    assert tree.text().count("2. Pages from your list are blocked") == 1

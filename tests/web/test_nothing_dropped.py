@@ -203,7 +203,9 @@ def test_a_file_that_becomes_a_draft_brings_its_urls(tab, new_site):
     [
         ("/p?ids=1,2\n/p?ids=3,4", "2 of 2 URLs blocked"),
         ("/map/52,13\n/p?ids=1,2", "2 of 2 URLs blocked"),
-        ("/a,30\n/p?ids=1,2,70", "for all main crawlers170"),
+        ("/a,30\n/p?ids=1,2,70", "for Googlebot170"),
+        ('/a,"1,340",20000\n/p?ids=1,2,7,30', "for Googlebot17"),
+        ("1\t/p?ids=1,2\t1340\n2\t/\t50", "for Googlebot11,340"),
         ("/p?ids=1,2\t200\n/b\t100", "1200"),
         ("/p?ids=1,2\t200\n/b\t404", "looks like HTTP statuses"),
     ],
@@ -214,7 +216,7 @@ def test_pasted_commas_and_numbers(tab, pasted, shown):
     tab("#agents").fill("Googlebot")
     expect(tab("#grid .cell.bad")).to_have_count(pasted.count("/p?") + pasted.count("/map"))
     if "blocked" not in shown:
-        tab.shows("#grid", shown.replace("all main crawlers", "Googlebot"))
+        tab.shows("#grid", shown)
 
 
 def test_many_sites(tab, new_site):

@@ -63,6 +63,8 @@ def _search_words(report: Audit) -> str:
     for extent, words in _SEARCH_TROUBLE.items():
         if names := [name for name, its in engines.items() if its == extent]:
             others = [name for name, its in engines.items() if its in ("most", "open")]
+            if any(f.id == "site-blocked" and f.basis == "assumed" for f in report.findings):
+                words = words.replace(" is closed", " is probably closed")
             return words.format(listing(names)) + "".join(f" It is open to {n}." for n in others)
     if "home-page-noindex" in serious:
         return "robots.txt lets Google and Bing in, but the home page tells them not to index it."

@@ -63,8 +63,9 @@ def cause_cards(
 
 def title_of(robots: Robots, cause: RootCause) -> str:
     main = cause.findings[0]
-    if main.id in COUNTING and cause.lost and (line := main.diagnostics[0].line):
-        return f"{quoted(robots.lines[line - 1])} blocks pages that are wanted in search"
+    rules = list(dict.fromkeys(quoted(robots.lines[n - 1]) for n in cause.own_lines if n))
+    if main.id in COUNTING and cause.lost and len(rules) == 1:
+        return f"{rules[0]} blocks pages that are wanted in search"
     return heading_for(main).title
 
 
@@ -73,6 +74,8 @@ def _card(robots: Robots, cause: RootCause, offers_fixes: bool, number: str) -> 
     counting = [one for one in findings if one.id in COUNTING]
     told = [one for one in findings if one not in counting[1:]]
     said = [case for one in told for case in _cases(robots, one, bool(cause.lost))]
+    if any(one.explains for finding in findings for one in finding.diagnostics):
+        told = [one for one in told if not heading_for(one).is_a_block]  # the rule itself is right
     urls = cause.lost or cause.blocked
     examples = tuple(_with_worth(urls.impact)) if urls else ()
     path = main.example and main.example.removeprefix(origin_of(main.example) or "")
@@ -191,7 +194,8 @@ def loss_words(causes: Causes) -> str:
         if lost.urls:
             scale = wanted.scale
             part = share(scale.leading(lost.weights) or 0, scale.leading(wanted.weights) or 0)
-            worth = f", with {part} of the {scale.unit}" if scale.unit else ""
+            total = "total " if scale.measures[:1] == ("chosen",) else ""
+            worth = f", with {part} of the {total}{scale.unit}" if scale.unit else ""
             verb = "is" if len(agents) == 1 else "are"
             sentences.append(
                 f"{listing(agents)} {verb} blocked from {lost.urls:,} of {urls} wanted in "

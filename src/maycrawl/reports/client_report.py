@@ -65,7 +65,7 @@ def _what_to_fix(audit: Audit, problems: Sequence[Problem]) -> Iterator[Block]:
 def _traces(robots: Robots, cause: RootCause) -> set[object]:
     """What shows that it is still there. Line numbers move, so a line is known by its text."""
     faults = {
-        (finding.id, robots.lines[one.line - 1].code if one.line else "")
+        robots.lines[one.line - 1].code if one.line and finding.about != "logs" else finding.id
         for finding in cause.findings
         for one in finding.diagnostics
     }
@@ -80,10 +80,14 @@ def _correction(audit: Audit, corrected: Corrected) -> Iterator[Block]:
     outcome = "It mends all of the above."
     if open_ones:
         numbers = f"{'numbers' if open_ones[1:] else 'number'} {listing(open_ones, 20)}"
-        outcome = f"It mends what can safely be mended for you, which leaves {numbers}."
+        outcome = f"It mends all of the above but {numbers}, which only you can decide or mend."
     if any(cause.lost for cause in faults):
         still = loss_words(after)
-        outcome += f" With it, {still}" if still else " With it, those URLs are open."
+        outcome += (
+            f" With it, {still}"
+            if still
+            else " With it, the pages that are wanted in search are open."
+        )
     yield Heading("The corrected file")
     yield Paragraph(f"{outcome} The whole file is at the end. These lines change:")
     yield from changed_lines(audit.robots, repair.robots, _LINES_IN_SIGHT)

@@ -347,10 +347,15 @@ class Walk:
         if served and leads_on:
             self._add_links(page, errand, contents, served.reach)
         else:
-            self.graph.add(page)
+            self.graph.add(page, filter(self._is_a_way_out, contents.links))
         self._pages_done += errand.task == PAGE
-        known = min(self._counts[PAGE] + len(self._frontier), self.plan.most_pages)
-        self.plan.on_progress(self._pages_done, known)
+        found = min(self._counts[PAGE] + len(self._frontier), self.plan.most_pages)
+        self.plan.on_progress(self._pages_done, found)
+
+    def _is_a_way_out(self, link: Link) -> bool:
+        """From a blocked page to an open one. It is noted, and not followed."""
+        url, kind = link
+        return kind == LINK and self.graph.is_own(url) and self.plan.is_open(url)
 
     def _leads_on(self, url: str, task: str) -> bool:
         if task == SITEMAP or self.plan.may_fetch(url) or self.plan.is_open(url):

@@ -1,8 +1,9 @@
 """Findings by what causes them, so that one wrong line is one thing to fix, the costliest first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from maycrawl.catalogue.entries import Catalogue
@@ -11,7 +12,7 @@ from maycrawl.judge.auditing.blocked_urls import BlockedUrls
 from maycrawl.judge.auditing.findings import SEVERITIES, Diagnostic, Finding, grouped
 from maycrawl.judge.auditing.headings import ALLOW_LIST, CheckHeading, heading_of
 from maycrawl.judge.auditing.registry import CHECKS
-from maycrawl.judge.auditing.wanted import Blocked, Line
+from maycrawl.judge.auditing.wanted import STRAY_SHARE, Line
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import Robots
 from maycrawl.site.impact import Impact
@@ -39,6 +40,8 @@ class RootCause(NamedTuple):
     """The URLs that it blocks although they are wanted in search."""
     blocked: BlockedFor | None = None
     """All the real URLs that it blocks, if that is what is wrong with it."""
+    share: float = 0
+    """Of what the wanted URLs earn, how much is lost."""
 
     @property
     def lines(self) -> list[int]:
@@ -74,38 +77,54 @@ def heading_for(finding: Finding) -> CheckHeading:
 
 def causes_in(robots: Robots, findings: Sequence[Finding]) -> Causes:
     """Without the site's URLs."""
-    return _causes(robots, findings, {}, {})
+    return causes_on_site(AuditedFile(robots), findings)
 
 
 def causes_on_site(audited: AuditedFile, findings: Sequence[Finding]) -> Causes:
-    real = audited.blocked_urls
-    lost = _by_line(real, lambda blocked: [blocked.wanted])
-    every = _by_line(real, lambda blocked: [blocked.others, blocked.wanted])
-    causes = _causes(audited.robots, findings, lost, every)
-    at_fault = {line for cause in causes.faults for line in cause.own_lines}
-    calm = [(line, its) for line, its in every.items() if line and line not in at_fault]
+    real, robots = audited.blocked_urls, audited.robots
+    blocking = {line for _, _, line in real.by_line.blocked}
+    losing = {line for (_, _, line), its in real.by_line.blocked.items() if its.wanted.urls}
+    serious: list[_Case] = []
+    notes: list[_Case] = []
+    for finding in findings:
+        for one in finding.diagnostics:
+            is_a_loss = finding.id == "listed-urls-blocked" and one.line in losing
+            (serious if finding.severity != "info" or is_a_loss else notes).append((finding, one))
+    on_their_own = blocking & {one.line for its, one in serious if its.severity != "info"}
+    faults = [_counted(real, same) for same in _by_cause(robots, serious, on_their_own)]
+    at_fault = {line for cause in faults for line in cause.own_lines}
+    notes = [case for case in notes if not _is_said(case[1], at_fault, blocking)]
+    calm = ((line, _blocked_by(real, [line], False)) for line in blocking - at_fault)
     return Causes(
-        causes.faults,
-        causes.notes,
-        sorted(calm, key=lambda pair: (-pair[1].impact.urls, pair[0])),
+        sorted(faults, key=lambda cause: _urgency(robots.catalogue, cause.findings[0], cause)),
+        list(map(RootCause, _by_cause(robots, notes, ()))),
+        sorted(((n, its) for n, its in calm if n and its), key=lambda p: (-p[1].impact.urls, p[0])),
         list(_losses(real, at_fault)),
         not audited.site.urls.sources & GIVEN,
     )
 
 
-def _by_line(real: BlockedUrls, parts: Callable[[Blocked], list[Impact]]) -> dict[Line, BlockedFor]:
-    """Where the engines fare differently, a line is told for those that lose most."""
-    impacts: defaultdict[tuple[Line, Policy], list[Impact]] = defaultdict(list)
-    for (policy, _, line), blocked in real.by_line.blocked.items():
-        impacts[line, policy] += parts(blocked)
-    found: dict[Line, BlockedFor] = {}
-    for (line, policy), some in impacts.items():
-        impact, known = Impact.joined(some), found.get(line)
-        if known and known.impact.rank == impact.rank:
-            known.agents.extend(real.agents[policy])
-        elif impact.urls and (not known or impact.rank < known.impact.rank):
-            found[line] = BlockedFor([*real.agents[policy]], impact)
-    return found
+def _counted(real: BlockedUrls, findings: list[Finding]) -> RootCause:
+    lines, scale = _own_lines(findings), real.by_line.at_stake
+    lost = _blocked_by(real, lines, only_wanted=True)
+    counts = any(one.found_by in COUNTING for its in findings for one in its.diagnostics)
+    whole = sum(scale.leading(wanted.weights) or 0 for wanted in real.by_line.wanted.values())
+    share = (scale.leading(lost.impact.weights) or 0) / whole if lost and whole else 0
+    return RootCause(findings, lost, _blocked_by(real, lines, False) if counts else None, share)
+
+
+def _blocked_by(real: BlockedUrls, lines: Collection[Line], only_wanted: bool) -> BlockedFor | None:
+    """Where the engines fare differently, it is told for those that lose most."""
+    parts: defaultdict[Policy, list[Impact]] = defaultdict(list)
+    for policy, origin, line in product(real.agents, real.by_line.wanted, lines):
+        if blocked := real.by_line.blocked.get((policy, origin, line)):
+            parts[policy] += [blocked.wanted] if only_wanted else [blocked.others, blocked.wanted]
+    impacts = {policy: Impact.joined(some) for policy, some in parts.items()}
+    worst = min(impacts.values(), key=lambda impact: impact.rank, default=None)
+    if not (worst and worst.urls):
+        return None
+    alike = (policy for policy, impact in impacts.items() if impact.rank == worst.rank)
+    return BlockedFor([agent for policy in alike for agent in real.agents[policy]], worst)
 
 
 def _losses(real: BlockedUrls, at_fault: Collection[Line]) -> Iterator[SearchLoss]:
@@ -128,31 +147,6 @@ def _own_lines(findings: Sequence[Finding]) -> list[Line]:
 _Case = tuple[Finding, Diagnostic]
 
 
-def _causes(
-    robots: Robots,
-    findings: Sequence[Finding],
-    lost: dict[Line, BlockedFor],
-    every: dict[Line, BlockedFor],
-) -> Causes:
-    serious: list[_Case] = []
-    notes: list[_Case] = []
-    for finding in findings:
-        for one in finding.diagnostics:
-            is_a_loss = finding.id == "listed-urls-blocked" and one.line in lost
-            (serious if finding.severity != "info" or is_a_loss else notes).append((finding, one))
-    at_fault = {one.line for _, one in serious}
-    notes = [case for case in notes if not _is_said(case[1], at_fault, every)]
-    faults = []
-    for same in _by_cause(robots, serious, every):
-        line = next(iter(_own_lines(same)), 0)
-        counts = any(one.found_by in COUNTING for its in same for one in its.diagnostics)
-        faults.append(RootCause(same, lost.get(line), every.get(line) if counts else None))
-    return Causes(
-        sorted(faults, key=lambda cause: _urgency(robots.catalogue, cause.findings[0], cause.lost)),
-        list(map(RootCause, _by_cause(robots, notes, ()))),
-    )
-
-
 def _is_said(note: Diagnostic, at_fault: Collection[Line], counted: Collection[Line]) -> bool:
     if note.found_by in COUNTING:
         return bool(note.line) and note.line in counted
@@ -162,21 +156,24 @@ def _is_said(note: Diagnostic, at_fault: Collection[Line], counted: Collection[L
 def _by_cause(
     robots: Robots, cases: Sequence[_Case], on_their_own: Collection[Line]
 ) -> Iterator[list[Finding]]:
-    """Lines with the same faults go together, unless they are to stand `on_their_own`."""
+    """Lines with the same faults go together, unless they are to stand `on_their_own`.
+
+    Then only the same rule in another group does.
+    """
 
     def place(finding: Finding, one: Diagnostic) -> Line:
         """What a crawler did in a log is no fault of the line that it broke."""
-        return None if finding.about == "logs" else one.line
+        return None if finding.about == "logs" else one.explains or one.line
 
     faults_at: defaultdict[Line, set[str]] = defaultdict(set)
     for finding, one in cases:
         faults_at[place(finding, one)].add(finding.id)
     together: dict[Hashable, dict[int, list[_Case]]] = {}
     for finding, one in cases:
-        line = place(finding, one)
-        key = (
-            finding.id if not line else line if line in on_their_own else frozenset(faults_at[line])
-        )
+        key: Hashable = finding.id
+        if line := place(finding, one):
+            text = robots.lines[line - 1].code if line in on_their_own else None
+            key = text, frozenset(faults_at[line])
         together.setdefault(key, {}).setdefault(id(finding), []).append((finding, one))
     for by_finding in together.values():
         parts = [_part_of(robots, same) for same in by_finding.values()]
@@ -196,7 +193,7 @@ def by_urgency(catalogue: Catalogue, findings: Sequence[Finding]) -> list[Findin
 
 
 def _urgency(
-    catalogue: Catalogue, finding: Finding, lost: BlockedFor | None = None
+    catalogue: Catalogue, finding: Finding, cause: RootCause | None = None
 ) -> tuple[float, ...]:
     """The main search engines come first, then the loss of the site, then what was measured."""
     entries = [catalogue.entry(agent) for agent in finding.agents]
@@ -207,9 +204,9 @@ def _urgency(
         finding.severity == "info",
         0 if is_for_search else 1 if is_for_major else 2,
         rank > 0 and finding.id != "home-page-noindex",
-        -(lost.impact.scale.leading(lost.impact.weights) or 0) if lost else 0,
+        -cause.share if cause and cause.share >= STRAY_SHARE else 0,
         SEVERITIES.index(finding.severity),
-        -lost.impact.urls if lost else 0,
+        -cause.lost.impact.urls if cause and cause.lost else 0,
         finding.basis != "seen",
         finding.basis == "typical",
         rank,

@@ -23,7 +23,17 @@ class Corrected(NamedTuple):
 
 
 def corrected(audited: AuditedFile, causes: Causes, ignored: Sequence[str]) -> Corrected | None:
-    ids = list({id: None for cause in causes.faults for id in _fixes_for(audited, cause)})
+    """A mended fault may uncover one that it hid, which is then mended with it."""
+    first = _with_fixes(audited, ids := _ids_for(audited, causes), ignored)
+    more = (
+        [id for id in _ids_for(first.repair.audited, first.causes) if id not in ids]
+        if first
+        else []
+    )
+    return (more and _with_fixes(audited, [*ids, *more], ignored)) or first
+
+
+def _with_fixes(audited: AuditedFile, ids: list[str], ignored: Sequence[str]) -> Corrected | None:
     try:
         repaired = repair(audited, ids, ignored, for_a_report=True) if ids else None
     except (ProofError, UndecidedError):
@@ -32,6 +42,10 @@ def corrected(audited: AuditedFile, causes: Causes, ignored: Sequence[str]) -> C
         return None
     after = repaired.audited
     return Corrected(repaired, causes_on_site(after, findings_in(after, ignored)))
+
+
+def _ids_for(audited: AuditedFile, causes: Causes) -> list[str]:
+    return list({id: None for cause in causes.faults for id in _fixes_for(audited, cause)})
 
 
 def _fixes_for(audited: AuditedFile, cause: RootCause) -> list[str]:

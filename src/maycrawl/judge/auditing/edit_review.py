@@ -87,7 +87,8 @@ def _among(
 def _was_told(one: Diagnostic, earlier: list[Diagnostic]) -> bool:
     """Only its main crawler counts, since each new name in the file also reads the old faults."""
     return any(
-        its.severity in at_least(one.severity or "info") and set(one.agents[:1]) <= set(its.agents)
+        (its.severity in at_least(one.severity or "info") or not one.example)
+        and set(one.agents[:1]) <= set(its.agents)
         for its in earlier
     )
 

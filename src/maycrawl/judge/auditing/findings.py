@@ -48,6 +48,8 @@ class Diagnostic(NamedTuple):
     """If not the check's usual one. In a finding, each has its own."""
     is_meant: bool = False
     """The owner has said so, and then nothing that follows from it is a fault."""
+    explains: int | None = None
+    """The line of a block that only follows from this fault."""
     urls: Sequence[str] = ()
     """All that it is about, where the message names only some."""
     found_by: str = ""

@@ -48,10 +48,17 @@ def _of_graph(seen: JudgedGraph) -> Iterator[Problem]:
 def _withheld(seen: JudgedGraph) -> Iterator[Problem]:
     """What is closed to us and open to the crawlers is part of the site that they see."""
     by_level: dict[Level, list[str]] = {}
+    read, read_in_part = {page.final_url for page in seen.graph.pages if page.status}, []
     for url, kind in seen.graph.withheld.items():
         level: Level = "warning" if kind == STYLESHEET else "error"
         is_open = any(not seen.blocking(url, crawler) for crawler in seen.crawlers)
-        by_level.setdefault(level if is_open else "gap", []).append(url)
+        if url in read and not is_open:
+            read_in_part.append(url)
+        else:
+            by_level.setdefault(level if is_open else "gap", []).append(url)
+    if read_in_part:
+        what = f"what {count(len(read_in_part), 'blocked page')} would lead to"
+        yield Gap.of("blocked", what, read_in_part).told()
     for level, urls in by_level.items():
         what = f"whether {count(len(urls), 'blocked URL')} would show a noindex or more links"
         if level != "gap":

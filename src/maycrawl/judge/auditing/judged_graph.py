@@ -90,7 +90,7 @@ class JudgedGraph:
             if reference.kind not in PAGE_KINDS:
                 urls += self.graph.redirects.get(reference.url, ())
             for crawler in self._who_fetches(reference.kind, urls):
-                verdict = self.first_block(urls, crawler)
+                verdict = self._first_block(urls, crawler)
                 if verdict or self.graph.breadth == "page":
                     one = Judged(
                         reference, crawler.token, verdict or self.verdict(urls[0], crawler)
@@ -98,7 +98,7 @@ class JudgedGraph:
                     by_crawler.setdefault(crawler, []).append(one)
         return [one for pair in by_crawler.items() for one in self._with_allows(*pair)]
 
-    def first_block(self, urls: Sequence[str], agent: str | Crawler) -> Verdict | None:
+    def _first_block(self, urls: Sequence[str], agent: str | Crawler) -> Verdict | None:
         return next(filter(None, (self.blocking(url, agent) for url in urls)), None)
 
     def _who_fetches(self, kind: str, urls: Sequence[str]) -> Sequence[Crawler]:
@@ -108,8 +108,8 @@ class JudgedGraph:
             return others
         if kind in _FETCHED_BY:
             return list(dict.fromkeys([*map(self.robots.crawler, _FETCHED_BY[kind]), *others]))
-        is_lost_to_image_search = kind == "image" and self.first_block(urls, IMAGE_SEARCH)
-        if is_lost_to_image_search and not self.first_block(urls, "Googlebot"):
+        is_lost_to_image_search = kind == "image" and self._first_block(urls, IMAGE_SEARCH)
+        if is_lost_to_image_search and not self._first_block(urls, "Googlebot"):
             return list(dict.fromkeys([*self.crawlers, self.robots.crawler(IMAGE_SEARCH)]))
         return self.crawlers
 

@@ -1,5 +1,6 @@
 """Applies the checks' fixes, each only after the diff has shown what it does."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -20,11 +21,12 @@ from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.robots import Robots
-from maycrawl.site.urls import GIVEN, UrlBatch
+from maycrawl.site.urls import GIVEN, IN_A_SITEMAP, Mark, UrlBatch, UrlTable
 from maycrawl.wording import line_list
 
 _MOST_ROUNDS = 12
 _MOST_TRIED_SINGLY = 40
+_WANTED = IN_A_SITEMAP | Mark.EARNS
 
 
 class Repair(NamedTuple):
@@ -75,7 +77,7 @@ def repair(
             where = f" on {line_list(left.lines)}" if left.lines else ""
             refusals.append(f"No fix for {_name_of(id)} is safe to make{where}. {left.remedy}")
     urls, shows_urls = audited.site.urls, audited.site.urls.sources & GIVEN and not for_a_report
-    effect = diff(audited.robots, start.robots, real_urls=urls.only(GIVEN) if shows_urls else None)
+    effect = diff(audited.robots, start.robots, real_urls=_given(urls) if shows_urls else None)
     raised = brought_in(audited, start, ignore) if ids and repairer.applied else []
     return Repair(start, list(repairer.applied), effect, refusals, raised)
 
@@ -90,6 +92,14 @@ def with_sound_fixes(
         replace(finding, fix=None) if finding.fix and not repairer.could_mend(finding) else finding
         for finding in findings
     ]
+
+
+def _given(urls: UrlTable) -> UrlTable:
+    """Without what the quick look saw, as `diff` would count them."""
+    if Mark.LOOK not in urls.sources:
+        return urls
+    given = urls.only(GIVEN)
+    return given._replace(counts=Counter(o for batch in given.batches() for o in batch.origins))
 
 
 def _name_of(id: str) -> str:
@@ -176,6 +186,8 @@ class _Repairer:
                 )
         if id in self.asked and not changes:
             return None
+        if self.for_a_report and any(b.having(_WANTED).urls for b in self._newly_blocked(new)):
+            return f"{the_fix} would block a URL that is wanted in search."
         for (fault, severity), message in self._faults_of(new).items():
             is_lesser = finding.severity == "error" and severity == "warning"
             is_bearable = is_lesser and not (self.for_a_report and heading_of(fault).is_a_block)

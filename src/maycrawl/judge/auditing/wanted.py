@@ -17,6 +17,9 @@ _WANTED = (IN_A_SITEMAP | Mark.WANTED | Mark.EARNS).value
 _REPORTED = Mark.IN_INDEXING_REPORT.value
 _NEVER_A_PAGE_OF_ITS_OWN = ("sort", "default-sort", "page-size", "session", "search", "action")
 
+STRAY_SHARE = 0.01
+"""Even a page that is meant to be blocked gets a few clicks."""
+
 Line = int | None
 """None for a server error."""
 

@@ -1,7 +1,8 @@
 """Open pages that crawlers can no longer find, since only blocked pages link to them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, pairwise
 
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, name_of
@@ -11,7 +12,7 @@ from maycrawl.judge.auditing.wanted import looks_unwanted
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.page_rules import noindex_for
 from maycrawl.protocol.urls import request_path
-from maycrawl.site.graph import CANONICAL, PAGE_KINDS, shown
+from maycrawl.site.graph import CANONICAL, PAGE_KINDS, Page, shown
 from maycrawl.site.urls import IN_A_SITEMAP
 from maycrawl.wording import count, listing
 
@@ -29,37 +30,30 @@ from maycrawl.wording import count, listing
 )
 def pages_cut_off(audited: AuditedFile) -> Iterator[Diagnostic]:
     for seen in audited.graphs:
-        if seen.graph.breadth == "crawl" and any(
-            one.reference.kind in PAGE_KINDS for one, _ in seen.blocked
-        ):
+        is_any_blocked = any(one.reference.kind in PAGE_KINDS for one in seen.with_redirects)
+        if seen.graph.breadth == "crawl" and is_any_blocked:
             yield from _cut_off(audited, seen, seen.crawlers[0])
 
 
 def _cut_off(audited: AuditedFile, seen: JudgedGraph, crawler: Crawler) -> Iterator[Diagnostic]:
     graph, links = seen.graph, _links(seen)
-    ways = ((n, (page.url, *page.redirects)) for n, page in enumerate(graph.pages))
-    verdicts = ((n, seen.first_block(urls, crawler)) for n, urls in ways)
-    blocked = {n: verdict for n, verdict in verdicts if verdict}
-    starts = [0, *(n for n, page in enumerate(graph.pages) if page.form == "sitemap")]
-    found = set(_reached(starts, links, lambda n: n not in blocked))
-    if lost := set(_reached(starts, links, lambda n: True)) - found - blocked.keys():
-        listed = _in_a_sitemap(audited, seen, lost)
-        found = set(_reached([*starts, *listed], links, lambda n: n not in blocked))
-    first_blocked: defaultdict[tuple[int | None, str], list[int]] = defaultdict(list)
-    for n in sorted(found & blocked.keys()) if lost else ():
-        first_blocked[blocked[n].line, blocked[n].rule or ""].append(n)
-    copies = graph.named_by_page(CANONICAL)
-    for (line, rule), gates in first_blocked.items():
-        behind = _reached(gates, links, lambda n: n not in found or n in gates)  # noqa: B023
-        urls = sorted(
-            page.final_url
-            for n in set(behind) - found - blocked.keys()
-            if (page := graph.pages[n]).is_html and n not in copies
-            if not (
-                noindex_for(crawler, page.rules) or looks_unwanted(request_path(page.final_url))
-            )
-        )
-        if line and urls and seen.file_for(blocked[gates[0]].url) is seen.robots:
+    pages = {page.url: page for page in graph.pages}
+    pages |= {page.final_url: page._replace(redirects=()) for page in graph.pages}
+    verdicts = ((url, seen.blocking(url, crawler)) for url in {*links, *chain(*links.values())})
+    blocked = {url: verdict for url, verdict in verdicts if verdict}
+    starts = [graph.pages[0].url, *(page.url for page in graph.pages if page.form == "sitemap")]
+    found = _reached(starts, links, blocked)
+    if not (lost := _reached(starts, links, ()) - found - blocked.keys()):
+        return
+    found = _reached([*starts, *_in_a_sitemap(audited, lost)], links, blocked)
+    gates: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
+    for url in found & blocked.keys():
+        if (line := blocked[url].line) and seen.file_for(url) is seen.robots:
+            gates[line, blocked[url].rule or ""].add(url)
+    copies = {graph.pages[number].final_url for number in graph.named_by_page(CANONICAL)}
+    for (line, rule), its_gates in sorted(gates.items()):
+        behind = _reached(its_gates, links, found - its_gates) - found - blocked.keys() - copies
+        if urls := sorted(url for url in behind if _is_for_search(url, pages.get(url), crawler)):
             names = listing([name_of(graph, url) for url in urls], 4)
             so_far = "" if graph.is_complete else ", of those that the crawl read,"
             message = (
@@ -69,33 +63,39 @@ def _cut_off(audited: AuditedFile, seen: JudgedGraph, crawler: Crawler) -> Itera
             yield Diagnostic(line, message, (), shown(urls[0]), [crawler.token], urls=urls)
 
 
-def _links(seen: JudgedGraph) -> defaultdict[int, list[int]]:
-    """By the number of a page: those of the pages that it leads to."""
-    pages, links = seen.graph.pages, defaultdict[int, list[int]](list)
-    number_of = {url: n for n, page in enumerate(pages) for url in page.redirects}
-    number_of |= {page.url: n for n, page in enumerate(pages)}
+def _is_for_search(url: str, page: Page | None, crawler: Crawler) -> bool:
+    """One that was not read is known only by its address."""
+    if page and (page.redirects or not page.is_html or noindex_for(crawler, page.rules)):
+        return False
+    return not looks_unwanted(request_path(url))
+
+
+_Links = dict[str, list[str]]
+
+
+def _links(seen: JudgedGraph) -> _Links:
+    """By URL, where it leads: through a link or a redirect."""
+    graph, links = seen.graph, defaultdict[str, list[str]](list)
     for url, kind, referrers in seen.references:
-        if kind in PAGE_KINDS and url in number_of:
-            for referrer in referrers:
-                links[referrer].append(number_of[url])
-    for n, page in enumerate(pages):
-        links[n] += [number_of[url] for url in page.redirects]
-    return links
+        for referrer in referrers if kind in PAGE_KINDS and graph.is_own(url) else ():
+            links[graph.pages[referrer].final_url].append(url)
+    for page in graph.pages:
+        for url, target in pairwise([page.url, *page.redirects]):
+            links[url].append(target)
+    return dict(links)
 
 
-def _reached(
-    starts: Iterable[int], links: dict[int, list[int]], is_read: Callable[[int], bool]
-) -> list[int]:
-    """A page that is not read is still reached, and leads no further."""
-    order = list(known := set(starts))
-    for page in filter(is_read, order):
-        order += (fresh := set(links[page]) - known)
-        known |= fresh
-    return order
+def _reached(starts: Iterable[str], links: _Links, dead_ends: Container[str]) -> set[str]:
+    due = list(known := set(starts))
+    for url in due:
+        if url not in dead_ends:
+            due += (fresh := set(links.get(url, ())) - known)
+            known |= fresh
+    return known
 
 
-def _in_a_sitemap(audited: AuditedFile, seen: JudgedGraph, pages: set[int]) -> list[int]:
+def _in_a_sitemap(audited: AuditedFile, urls: set[str]) -> list[str]:
     """By a sitemap that was given beside the crawl."""
-    by_path = {request_path(seen.graph.pages[n].url): n for n in pages}
+    by_path = {request_path(url): url for url in urls}
     batches = audited.site.urls.only(IN_A_SITEMAP).batches()
     return [by_path[path] for batch in batches for path in batch.paths if path in by_path]

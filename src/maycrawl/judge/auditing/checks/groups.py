@@ -85,6 +85,7 @@ def groups_joined(audited: AuditedFile) -> Iterator[Diagnostic]:
                     f"{quoted(record)} does not end a group, so {who} shares the rules below line "
                     f"{following} and is blocked by {quoted(difference.old)}.",
                     related=[following, difference.old.line],
+                    explains=difference.old.line,
                     example=difference.path,
                     agents=[crawler.token],
                     fix=[insert_after(record.number, *closing)],

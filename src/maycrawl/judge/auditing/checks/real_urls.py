@@ -11,6 +11,7 @@ from maycrawl.judge.auditing.blocked_urls import LARGE_LIST
 from maycrawl.judge.auditing.blocked_words import SHUT_OUT, with_other_blockers
 from maycrawl.judge.auditing.checks.references import blocked_targets
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
+from maycrawl.judge.auditing.wanted import STRAY_SHARE
 from maycrawl.protocol.patterns import Rule, matches, to_glob
 from maycrawl.protocol.urls import request_path
 from maycrawl.site.graph import SITEMAP_ENTRY
@@ -51,9 +52,7 @@ def _opening(audited: AuditedFile, origin: Origin, rule: Rule, agent: str) -> li
     if any(map(is_private, paths)):
         return []
     are_plain = not any("?" in path or is_a_view(path) for path in paths)
-    is_mostly_wrong = len(paths) > 1 and blocked.wanted.urls > blocked.others.urls
-    names_a_page = any(path.rstrip("/") == rule.pattern.rstrip("/$") for path in paths)
-    if are_plain and (is_mostly_wrong or (names_a_page and not blocked.others.urls)):
+    if are_plain and len(paths) > 2 and blocked.wanted.urls > blocked.others.urls:
         return [removal(audited.robots, policy, rule)]
     allows = ((path, exact_allow(policy, path)) for path in paths if len(paths) <= _FEW_URLS)
     return [allow_edit(policy, path, pattern) for path, pattern in allows if pattern]
@@ -116,7 +115,16 @@ def listed_urls_blocked(audited: AuditedFile) -> Iterator[Diagnostic]:
     for diagnostic, impact in _blocked_urls(audited, real.in_lists, "URL"):
         has_worth = any(map(impact.weights.of, urls.scale.at_stake))
         is_most = is_own_list and impact.urls > max(real.listed / 2, _FEW_URLS)
-        yield diagnostic._replace(severity="warning" if has_worth or is_most else "info")
+        whole = sum(map(_worth, real.by_line.wanted.values()))
+        is_stray = _worth(impact) < STRAY_SHARE * whole
+        yield diagnostic._replace(
+            severity="warning" if has_worth or is_most else "info",
+            fix=diagnostic.fix if (has_worth or is_most) and not is_stray else (),
+        )
+
+
+def _worth(impact: Impact) -> float:
+    return sum(map(impact.weights.of, impact.scale.at_stake[:1]))
 
 
 @check(

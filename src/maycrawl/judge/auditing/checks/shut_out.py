@@ -88,7 +88,7 @@ def _site_block(audited: AuditedFile, block: SiteBlock, is_meant: bool) -> Diagn
     if record := joining_record(audited.robots, block.tokens[0], block.rule):
         message += (
             f" That rule was probably meant for another crawler, and {quoted(record)} on line "
-            f"{record.number} does not end the group: mend groups-joined, and keep the rule."
+            f"{record.number} does not end the group: end it, and keep the rule."
         )
     if block.is_assumed:
         message += " We assume that it joins them as Google does; its operator has not said so."
