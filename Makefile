@@ -9,7 +9,7 @@ BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 SHOW = cd examples/shop && printf '\n%s\n\n$$ maycrawl %s\n' "$(1)" "$(2)" \
   && { $(BIN)/maycrawl $(2) || [ $$? = 1 ]; }
 
-.PHONY: demo test test-platforms lint format bench docs
+.PHONY: demo site test test-platforms lint format bench docs
 
 demo: $(VENV)/.installed
 	@$(call SHOW,A shop has drafted a new robots.txt. May Google still fetch its gift guide?,check /blog-gift-guide --robots robots-draft.txt --agent Googlebot)
@@ -17,8 +17,12 @@ demo: $(VENV)/.installed
 	@$(call SHOW,The shop's CI check stops the draft before it ships:,test --robots robots-draft.txt)
 	@printf '\ndocs/tutorial.md tells the whole story, and mends the draft.\n'
 
-test: $(VENV)/.installed-dev $(VENV)/sarif-schema.json $(VENV)/axe.js
+test: site $(VENV)/.installed-dev $(VENV)/sarif-schema.json $(VENV)/axe.js
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# The page with no install. It needs npm and node, and fetches Pyodide and some wheels.
+site: $(VENV)/.installed
+	$(BIN)/python hosted/build.py dist/site
 
 # Real WordPress, MediaWiki and Next.js. CONTRIBUTING.md names the Debian packages.
 test-platforms: $(VENV)/.installed-dev $(VENV)/next
@@ -36,8 +40,8 @@ format: $(VENV)/.installed-dev $(BIOME)
 	$(BIN)/ruff format .
 	$(BIOME) format --write
 
-bench: $(VENV)/.installed-bench
-	cd benchmarks && for name in verdicts scrapy_share agreement proofs noise long_lists heavy_inputs crawling inspecting logs surveying watching editor; do $(BIN)/python $$name.py || exit; done
+bench: site $(VENV)/.installed-bench
+	cd benchmarks && for name in verdicts scrapy_share agreement proofs noise long_lists heavy_inputs crawling inspecting logs surveying watching editor no_install; do $(BIN)/python $$name.py || exit; done
 
 docs: $(VENV)/.installed
 	$(BIN)/maycrawl explain --format markdown > docs/checks.md

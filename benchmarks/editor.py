@@ -46,15 +46,19 @@ def measure(page: Page, name: str, text: str) -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 page.goto(re.search(r"http\S+", server.stdout.readline())[0])
-                page.wait_for_selector("#audit[aria-busy=false]", state="attached")
-                page.locator("#text").press("Control+End")
-                timings = []
-                for key in KEYS:
-                    page.evaluate(TIME_NEXT_KEY)
-                    page.keyboard.press(key)
-                    timings.append(page.evaluate("window.timing"))
+                time_keys(page, name)
             finally:
                 server.kill()
+
+
+def time_keys(page: Page, name: str) -> None:
+    page.wait_for_selector("#audit[aria-busy=false]", state="attached")
+    page.locator("#text").press("Control+End")
+    timings = []
+    for key in KEYS:
+        page.evaluate(TIME_NEXT_KEY)
+        page.keyboard.press(key)
+        timings.append(page.evaluate("window.timing"))
     echoes, results = zip(*timings, strict=True)
     print(
         f"{name}: the letter shows after {statistics.median(echoes):.0f} ms; all results after "

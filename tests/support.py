@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import brotli
 import pytest
@@ -68,8 +68,9 @@ def warc_record(url, body="", status=200, date="2026-12-01T00:00:00Z", kind="res
     return head.encode() + block + b"\r\n\r\n"
 
 
-def program(name):
-    found = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+def program(name, *other_names):
+    path = os.environ["PATH"] + os.pathsep + "/usr/sbin"
+    found = next(filter(None, (shutil.which(one, path=path) for one in (name, *other_names))), None)
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return found
@@ -131,6 +132,8 @@ class Request(NamedTuple):
 class Site:
     """A real HTTP server on loopback. A route is (status, headers, body) or a function."""
 
+    usual_headers: ClassVar = {}
+
     def __init__(self, robots=None, host="127.0.0.1", tls=None, keep_alive=False):
         self.routes, self.requests, self.client_ports = {}, [], set()
         self.otherwise = (404, {}, b"not found")
@@ -159,6 +162,7 @@ class Site:
                 body = body.encode() if isinstance(body, str) else body
                 self.send_response(status)
                 defaults = {"Content-Type": "text/plain", "Content-Length": len(body)}
+                defaults |= Site.usual_headers
                 for name, values in (defaults | headers).items():
                     for value in values if isinstance(values, list) else [values]:
                         self.send_header(name, value)
@@ -292,3 +296,10 @@ class Cli:
         result = CliRunner().invoke(main, list(map(str, args)), stdin, catch_exceptions=False)
         assert may_fail or "internal error" not in result.stderr, result.stderr
         return Run(result.exit_code, result.stdout, result.stderr, result.stdout_bytes, args[0])
+
+
+def built_site():
+    folder = PROJECT / "dist" / "site"
+    if not (folder / "index.html").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make site` builds the page")
+    return folder

@@ -1,5 +1,7 @@
 """The web page, as a user handles it."""
 
+import re
+
 from playwright.sync_api import expect
 
 expect.set_options(timeout=15_000)
@@ -10,12 +12,12 @@ class Tab:
     def __init__(self, context, url, errors):
         self.page = page = context.new_page()
         page.set_default_timeout(15_000)
-        # The browser also logs each refusal by the API, which the page then shows.
+        # The browser also logs each refusal by the API or a site, which the page then shows.
         page.on(
             "console",
             lambda entry: (
                 entry.type == "error"
-                and "Failed to load resource" not in entry.text
+                and not re.search("Failed to load resource|blocked by CORS policy", entry.text)
                 and errors.append(entry.text)
             ),
         )
@@ -39,9 +41,8 @@ class Tab:
         expect(self.editor).to_have_value(text)
 
     def settle(self):
-        expect(
-            self("[inert], [aria-busy=true], progress, #notice :text-is('Cancel')")
-        ).to_have_count(0)
+        busy = "[inert], [aria-busy=true], progress:not(#loading[hidden] *)"
+        expect(self(f"{busy}, #notice :text-is('Cancel')")).to_have_count(0, timeout=60_000)
         return self
 
     def reload(self):

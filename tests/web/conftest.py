@@ -1,14 +1,61 @@
 import re
 import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from support import MAYCRAWL, chromium
+from support import MAYCRAWL, Site, built_site, chromium
 from tester_page import Tab
 
 
+def pytest_generate_tests(metafunc):
+    """A test of the page runs against both back ends, unless it is marked for one."""
+    if "new_tab" in metafunc.fixturenames:
+        marks = {mark.name for mark in metafunc.definition.iter_markers()}
+        needs_server = "needs_server" in marks or "watch" in metafunc.fixturenames
+        both = ["browser"] if "no_install" in marks else ["server", "browser"]
+        metafunc.parametrize("back_end", ["server"] if needs_server else both)
+
+
 @pytest.fixture
-def serve(tmp_path):
-    """Starts the real command, and returns its address."""
+def back_end():
+    return "server"
+
+
+class _Files(SimpleHTTPRequestHandler):
+    """As plain as a file server can be: it knows no type for WebAssembly, and packs nothing."""
+
+    extensions_map = SimpleHTTPRequestHandler.extensions_map | {".wasm": "text/plain"}
+
+    def log_message(self, *args):
+        self.server.paths.append(self.path)
+
+
+@pytest.fixture
+def file_server():
+    servers = []
+
+    def start(folder):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder))
+        server.paths, server.url = [], f"http://127.0.0.1:{server.server_port}/"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def serve(tmp_path, back_end, file_server, monkeypatch):
+    """Starts the real command, or serves the built files in a subfolder. Returns the address."""
+    if back_end == "browser":
+        monkeypatch.setattr(Site, "usual_headers", {"Access-Control-Allow-Origin": "*"})
+        yield lambda: f"{file_server(built_site().parent).url}{built_site().name}/"
+        return
     servers = []
 
     def start(*args, db=True):
@@ -52,10 +99,12 @@ def browser():
 
 
 @pytest.fixture
-def context(browser, serve):
+def context(browser, serve, request):
     """Asks for `serve`, so that the pages close before their server does."""
     context = browser.new_context(
-        viewport={"width": 1360, "height": 860}, permissions=["clipboard-read", "clipboard-write"]
+        viewport={"width": 1360, "height": 860},
+        permissions=["clipboard-read", "clipboard-write"],
+        service_workers="allow" if "no_install" in request.keywords else "block",
     )
     yield context
     context.close()

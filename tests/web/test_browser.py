@@ -88,6 +88,7 @@ def test_a_live_file_downloads_whole_or_not_at_all(tab, new_site):
     tab.shows("#notice", "would lose the rest")
 
 
+@pytest.mark.needs_server
 def test_a_late_reply_never_replaces_a_newer_one(tab):
     held = []
     tab.page.route("**/api/check", lambda route: held.append(route), times=1)
@@ -193,6 +194,7 @@ def test_an_unclear_upload_asks_in_the_pages_own_words(tab):
 
 
 @pytest.mark.parametrize("address", ["", "/other.txt"])
+@pytest.mark.needs_server
 def test_a_sitemap_by_the_draft_or_by_its_address(tab, site, address):
     site.serve("/robots.txt", star("Disallow: /p/1", f"Sitemap: {site.url}/map.txt"))
     site.serve(address or "/map.txt", "".join(f"{site.url}/p/{n}\n" for n in range(100)))
@@ -219,6 +221,7 @@ def test_the_grid_keeps_its_names_its_place_and_its_focus(tab):
     assert tab(".grid thead span").first.evaluate(is_on_top)
 
 
+@pytest.mark.needs_server
 def test_the_keyboard_alone_reaches_a_verdict(new_tab, serve):
     tab = new_tab(serve(SHOP / "robots.txt"))
     for _ in range(20):
@@ -232,6 +235,7 @@ def test_the_keyboard_alone_reaches_a_verdict(new_tab, serve):
     expect(tab("#audit")).to_be_visible()
 
 
+@pytest.mark.needs_server
 def test_a_loaded_sites_own_files_and_near_misses_are_shown(tab, new_site):
     site = new_site(star("Disallow: /x/", "Disallow: /console/"))
     site.serve("/", "<script src=/x/app.js></script>", content_type="text/html")
@@ -281,6 +285,7 @@ def test_what_is_odd_about_a_source_stays_on_show(tab, new_site):
         tab.shows("#lasting", notice)
 
 
+@pytest.mark.needs_server
 def test_a_site_that_gives_no_answer_gets_no_verdicts(tab, new_site):
     site, other = new_site(star("Allow: /")), new_site()
     tab.load(site.url)

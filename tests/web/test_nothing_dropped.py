@@ -57,6 +57,7 @@ def test_a_preview_shows_the_clicks_that_a_fix_costs_and_the_focus_stays(tab):
     assert focus_of(tab) == "audit"
 
 
+@pytest.mark.needs_server
 def test_a_proposed_allow_and_a_suggestion_are_previewed_with_the_urls(tab, new_site):
     site = new_site(star("Disallow: /img/"))
     site.page("/", "<img src=/img/a.png>")
@@ -87,6 +88,7 @@ def crawl(tab, pages=""):
     tab.click("Crawl")
 
 
+@pytest.mark.needs_server
 def test_a_crawl_names_each_lost_page_once_and_counts_in_every_view(tab, new_site):
     site, posts = blog(new_site)
     tab.load(site.url)
@@ -107,6 +109,7 @@ def test_a_crawl_names_each_lost_page_once_and_counts_in_every_view(tab, new_sit
     assert b"36 wanted URLs" in tab.download("Audit report (HTML)")
 
 
+@pytest.mark.needs_server
 def test_a_noindex_behind_todays_blocks_is_named_as_unseen_or_found(tab, new_site):
     site = new_site(star("Disallow: /hidden/"))
     site.page("/", "<p>", "/hidden/a")
@@ -119,6 +122,7 @@ def test_a_noindex_behind_todays_blocks_is_named_as_unseen_or_found(tab, new_sit
     tab.shows("#crawl-result", "A block hides a page's noindex")
 
 
+@pytest.mark.needs_server
 def test_cancel_keeps_what_was_read_and_a_failure_keeps_the_old_date(tab, new_site):
     site, _ = blog(new_site)
     tab.load(site.url)
@@ -219,6 +223,7 @@ def test_pasted_commas_and_numbers(tab, pasted, shown):
         tab.shows("#grid", shown)
 
 
+@pytest.mark.needs_server
 def test_many_sites(tab, new_site):
     shy, open_one = new_site("User-agent: OAI-SearchBot\nDisallow: /\n"), new_site(star())
     tab.click("Many sites")
@@ -243,6 +248,7 @@ def test_many_sites(tab, new_site):
 @pytest.mark.parametrize(
     "tag", ["<link rel=stylesheet href=/gone.css>", "<script src=/gone.js></script>"]
 )
+@pytest.mark.needs_server
 def test_one_page_is_not_green_over_a_missing_file(tab, new_site, tag):
     site = new_site(star())
     site.page("/", f"{tag}<p>Some words.")
@@ -253,6 +259,7 @@ def test_one_page_is_not_green_over_a_missing_file(tab, new_site, tag):
     tab.lacks("#page-result", "may fetch")
 
 
+@pytest.mark.needs_server
 def test_one_page_blames_a_live_error_on_the_site(tab, new_site):
     site = new_site()
     site.serve("/robots.txt", "", status=503)

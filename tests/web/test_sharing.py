@@ -20,6 +20,7 @@ def proxy(tmp_path):
 @pytest.mark.parametrize(
     "name", ["tester.test", "Tester.test:{port}", "http://tester.test:{port}/x/"]
 )
+@pytest.mark.needs_server
 def test_the_page_works_behind_nginx(new_tab, serve, proxy, name):
     port = free_port()
     with proxy(port, serve("--allow-host", name.format(port=port))):
@@ -36,6 +37,7 @@ def test_the_page_works_behind_nginx(new_tab, serve, proxy, name):
         tab.shows("#notice", "client_max_body_size")
 
 
+@pytest.mark.needs_server
 def test_a_proxy_that_is_not_allowed_is_explained(new_tab, serve, proxy):
     port = free_port()
     with proxy(port, serve("--allow-host", f"tester.test:{port + 1}")):
@@ -43,6 +45,7 @@ def test_a_proxy_that_is_not_allowed_is_explained(new_tab, serve, proxy):
         tab.shows("#notice", f"--allow-host tester.test:{port}")
 
 
+@pytest.mark.needs_server
 def test_the_page_goes_on_when_its_server_is_back(new_tab, serve):
     port = str(free_port())
     tab = new_tab(serve("--port", port))

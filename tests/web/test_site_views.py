@@ -6,6 +6,7 @@ import ssl
 import threading
 import zipfile
 
+import pytest
 import trustme
 from playwright.sync_api import expect
 from support import SHOP, star
@@ -36,6 +37,7 @@ def run_page_test(tab, address):
     tab.shows("#page-result", "Googlebot: 1 page")
 
 
+@pytest.mark.needs_server
 def test_a_page_test_starts_from_the_sites_file_and_its_proposals_apply(tab, new_site):
     site = shop(new_site)
     run_page_test(tab, f"{site.url}/about")
@@ -73,6 +75,7 @@ def test_a_page_test_starts_from_the_sites_file_and_its_proposals_apply(tab, new
     tab.shows("#page-result", "page-blocked")
 
 
+@pytest.mark.needs_server
 def test_an_edit_during_a_test_makes_its_result_stale(tab, new_site):
     site, release = new_site(star("Allow: /")), threading.Event()
     site.routes["/slow"] = lambda _: (
@@ -87,6 +90,7 @@ def test_an_edit_during_a_test_makes_its_result_stale(tab, new_site):
     expect(tab("#page-result .message.good")).to_be_hidden()
 
 
+@pytest.mark.needs_server
 def test_the_two_pictures(tab, new_site):
     tab.load(shop(new_site).url)
     tab.view("One page")
@@ -97,6 +101,7 @@ def test_the_two_pictures(tab, new_site):
     assert len({source for source, width in pictures if width}) == 2
 
 
+@pytest.mark.needs_server
 def test_an_https_site_behind_a_password(new_tab, serve, new_site, tmp_path, monkeypatch):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
@@ -125,6 +130,7 @@ def test_an_https_site_behind_a_password(new_tab, serve, new_site, tmp_path, mon
     tab.shows("#page-result", "load it as https://name:password@")
 
 
+@pytest.mark.needs_server
 def test_a_crawl_is_kept_and_judges_each_new_draft(tab, new_site):
     site, cdn = shop(new_site), new_site(star("Disallow: /"))
     site.page("/about", f"{PAGE}<script src={cdn.url}/x.js></script>")
@@ -147,6 +153,7 @@ def test_a_crawl_is_kept_and_judges_each_new_draft(tab, new_site):
     assert site.paths == []
 
 
+@pytest.mark.needs_server
 def test_a_list_is_followed_under_the_draft(tab, new_site):
     site = new_site(star("Disallow: /old/"))
     site.redirect("/a", "/old/a")
@@ -165,6 +172,7 @@ def test_a_list_is_followed_under_the_draft(tab, new_site):
     tab.shows("#inspect-result", "none needs an action to leave search")
 
 
+@pytest.mark.needs_server
 def test_an_uploaded_indexing_report_shows_both_ways_out(tab, new_site):
     site, packed = new_site(star("Disallow: /a")), io.BytesIO()
     site.page("/a")
@@ -179,6 +187,7 @@ def test_an_uploaded_indexing_report_shows_both_ways_out(tab, new_site):
     tab.shows("#inspect-result", "If it should leave:")
 
 
+@pytest.mark.needs_server
 def test_a_crawl_shows_progress_and_stops_when_cancelled(tab, site):
     site.otherwise = (200, {"Content-Type": "text/html"}, "<p>")
     site.serve("/robots.txt", star("Allow: /"))
@@ -262,6 +271,7 @@ def test_history_compares_versions_and_keeps_its_site_and_baseline(tab, new_site
     tab.shows("#history", "is not being watched")
 
 
+@pytest.mark.needs_server
 def test_the_matrix_of_many_sites(tab, new_site):
     closed, shy = new_site(star("Disallow: /")), new_site("User-agent: GPTBot\nDisallow: /\n")
     tab.click("Many sites")

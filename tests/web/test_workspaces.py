@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from support import SHOP, star
 
@@ -212,6 +213,7 @@ def test_a_late_reply_goes_to_the_workspace_that_asked_or_nowhere(tab, new_site)
     tab.shows("#imported", "from Pages.csv")
 
 
+@pytest.mark.needs_server
 def test_a_served_file_opens_once_and_keeps_its_edits(new_tab, serve):
     tab = new_tab(url := serve(SHOP / "robots.txt"))
     tab.editor.fill(draft := star("Disallow: /mine"))

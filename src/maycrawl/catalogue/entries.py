@@ -1,6 +1,7 @@
 """The crawlers that maycrawl knows, read from catalogue.csv, and the sets that they form."""
 
 import csv
+import io
 import os.path
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -185,7 +186,8 @@ def catalogue_of(own: tuple[Entry, ...] = (), edition: int = EDITION) -> Catalog
 
 @cache
 def _built_in() -> list[Entry]:
-    # importlib.resources or pathlib would add a tenth to the start-up time of `check`.
+    # importlib.resources would add a tenth to the start-up time of `check`. In a browser the
+    # package is a zip, which only its loader can read.
     path = os.path.join(os.path.dirname(__file__), "catalogue.csv")  # noqa: PTH118, PTH120
-    with open(path, encoding="utf-8", newline="") as file:  # noqa: PTH123
-        return [Entry(*row) for row in list(csv.reader(file))[1:]]
+    text = __loader__.get_data(path).decode()  # type: ignore[name-defined]
+    return [Entry(*row) for row in list(csv.reader(io.StringIO(text, newline="")))[1:]]

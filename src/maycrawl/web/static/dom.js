@@ -103,3 +103,16 @@ export function onFilesPicked(opener, input, take) {
     input.value = "";
   };
 }
+
+const LARGEST_UPLOAD = 32 * 1024 * 1024;
+
+export function base64Of(file) {
+  return new Promise((resolve, reject) => {
+    if (file.size > LARGEST_UPLOAD)
+      throw new Error(`${file.name} is larger than the limit of 32 MiB.`);
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
+    reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
+    reader.readAsDataURL(file);
+  });
+}

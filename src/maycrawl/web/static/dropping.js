@@ -2,6 +2,7 @@
 import { $, lines } from "./dom.js";
 import { openFile } from "./sources.js";
 import { showTab } from "./tabs.js";
+import { openCrawl } from "./views/crawl.js";
 import { addLogs } from "./views/logs.js";
 import { upload } from "./views/urls.js";
 
@@ -12,6 +13,7 @@ async function startsWithUrls(file) {
 
 async function kindOf(file, target) {
   const { name } = file;
+  if (target.closest("#crawl") || /\.crawl(\.gz)?$/i.test(name)) return "crawl";
   if (target.closest("#logs") || /(^|[._-])(access|logs?)([._-]|$)/i.test(name)) return "logs";
   if (/robots.*\.txt$/i.test(name)) return "robots";
   const isList =
@@ -32,7 +34,12 @@ export function setUpDropping() {
     if ($("main").hidden) return;
     const kind = await kindOf(files[0], event.target);
     if (kind === "robots") return openFile(files[0]);
-    showTab(kind === "logs" ? "logs" : "test");
-    (kind === "logs" ? addLogs : upload)(...files);
+    const [view, take] = {
+      logs: ["logs", addLogs],
+      crawl: ["crawl", openCrawl],
+      urls: ["test", upload],
+    }[kind];
+    showTab(view);
+    take(...files);
   };
 }

@@ -9,6 +9,7 @@ import { setUpFields } from "./fields.js";
 import { on } from "./model/events.js";
 import { restore, show } from "./model/workspaces.js";
 import { notify, setUpNotices } from "./notices.js";
+import { openCaseInAddress, setUpSharing } from "./sharing.js";
 import { openFile, openLocal, openSite, setUpSources } from "./sources.js";
 import { setUpTabs } from "./tabs.js";
 import { setUpAccess } from "./views/access.js";
@@ -46,7 +47,7 @@ const PARTS = [
     setUpInspect,
     setUpCrawl,
   ],
-  ...[setUpLogs, setUpHistory, setUpManySites],
+  ...[setUpLogs, setUpHistory, setUpManySites, setUpSharing],
 ];
 
 /** A reload stays with its workspace, unless the server now starts with something else. */
@@ -72,12 +73,14 @@ async function start() {
   for (const setUp of PARTS) setUp(server);
   for (const element of document.querySelectorAll("[data-needs-crawling]"))
     element.hidden = !server.may_crawl;
+  document.body.classList.toggle("in-browser", server.is_in_browser);
   onFilesPicked($("#open-file"), $("#robots-file"), openFile);
   $("#use-example").onclick = () => openLocal(example, { urls: `${example.urls.join("\n")}\n` });
   if (!file || !isNewToThisTab(file)) show(space);
   else if (file.site) notify("warn", (await openSite(file)).join(" "));
   else await openLocal(file);
   for (const part of document.querySelectorAll("[inert]")) part.inert = false;
+  openCaseInAddress();
 }
 
 $("#not-started").hidden = true;

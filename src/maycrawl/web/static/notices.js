@@ -58,6 +58,8 @@ function showLasting() {
 export function setUpNotices() {
   let shown;
   on("switch", () => notify());
+  on("new release", () => ($("#new-release").hidden = false));
+  $("#new-release button").onclick = () => location.reload();
   on("deleted elsewhere", (name) => notify("warn", `${name} was deleted in another tab.`));
   on("kept", (isKept) => {
     $("#not-kept").hidden = isKept;

@@ -1,7 +1,7 @@
 // Getting a site or a file into a workspace. Nothing here replaces other work.
-import { base64Of, call } from "./api.js";
+import { call } from "./api.js";
 import { bringAlong, moveInputs, offerToBring } from "./bringing.js";
-import { $, button, lines } from "./dom.js";
+import { $, base64Of, button, lines } from "./dom.js";
 import { draftOf, fileOfText } from "./model/draft.js";
 import { on } from "./model/events.js";
 import { newRecord, withoutPasswords } from "./model/workspace.js";
@@ -57,7 +57,7 @@ export const sourceOf = ({
   notices: warnings,
 });
 
-const nameOf = (label) => label.replace(/^https:\/\/|\/robots\.txt$/g, "");
+export const nameOf = (label) => label.replace(/^https:\/\/|\/robots\.txt$/g, "");
 
 /** An edited draft stays, and is from now on compared with the new baseline. */
 function takeBaseline(space, source) {
@@ -105,16 +105,34 @@ async function openUnanswered(address, failure) {
 }
 
 /** Resolves to whether the site answered. */
-export async function loadSite(address) {
+export const loadSite = (address) =>
+  load(address, (signal) => call("load", { url: address, login: loginFor(address) }, { signal }));
+
+/** The browser may not read the file, which says nothing of the site. The user can still open it. */
+function askForPaste(address, url) {
+  const form = $("#paste-form");
+  Object.assign($("#paste-link"), { href: url, textContent: url });
+  form.reset();
+  form.onsubmit = ({ submitter }) => {
+    if (!submitter.value) return;
+    const robots = submitter.value === "none" ? { status: 404 } : fileOfText(form.text.value);
+    const given = { url: withoutPasswords(address), robots, is_pasted: true };
+    load(address, (signal) => call("load/given", given, { signal }));
+  };
+  $("#paste").showModal();
+}
+
+async function load(address, ask) {
   let hasAnswered = false;
   const former = workspace();
   await opens("Fetching the site's robots.txt…", async (signal) => {
     try {
-      const reply = await call("load", { url: address, login: loginFor(address) }, { signal });
+      const reply = await ask(signal);
       hasAnswered = true;
       const told = [...(await openSite(reply)), ...bringAlong(former, workspace())];
       return offerToBring(former, workspace(), told) ? [] : told;
     } catch (error) {
+      if (error.unread) return askForPaste(address, error.unread);
       if (error.status !== 502) throw error;
       return await openUnanswered(address, error.message);
     }

@@ -1,6 +1,17 @@
 // The whole site under the draft. The crawl is kept, so a new draft needs no new one.
 import { drawn } from "../blocks.js";
-import { $, button, csvButton, fill, h, notChecked, saveAs, trouble, when } from "../dom.js";
+import {
+  $,
+  button,
+  csvButton,
+  fill,
+  h,
+  notChecked,
+  onFilesPicked,
+  saveAs,
+  trouble,
+  when,
+} from "../dom.js";
 import { asFile, identity } from "../model/draft.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
@@ -48,6 +59,23 @@ async function crawl() {
   space.change({ crawl: { key: space.attach(blob), ...kept } });
 }
 
+/** It is kept only once it has been read as a crawl. */
+export async function openCrawl(file) {
+  const space = workspace();
+  const body = { robots: asFile(space.draft), private: false };
+  const run = await crawling.start("crawl/judge", body, [["crawl", file, file.name]]);
+  if (!run) return;
+  const { site, pages } = run.reply;
+  const kept = {
+    site,
+    time: file.lastModified,
+    incomplete: [],
+    render: false,
+    pages: pages.length,
+  };
+  space.change({ crawl: { key: space.attach(file), ...kept } });
+}
+
 function judgeSaved() {
   const space = workspace();
   const { incomplete, render } = space.record.crawl;
@@ -76,12 +104,24 @@ function showKept() {
   fill(
     $("#crawl-kept"),
     blob &&
-      h("p.row.wrap", h("span.quiet", `The crawl of ${site} from ${when(time)} is kept.`), actions),
+      h(
+        "p.row.wrap",
+        h("span.quiet", `The crawl of ${site ?? "a folder"} from ${when(time)} is kept.`),
+        actions,
+      ),
   );
 }
 
-export function setUpCrawl({ may_crawl: mayCrawl, is_shared: isShared, limits }) {
+export function setUpCrawl({
+  may_crawl: mayCrawl,
+  is_shared: isShared,
+  is_in_browser: isInBrowser,
+  limits,
+}) {
   let shown;
+  const mayJudge = mayCrawl || isInBrowser;
+  $("#crawl-opening").hidden = !mayJudge;
+  onFilesPicked($("#open-crawl"), $("#crawl-file"), openCrawl);
   $("#crawl-blocked").hidden = isShared;
   $("#no-crawling").hidden = mayCrawl;
   $("#crawl-pages").max = limits.pages;
@@ -101,7 +141,7 @@ export function setUpCrawl({ may_crawl: mayCrawl, is_shared: isShared, limits })
     crawl();
   };
   const resume = () =>
-    mayCrawl &&
+    mayJudge &&
     isOnShow("crawl") &&
     !crawling.hasRun() &&
     workspace().crawlFiles.length > 0 &&

@@ -213,9 +213,16 @@ function show(reply, space) {
   );
 }
 
-export function setUpHistory({ has_history: hasHistory }) {
-  if (!hasHistory)
-    return fill(panel, message("plain", "This server is shared, and shows no history."));
+export function noHistory({ is_in_browser: isInBrowser }) {
+  const installed = "Watching a site over time needs the installed program: `maycrawl watch SITE`";
+  return message(
+    "plain",
+    isInBrowser ? withCode(installed) : "This server is shared, and shows no history.",
+  );
+}
+
+export function setUpHistory(server) {
+  if (!server.has_history) return fill(panel, noHistory(server));
   on("switch", () => (pair = null));
   const refresh = follow({
     route: "history",

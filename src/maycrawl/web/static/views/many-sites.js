@@ -21,7 +21,7 @@ import { allRecords } from "../model/workspaces.js";
 import { follow, job } from "../results.js";
 import { loadSite } from "../sources.js";
 import { isOnShow } from "../tabs.js";
-import { notWatched, openWatched } from "./history.js";
+import { noHistory, notWatched, openWatched } from "./history.js";
 import { agentsIn } from "./urls.js";
 
 const LOOKS = {
@@ -193,10 +193,9 @@ function watchedCard({
   );
 }
 
-function setUpWatched(hasHistory) {
+function setUpWatched(server) {
   const panel = $("#watched");
-  if (!hasHistory)
-    return fill(panel, message("plain", "This server is shared, and shows no history."));
+  if (!server.has_history) return fill(panel, noHistory(server));
   const none = [h("p", "No site is being watched yet."), notWatched("https://www.example.com")];
   const show = (reply) =>
     reply && fill(panel, reply.overview.length > 0 ? reply.overview.map(watchedCard) : none);
@@ -212,7 +211,7 @@ function setUpWatched(hasHistory) {
 
 export function setUpManySites(server) {
   setUpSurvey();
-  setUpWatched(server.has_history);
+  setUpWatched(server);
   $("#open-many-sites").onclick = () => showScreen($("#many-sites").hidden);
   $("#leave-many-sites").onclick = () => showScreen(false);
   on("switch", () => $("main").hidden && showScreen(false));

@@ -1,6 +1,17 @@
 // Which URLs and crawlers the workspace is about.
-import { base64Of, call } from "../api.js";
-import { $, button, count, fill, h, lines, message, onFilesPicked, when } from "../dom.js";
+import { call } from "../api.js";
+import {
+  $,
+  base64Of,
+  button,
+  count,
+  fill,
+  h,
+  lines,
+  message,
+  onFilesPicked,
+  when,
+} from "../dom.js";
 import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
 import { busy } from "../notices.js";
@@ -120,7 +131,7 @@ function onSubmit(form, send) {
   };
 }
 
-function setUpSitemap() {
+function setUpSitemap(isInBrowser) {
   const form = $("#sitemap-form");
   const fetchSitemap = (url) =>
     take(url || "the sitemap", "Fetching the sitemap…", (space, signal) => {
@@ -132,6 +143,7 @@ function setUpSitemap() {
       );
     });
   $("#use-sitemap").onclick = () => {
+    if (isInBrowser) return $("#sitemap-by-hand").toggleAttribute("hidden");
     const isDeclared = /^\s*sitemap\s*:/im.test(workspace().draft.text);
     form.url.required = !isDeclared;
     form.url.placeholder = isDeclared
@@ -199,7 +211,7 @@ function showList() {
   );
 }
 
-export function setUpUrls() {
+export function setUpUrls(server) {
   let shown;
   $("#urls").onpaste = pasteOnOwnLine;
   $("#urls").addEventListener(
@@ -208,7 +220,7 @@ export function setUpUrls() {
   );
   onFilesPicked($("#upload"), $("#urls-file"), (file) => upload(file));
   onSubmit($("#reading-form"), (how) => upload(lastFiles.get(workspace()), how));
-  setUpSitemap();
+  setUpSitemap(server.is_in_browser);
   on("switch", () => {
     for (const form of [$("#reading-form"), $("#sitemap-form")])
       Object.assign(form, { hidden: true }).reset();
