@@ -22,7 +22,7 @@ test: site $(VENV)/.installed-dev $(VENV)/sarif-schema.json $(VENV)/axe.js
 
 # The page with no install. It needs npm and node, and fetches Pyodide and some wheels.
 site: $(VENV)/.installed
-	$(BIN)/python hosted/build.py dist/site
+	$(BIN)/python hosted/make_site.py dist/site
 
 # Real WordPress, MediaWiki and Next.js. CONTRIBUTING.md names the Debian packages.
 test-platforms: $(VENV)/.installed-dev $(VENV)/next

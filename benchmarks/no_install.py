@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 PROJECT = Path(__file__).parent.parent
 sys.path.append(str(PROJECT / "hosted"))
-from build import fetch_pyodide  # noqa: E402
+from make_site import fetch_pyodide  # noqa: E402
 
 ROUNDS = 5
 BARE = """<script type="module">
@@ -34,7 +34,7 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 
 def first_visit(browser: Browser, url: str, clicks: str | None) -> list[float]:
-    """In a profile with nothing cached. Returns seconds until it is done, and until it takes text."""
+    """With nothing cached. Returns the seconds until done, and until it takes text."""
     with browser.new_context(bypass_csp=True, service_workers="block") as context:
         page = context.new_page()
         page.add_init_script(NOTE_THE_FIRST_AUDIT)
@@ -69,9 +69,7 @@ def main() -> None:
             for _ in range(ROUNDS)
         ]
         bare, ours, typable = map(statistics.median, zip(*rounds, strict=True))
-        print(
-            f"The editor takes text after {typable:.1f} s. The first audit comes after {ours:.1f} s,"
-        )
+        print(f"The editor takes text after {typable:.1f} s. The first audit takes {ours:.1f} s,")
         print(f"which is {ours / bare:.2f} times the {bare:.1f} s in which bare Pyodide starts.")
         page = browser.new_context(service_workers="block").new_page()
         page.goto(f"{url}/site/")

@@ -1,4 +1,4 @@
-// Keeps one release whole, so that the page works offline. build.py puts its name and files here.
+// Keeps one release whole, so that the page works offline. make_site.py puts its name and files here.
 const { name, files } = self.RELEASE;
 const { registration, clients } = self;
 const OURS = `maycrawl ${registration.scope} `;

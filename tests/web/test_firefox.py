@@ -47,6 +47,7 @@ def test_the_main_jobs(firefox, file_server, tmp_path):
     shows("#grid", "0 of 6 URLs blocked")
 
     find("#tab-audit").click()
+    until(find("#audit button[data-key=path-never-matches]").is_enabled)
     find("#audit button[data-key=path-never-matches]").click()
     shows("#preview", "2,150 of 13,069 clicks")
     find("#preview-apply").click()

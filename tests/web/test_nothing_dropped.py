@@ -291,3 +291,11 @@ def test_messages_name_no_id_and_no_configuration(tab, new_site):
     tab("#audit button[data-key=misspelt-field]").click()
     tab.shows("#preview", 'The fix for "A keyword is misspelt" would bring in a fault')
     assert not re.search("misspelt-field|assets-blocked", tab("#preview").inner_text())
+
+
+def test_a_fix_that_would_be_refused_is_not_offered(tab):
+    tab.open(star("Dis-allow: /*.jpg", "Disallow: tmp/"))
+    tab.view("Audit")
+    expect(tab("#audit button[data-key=path-never-matches]")).to_be_enabled()
+    expect(tab("#audit .offer")).to_have_count(1)
+    tab.shows("#audit", "A keyword is misspelt")

@@ -54,6 +54,8 @@ class AuditOptions(NamedTuple):
     """Adds the map of the site and the corrected file."""
     most_listed: int = FEW_LISTED
     """Of the URLs that one line blocks."""
+    tries_fixes: bool = True
+    """Without it the audit is quicker, and names fixes that may then be refused."""
 
 
 class Fixed(NamedTuple):
@@ -99,9 +101,9 @@ def audit(
         problems += [Problem("warning", "proof-failed", why) for why in fixed.repair.refusals]
         audited = audited if fixed.is_dry_run else audited.edited(fixed.repair.robots)
         audited.most_listed = options.most_listed
-    findings = with_sound_fixes(
-        audited, findings_in(audited, ignored, steps=options.steps), ignored
-    )
+    findings = findings_in(audited, ignored, steps=options.steps)
+    if options.tries_fixes:
+        findings = with_sound_fixes(audited, findings, ignored)
     causes = causes_on_site(audited, findings)
     access = who_gets_in(audited, options.steps)
     uses = use_standings(audited, access)

@@ -206,6 +206,10 @@ class DiffRequest(DraftAndUrlsRequest, kw_only=True):
     old: FileGiven
 
 
+class AuditRequest(DraftAndUrlsRequest, kw_only=True):
+    tries_fixes: bool = True
+
+
 class FixRequest(DraftAndUrlsRequest, kw_only=True):
     ids: Lines = ()
 

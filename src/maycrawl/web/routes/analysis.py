@@ -33,6 +33,7 @@ def audit_of(
     files: Attachments,
     fixes: app_audit.Fixes | None = None,
     for_a_client: bool = False,
+    tries_fixes: bool = True,
 ) -> Outcome[app_audit.Audit]:
     """It runs on each key press, so it uses what the page has kept, and fetches nothing."""
     file, sources = request.file(project), request.evidence(project, files)
@@ -43,15 +44,16 @@ def audit_of(
         file_only=True,
         steps=WORK_STEPS,
         for_a_client=for_a_client,
+        tries_fixes=tries_fixes,
         most_listed=MANY_LISTED if for_a_client else _LISTED_IN_THE_PAGE,
     )
     return app_audit.audit(project, file, sources, options, fixes)
 
 
 def audit(
-    request: requests.DraftAndUrlsRequest, project: Project, files: Attachments
+    request: requests.AuditRequest, project: Project, files: Attachments
 ) -> replies.AuditReply:
-    outcome = audit_of(request, project, files)
+    outcome = audit_of(request, project, files, tries_fixes=request.tries_fixes)
     robots, causes = outcome.result.robots, outcome.result.causes
     loss = [Paragraph(words, "lead")] if (words := loss_words(causes)) else []
     return {**audit_json(outcome), **replies.laid_out([*loss, *every_card(robots, causes, True)])}

@@ -43,7 +43,8 @@ def previewed(
 
 
 def fix(request: requests.FixRequest, project: Project, files: Attachments) -> replies.EditedReply:
-    outcome = audit_of(request, project, files, app_audit.Fixes(request.ids, safe=not request.ids))
+    fixes = app_audit.Fixes(request.ids, safe=not request.ids)
+    outcome = audit_of(request, project, files, fixes, tries_fixes=False)
     assert outcome.result.fixed is not None
     repair = outcome.result.fixed.repair
     return _edited(repair.diff, outcome.problems, repair.raised)

@@ -99,7 +99,8 @@ const KINDS = {
   FixOffer({ id, what }, { previewFix }) {
     const offer = button("Preview fix", () => previewFix(id, what));
     offer.dataset.key = id;
-    return h("div.row", offer, h("span.quiet", what));
+    offer.disabled = true; // until it has been tried
+    return h("div.row.offer", offer, h("span.quiet", what));
   },
 
   /** It may hold thousands of rows, so they are drawn when it opens. */

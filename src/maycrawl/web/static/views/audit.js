@@ -14,6 +14,23 @@ const panel = $("#audit");
 const previewFix = (id, what) =>
   previewEdit(what, (space, signal) => callWithEvidence("fix", space, { ids: [id] }, signal));
 
+// Trying each fix takes longer than the audit, so it waits until the typing has stopped.
+const TYPING_PAUSE = 400;
+let trying = null;
+
+async function offerSoundFixes(space) {
+  trying = new AbortController();
+  const { signal } = trying;
+  await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
+  const tried = await callWithEvidence("audit", space, {}, signal).catch(() => null);
+  if (signal.aborted) return;
+  const sound = new Set(tried?.findings.filter(({ fix }) => fix).map(({ id }) => id));
+  for (const button of panel.querySelectorAll(".offer button")) {
+    if (sound.has(button.dataset.key)) button.disabled = false;
+    else button.parentElement.remove();
+  }
+}
+
 function show(report, space) {
   const findings = space.isBlank ? [] : report.findings;
   const faults = space.isBlank ? [] : report.report.filter(({ label }) => label);
@@ -30,6 +47,7 @@ function show(report, space) {
         : h("p.quiet", "There are no rules to audit yet.")),
     !space.isBlank && [drawn(report.report, { isDraft: true, previewFix }), notChecked(report)],
   );
+  if (panel.querySelector(".offer")) offerSoundFixes(space);
   emit("audited", report);
 }
 
@@ -39,7 +57,10 @@ export function setUpAudit() {
     panel,
     alsoIn: $("#purposes"),
     inputs: (space) => [...identity(space.draft), space.source, realUrlsIdentity(space)],
-    ask: (space) => ({ ...realUrls(space), ...space.about() }),
+    ask(space) {
+      trying?.abort();
+      return { ...realUrls(space), ...space.about(), tries_fixes: false };
+    },
     files: (space) => space.crawlFiles,
     show,
     clear() {

@@ -1,4 +1,4 @@
-"""Writes the page with no install as static files. Usage: build.py FOLDER"""
+"""Writes the page with no install as static files. Usage: make_site.py FOLDER"""
 
 import hashlib
 import json
