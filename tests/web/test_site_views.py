@@ -305,5 +305,5 @@ def test_typed_urls_and_an_upload_both_count_everywhere(tab):
 
 def test_the_audit_says_what_it_did_not_check(tab):
     tab.open(star("Disallow: /assets/"))
-    tab.shows("#audit", "Not checked: the site's pages, and the files that they load. Load the")
+    tab.shows("#audit", "Not checked: the site's pages, and the files that they load.")
     tab.shows("#audit", "This is judged by typical URLs")

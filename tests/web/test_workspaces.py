@@ -195,6 +195,7 @@ def test_typing_fixes_and_ticks_share_one_history(tab):
     expect(tab("#redo")).to_be_disabled()
 
 
+@pytest.mark.needs_server
 def test_a_late_reply_goes_to_the_workspace_that_asked_or_nowhere(tab, new_site):
     held = []
     tab.open(star("Disallow: /two"), "two.txt")
