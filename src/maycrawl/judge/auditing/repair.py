@@ -25,7 +25,7 @@ from maycrawl.site.urls import GIVEN, IN_A_SITEMAP, Mark, UrlBatch, UrlTable
 from maycrawl.wording import line_list
 
 _MOST_ROUNDS = 12
-_MOST_TRIED_SINGLY = 40
+_MOST_TRIED_SINGLY, _MOST_TRIED_FOR_AN_OFFER = 40, 4
 _WANTED = IN_A_SITEMAP | Mark.EARNS
 
 
@@ -54,8 +54,8 @@ def repair(
 ) -> Repair:
     """The fixes with these ids, and if `safe` all that no crawler notices, until none is left.
 
-    A fix may bring in a lesser fault than it mends. `for_a_report`, which nobody previews,
-    that fault must block nothing, and the effect leaves the counting of URLs to the report.
+    A fix may bring in a lesser fault than it mends. Nobody previews a repair `for_a_report`, so
+    that one may start no harmful block. Its diff leaves the counting of URLs to the report.
     """
     for id in ids:
         if not CHECKS[id].fix:
@@ -150,7 +150,8 @@ class _Repairer:
         edited = apply(self.audited.robots, chain.from_iterable(fixes))
         if edited.body == self.audited.robots.body:
             return False
-        return not self._objection(edited, finding) or any(self._one_by_one(fixes, finding))
+        singly = self._one_by_one(fixes[:_MOST_TRIED_FOR_AN_OFFER], finding)
+        return not self._objection(edited, finding) or any(singly)
 
     def _fixes(self, findings: Sequence[Finding]) -> list[Sequence[Edit]]:
         """Without its line, an ignore comment would hide the findings of the next one."""
