@@ -149,3 +149,16 @@ def test_other_origins_are_left_out_of_a_live_audit(cli, new_site):
     run = cli("audit", site.url, "--sitemap", cli.write("map.xml", xml(f"{site.url}/a", B)))
     assert "Left out 1 URL on https://shop.example" in run.err
     assert "sitemap-urls-blocked" not in run.out
+
+
+def test_a_long_stretch_without_a_url_is_refused(cli):
+    body = xml(B).replace("</urlset>", f"<!-- {'x' * 5_000_000} --></urlset>")
+    assert "4 MiB without listing a URL" in read(cli.write("map.xml", body))[1][0]
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "UTF-16", "utf-8"])
+def test_a_declared_encoding_is_obeyed(cli, encoding):
+    body = f'<?xml version="1.0" encoding="{encoding}"?><urlset><url><loc>https://a.test/日本</loc>'
+    name = cli.write("map.xml", f"{body}</url></urlset>".encode(encoding))
+    run = cli("check", "--robots", cli.write("r.txt", star("Disallow: /日本")), "--sitemap", name)
+    assert run.code == 1

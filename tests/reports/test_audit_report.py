@@ -268,11 +268,13 @@ def test_a_page_behind_a_live_block_is_named_once_the_blocked_pages_are_read(cli
     ) and "would show a noindex" not in run.words
 
 
-def test_a_stray_click_does_not_open_a_meant_block(cli):
-    robots = cli.write("r.txt", star("Disallow: /staff/", "Disallow: /guide"))
-    urls = cli.write("p.csv", "Page,Clicks\n/,5000\n/staff/,1\n/guide/a,400\n")
+def test_neither_a_stray_click_nor_a_carts_opens_a_meant_block(cli):
+    robots = cli.write("r.txt", star("Disallow: /staff/", "Disallow: /cart/", "Disallow: /guide"))
+    urls = cli.write("p.csv", "Page,Clicks\n/,5000\n/staff/a,1\n/cart/a,900\n/guide/a,400\n")
     listing = page(cli, robots, "--urls", urls).css_first(".listing").text()
-    assert listing == star("Disallow: /staff/", "Disallow: /guide", "Allow: /guide/a$")
+    assert listing == star(
+        "Disallow: /staff/", "Disallow: /cart/", "Disallow: /guide", "Allow: /guide/a$"
+    )
 
 
 def test_a_mended_rule_is_not_one_that_blocks_wanted_pages(cli):

@@ -104,3 +104,9 @@ def test_a_request_uses_nothing_of_the_servers_own(serve, site, watch, cli, tmp_
 
 def test_a_name_that_could_never_match_is_refused(cli):
     assert "needs one name" in cli("serve", "--allow-host", "*.example.com").err
+
+
+def test_a_shared_server_reads_no_blocked_page(serve, site):
+    url = serve("--allow-host", "tester.test", "--allow-crawl")
+    reply = httpx2.post(f"{url}api/crawl", json={"url": site.url, "fetch_blocked": True})
+    assert "reads no page that a site's file blocks" in reply.json()["error"]
