@@ -9,7 +9,7 @@ _HTML = re.compile(
 )
 # Frameworks make robots.txt from code, which may hold lines that parse: `userAgent: '*',`.
 _PROGRAM = re.compile(
-    rb"^[ \t]*+(?:export (?:default|const|async|function)\b|module\.exports\b|<\?php"
+    rb"\n[ \t]*+(?:export (?:default|const|async|function)\b|module\.exports\b|<\?php"
     rb"|import .{1,200} from ['\"]|from [\w.]++ import \w|(?:async )?(?:def|function) \w++\("
     rb"|(?:const|let|var) \w++ ?=|package \w++;?\r?$)",
     re.MULTILINE,
@@ -42,7 +42,7 @@ def what_else_it_is(body: bytes) -> str | None:
         return "an HTML page"
     if utf16_encoding(body):
         return None
-    if _PROGRAM.search(body):
+    if _PROGRAM.search(b"\n" + body):  # a line end is found much faster than a ^
         return "a program's source code"
     if _DATA.match(body) and not _RULE_OR_AGENT.search(body):
         return "JSON or XML data"

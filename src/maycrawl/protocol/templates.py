@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from maycrawl.protocol.dialects import BOM
 from maycrawl.protocol.document import Document
 from maycrawl.protocol.ignore_comments import ignore_comments
 from maycrawl.protocol.lines import Line
@@ -45,7 +46,7 @@ class Tag(NamedTuple):
 def tag_in(line: Line) -> Tag | None:
     if not _MAY_HOLD_ONE(line.raw) or line.field[0] == "clean-param":
         return None
-    code = _COMMENT.sub("", line.text).strip()
+    code = _code_in(line.content)
     if logic := re.search(_LOGIC, code):
         return Tag(line, logic[0], is_deciding=True)
     found = re.search(_VARIABLE, code)
@@ -55,8 +56,20 @@ def tag_in(line: Line) -> Tag | None:
     return Tag(line, found[0], is_deciding=line.field[0] not in _DECIDE_NO_ACCESS)
 
 
+def _code_in(raw: bytes) -> str:
+    return _COMMENT.sub("", raw.decode("utf-8", "replace")).strip()
+
+
+def _is_worth_a_look(body: bytes) -> bool:
+    """Reading a file line by line is slow, and most that hold an @ or a { hold no tag."""
+    if not _MAY_HOLD_ONE(body):
+        return False
+    codes = map(_code_in, filter(_MAY_HOLD_ONE, body.removeprefix(BOM).splitlines()))
+    return any(re.search(_LOGIC, code) or re.search(_VARIABLE, code) for code in codes)
+
+
 def tags_in(file: Document) -> Iterator[Tag]:
-    for line in file.lines if _MAY_HOLD_ONE(file.body) else ():
+    for line in file.lines if _is_worth_a_look(file.body) else ():
         if line.is_read and (tag := tag_in(line)):
             yield tag
 
