@@ -10,7 +10,7 @@ from maycrawl.gather.readers.batches import batches
 from maycrawl.gather.readers.tables import (
     Columns,
     Row,
-    Table,
+    Sheet,
     cell_at,
     cells_at,
     is_full_url_or_path,
@@ -37,7 +37,7 @@ _MOST_TITLE_ROWS = 12
 
 
 class Export:
-    def __init__(self, table: Table, columns: Columns, is_current: bool) -> None:
+    def __init__(self, table: Sheet, columns: Columns, is_current: bool) -> None:
         self.table = table
         self.columns = columns
         self.url_at = table.column(columns.url, "--column") if columns.url else table.url_column()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.tables import Table
+from maycrawl.gather.readers.tables import Sheet
 from maycrawl.site.urls import Mark
 
 METADATA = "Metadata.csv"
@@ -22,7 +22,7 @@ _IS_INDEXED_THOUGH_BLOCKED = re.compile(
 ).search
 
 
-def refuse_overview(label: str, tables: Sequence[Table]) -> None:
+def refuse_overview(label: str, tables: Sequence[Sheet]) -> None:
     if not any(table.url_rows for table in tables) and _IS_OVERVIEW(_start_of(tables)):
         raise InputError(
             f"{label} is the overview of Search Console's page indexing report, which holds no "
@@ -31,7 +31,7 @@ def refuse_overview(label: str, tables: Sequence[Table]) -> None:
         )
 
 
-def report_marks(pages: Table, others: Sequence[Table], metadata: str) -> Mark:
+def report_marks(pages: Sheet, others: Sequence[Sheet], metadata: str) -> Mark:
     """The issue is named in another table of the export, or in the file beside an unpacked one."""
     if not any(map(_LAST_CRAWLED, pages.header)):
         return Mark(0)
@@ -40,5 +40,5 @@ def report_marks(pages: Table, others: Sequence[Table], metadata: str) -> Mark:
     return Mark.IN_INDEXING_REPORT
 
 
-def _start_of(tables: Sequence[Table]) -> str:
+def _start_of(tables: Sequence[Sheet]) -> str:
     return "\n".join(" ".join(cells)[:300] for table in tables for _, cells in table.sample[:10])

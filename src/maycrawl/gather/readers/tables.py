@@ -55,7 +55,7 @@ def looks_like_url(cell: str) -> bool:
     return is_full_url_or_path(cell) or with_scheme(cell) is not None
 
 
-class Table:
+class Sheet:
     def __init__(self, label: str, read: Callable[[], Iterator[Row]]) -> None:
         self.label = label
         self.guesses: list[str] = []

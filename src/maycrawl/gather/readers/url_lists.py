@@ -25,7 +25,7 @@ from maycrawl.gather.readers.tables import (
     SAMPLE_ROWS,
     Columns,
     Row,
-    Table,
+    Sheet,
     is_full_url_or_path,
     is_url_header,
 )
@@ -85,12 +85,12 @@ def read_url_list(
                 yield Progress(stream.progress())
 
 
-def _pages_tables(tables: list[Table]) -> list[Table]:
+def _pages_tables(tables: list[Sheet]) -> list[Sheet]:
     """Exports hold queries, filters and dates too, where a URL turns up now and then."""
     if len(tables) < 2:
         return tables
 
-    def share(table: Table) -> float:
+    def share(table: Sheet) -> float:
         urls = sum(any(map(is_full_url_or_path, cells)) for _, cells in table.url_rows)
         return urls / max(len(table.sample) - 1, 1)
 
@@ -102,7 +102,7 @@ def _pages_tables(tables: list[Table]) -> list[Table]:
 
 def _archive_tables(
     stream: Stream, columns: Columns, encoding: str | None, stack: ExitStack
-) -> list[Table]:
+) -> list[Sheet]:
     if stream.peek(4) == _OLD_EXCEL:
         return sheets_of(stream, stream.packed_size, stack)
     try:
@@ -134,7 +134,7 @@ def _archive_tables(
     return tables
 
 
-def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Table:
+def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Sheet:
     guessed = encoding or encoding_of(stream)
     start = next(batches(text_lines(stream, guessed), SAMPLE_ROWS, length_of), [])
     if is_log(start[:5]):
@@ -145,14 +145,14 @@ def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Table
         lines = text_lines(stream, guessed)
         return _delimited_rows(stream.label, lines, delimiter) if delimiter else _plain_rows(lines)
 
-    table = Table(stream.label, rows)
+    table = Sheet(stream.label, rows)
     table.guesses = guesses
     if not encoding and not guessed.startswith("utf"):
         table.guesses += islice(_code_page_guesses(table, guessed), 1)
     return table
 
 
-def _code_page_guesses(table: Table, encoding: str) -> Iterator[str]:
+def _code_page_guesses(table: Sheet, encoding: str) -> Iterator[str]:
     for number, cells in table.rows():
         for url in (cell for cell in cells if not cell.isascii() and is_full_url_or_path(cell)):
             yield (
@@ -193,7 +193,7 @@ def _delimiter(label: str, lines: list[str], columns: Columns) -> tuple[str | No
     headerless = []
     for delimiter in _DELIMITERS:
         try:
-            table = Table(label, partial(_delimited_rows, label, lines, delimiter))
+            table = Sheet(label, partial(_delimited_rows, label, lines, delimiter))
         except InputError:
             if _is_one_column(lines, delimiter):  # a URL may hold a quote after a comma
                 continue

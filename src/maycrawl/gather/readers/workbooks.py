@@ -17,14 +17,14 @@ from pathlib import Path
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE
 from maycrawl.gather.readers.streams import Stream
-from maycrawl.gather.readers.tables import Row, Table
+from maycrawl.gather.readers.tables import Row, Sheet
 
 _MEMORY_AT_LEAST = 400 * MEGABYTE
 _MEMORY_FOR_EACH_BYTE = 12
 _WORKER = Path(__file__).with_name("workbook_worker.py")
 
 
-def sheets_of(stream: Stream, unpacked_size: int, stack: ExitStack) -> list[Table]:
+def sheets_of(stream: Stream, unpacked_size: int, stack: ExitStack) -> list[Sheet]:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     stream.data.seek(0)
     with (folder / "book").open("wb") as copy:
@@ -42,7 +42,7 @@ def sheets_of(stream: Stream, unpacked_size: int, stack: ExitStack) -> list[Tabl
             "The usual cause is a stray cell far from the data: delete it, or save as CSV."
         )
     tables = [
-        Table(f"{stream.label} ({name})", partial(_rows, folder / str(number)))
+        Sheet(f"{stream.label} ({name})", partial(_rows, folder / str(number)))
         for number, name in enumerate(names)
     ]
     return [table for table in tables if table.sample]
