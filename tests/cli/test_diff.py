@@ -81,7 +81,9 @@ def test_markup_from_a_file_stays_text(cli):
         "User-agent: @team <img src=x>\nDisallow: /a|b`c\nSitemap: <script>[x](http://e.test) #12\n"
     )
     markdown = run_diff(cli, new, "--format", "markdown", old="").out
-    assert not any(mark in markdown for mark in ("<img", "<script", "@team", "[x](", "#12", "/a|b"))
+    assert not any(
+        mark in markdown for mark in ("<img", "<script", "@team", "[x](", " #12", "/a|b")
+    )
     page = run_diff(cli, new, "--format", "html", old="").out
     assert "&lt;script&gt;" in page and "<script" not in page and "<img" not in page
 

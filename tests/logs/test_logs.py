@@ -124,7 +124,7 @@ def test_text_from_a_log_stays_text(cli):
     )
     log = cli.write("a.log", hostile)
     page, text = cli("logs", log, "--format", "html").out, cli("logs", log).out
-    assert "<script" not in page and "<i>" not in page and page.count('class="meter"') >= 4
+    assert "<script" not in page and "<i>" not in page and "<code>%27%3Cb%3E</code>" in page
     assert "\x1b" not in text and not any(row.strip().startswith("::") for row in text.split("\n"))
 
 

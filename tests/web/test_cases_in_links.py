@@ -42,6 +42,8 @@ def test_a_link_holds_the_case_and_no_password_or_upload(tab, new_tab, new_site)
     other.shows("#changes", "URLs that start with /old")
     expect(other("#grid .cell")).to_have_count(1)
     expect(other("#grid .cell.bad")).to_have_count(1)
+    other.shows("#notice", "Your earlier work on this site is kept.")
+    expect(other("#load-url")).to_have_value(site.url)
     assert other.workspaces() == [f"{site.url}, from a link", site.url]
     other.reload()
     assert len(other.workspaces()) == 2 and site.paths == []

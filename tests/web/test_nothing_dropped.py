@@ -299,3 +299,56 @@ def test_a_fix_that_would_be_refused_is_not_offered(tab):
     expect(tab("#audit button[data-key=path-never-matches]")).to_be_enabled()
     expect(tab("#audit .offer")).to_have_count(1)
     tab.shows("#audit", "A keyword is misspelt")
+
+
+def test_uploads_add_up_and_one_of_the_same_name_is_replaced(tab):
+    tab.open(star("Disallow: /private/"))
+    tab.pick("#urls-file", "Pages.csv", CLICKS)
+    tab.shows("#imported", "2 URLs from Pages.csv")
+    tab.pick("#urls-file", "more.txt", "/private/guide\n/private/new\n")
+    tab.shows("#imported", "3 URLs from Pages.csv, more.txt")
+    tab.shows("#audit", "2 wanted URLs (6,184 clicks)")
+    tab.pick("#urls-file", "Pages.csv", CLICKS.replace("6184", "7"))
+    tab.shows("#audit", "2 wanted URLs (7 clicks)")
+    tab.click("Remove more.txt")
+    tab.shows("#audit", "1 wanted URL (7 clicks)")
+
+
+def test_of_several_files_a_bad_one_is_named_and_the_others_count(tab):
+    files = {"a.txt": b"/a\n", "bad.txt": b"no address here\n", "b.txt": b"/b\n"}
+    tab("#urls-file").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": text} for name, text in files.items()]
+    )
+    tab.shows("#notice", "bad.txt")
+    tab.shows("#imported", "2 URLs from a.txt, b.txt")
+
+
+def test_the_banner_is_not_calm_over_a_list_of_another_site(tab, new_site):
+    tab.load(f"{new_site(star('Disallow: /cart/')).url}/tea")
+    tab.pick("#urls-file", "other.csv", "Page,Clicks\nhttps://other.test/a,5\n")
+    tab.shows("#imported", "other.csv")
+    tab.editor.fill(star("Disallow: /cart/", "Disallow: /a"))
+    tab.shows("#glance", "Incomplete: not all of your URLs were checked.")
+
+
+def test_a_crawl_of_another_site_is_refused(tab, new_site, cli, tmp_path):
+    other, *_ = blog(new_site)
+    cli("crawl", other.url, "--save", str(saved := tmp_path / "other.crawl"))
+    tab.load(new_site(star("Disallow: /cart/")).url)
+    tab.view("Whole site")
+    tab("#crawl-file").set_input_files(saved)
+    tab.shows("#notice", f"other.crawl is a crawl of {other.url}")
+    expect(tab("#crawl-result")).to_be_empty()
+    expect(tab("#crawl-kept")).to_be_empty()
+
+
+def test_the_fix_on_a_card_leaves_the_lines_of_other_cards(tab):
+    tab.open(star("Disallow: /cart/", "Disallow: /mug", "Disallow: /tea/"))
+    tab.pick("#urls-file", "Pages.csv", "Page,Clicks\n/,1\n/mug,90\n/tea/a,9\n")
+    tab.shows("#audit", "2 of 3 URLs")
+    tab.view("Audit")
+    tab("#audit .offer button").first.click()
+    tab.shows("#preview", "90 of 100 clicks")
+    expect(tab("#preview")).not_to_contain_text("No fix")
+    tab.apply()
+    expect(tab.editor).to_have_value(star("Disallow: /cart/", "Disallow: /tea/"))

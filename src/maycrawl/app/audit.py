@@ -41,6 +41,8 @@ class Fixes(NamedTuple):
     safe: bool = False
     """Also apply each fix that no crawler would notice."""
     write: bool = False
+    lines: Sequence[int] = ()
+    """If any, only the faults on these lines are mended."""
 
 
 class AuditOptions(NamedTuple):
@@ -183,7 +185,7 @@ def _fix(file: RobotsFile, audited: AuditedFile, fixes: Fixes, ignored: Sequence
         raise InputError(f"Cannot write to {file.label}. Use --dry-run to see the patch.")
     if fixes.write:
         file.refuse_if_built()
-    repaired = repair(audited, known_ids(fixes.ids), ignored, safe=fixes.safe)
+    repaired = repair(audited, known_ids(fixes.ids), ignored, safe=fixes.safe, lines=fixes.lines)
     if fixes.write and file.path and repaired.applied:
         replace_file(file.path, repaired.robots.body, expected=file.robots.body)
     patch = unified_patch(file.path or "robots.txt", file.robots, repaired.robots)

@@ -78,7 +78,7 @@ class UrlReaders:
 
     def _list(self, source: str | Upload | Pasted) -> Reading:
         if isinstance(source, Pasted):
-            return "the list", _pasted(source)
+            return source.name, _pasted(source)
         if isinstance(source, Upload):
             file = io.BytesIO(source.content)
             return source.name, self._list_file(source.name, file, source.unpacked_limit)

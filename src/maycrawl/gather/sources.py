@@ -29,6 +29,7 @@ class Pasted(NamedTuple):
     """The positions of those that matter although their weight is 0."""
     errors: Sequence[str] = ()
     """What went wrong when they were first read."""
+    name: str = "the list"
 
 
 class UrlSources(NamedTuple):

@@ -104,6 +104,8 @@ class FixOffer:
 
     id: str
     what: str
+    lines: Sequence[int] = ()
+    """Those of its card, since the check may have found more on others."""
 
 
 @dataclass

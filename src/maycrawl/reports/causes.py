@@ -99,7 +99,7 @@ def _card(robots: Robots, cause: RootCause, offers_fixes: bool, number: str) -> 
         names = Paragraph(", ".join(map(display_name, agents)))
         blocks.append(Fold(f"The {len(agents):,} crawlers concerned", [names]))
     blocks += (Paragraph(str(a), "aside") for a in dict.fromkeys(f.advice for f in told) if a)
-    blocks += (FixOffer(one.id, one.fix) for one in told if one.fix and offers_fixes)
+    blocks += (_fix_offer(one, one.fix) for one in told if one.fix and offers_fixes)
     tone, label = _LOOKS[main.severity]
     return Card(number + title_of(robots, cause), blocks, tone, label, _tag(cause))
 
@@ -144,8 +144,12 @@ def _cost(cause: RootCause) -> str:
     cost = heading_for(main).cost if main.severity != "info" or cause.lost else ""
     if not (lost := cause.lost):
         return "" if main.id in _SAY_THEIR_COST else cost
-    urls = count(lost.impact.urls, "wanted URL")
-    return f"{listing(lost.agents)} may not fetch {urls}{lost.impact.in_brackets}. {cost}"
+    places = [(f" on {host or 'no host'}", its.impact) for host, its in cause.lost_by_host]
+    amounts = [
+        f"{count(impact.urls, 'wanted URL')}{place}{impact.in_brackets}"
+        for place, impact in places or [("", lost.impact)]
+    ]
+    return f"{listing(lost.agents)} may not fetch {listing(amounts, 4)}. {cost}"
 
 
 def _example(robots: Robots, finding: Finding) -> Words:
@@ -228,6 +232,11 @@ def calm_blocks(robots: Robots, causes: Causes) -> Iterator[Block]:
 def calm_card(robots: Robots, causes: Causes) -> list[Card]:
     title = "Blocks that look meant"
     return [Card(title, list(calm_blocks(robots, causes)))] if causes.calm else []
+
+
+def _fix_offer(finding: Finding, what: str) -> FixOffer:
+    lines = [one.line or 0 for one in finding.diagnostics if one.fix]
+    return FixOffer(finding.id, what, lines if all(lines) else ())
 
 
 def every_card(robots: Robots, causes: Causes, offers_fixes: bool = False) -> list[Card]:

@@ -16,7 +16,7 @@ PAGE_WORDS = {
     Advice.INSPECT: '"List of URLs", under "Your site", follows each URL to its end.',
     Advice.WANT_GONE: '"List of URLs", under "Your site", shows what each one needs.',
     Advice.LIVE: "The command line's --live checks those.",
-    Advice.NAME_SITE: "Load your site's robots.txt first.",
+    Advice.NAME_SITE: "Load the site that the file is for.",
     Advice.DRAFT: "Crawl the site again.",
     Advice.ALLOW_PRIVATE: "This server does not reach those.",
     Advice.GIVE_URLS: "Upload your URLs under Test to see what it costs.",

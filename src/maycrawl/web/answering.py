@@ -51,6 +51,7 @@ FETCHING = {
     "load": "documents.load",
     "page": "pages.page",
     "upload": "url_lists.upload",
+    "join": "url_lists.join",
     "sitemap": "url_lists.sitemap",
 }
 LONG = {
@@ -66,7 +67,7 @@ _QUOTE_LINKS_OR_LOGS = {*LONG, "page", "audit", "download/audit"}
 """The other routes give back the user's own URLs, which the page goes on to use."""
 
 
-class PageReply(NamedTuple):
+class EncodedReply(NamedTuple):
     status: int
     content: bytes
     filename: str | None = None
@@ -84,12 +85,12 @@ def types_of(route: str) -> dict[str, type]:
     return get_type_hints(handler_of(route))
 
 
-def refusal(status: int, error: MaycrawlError) -> PageReply:
+def refusal(status: int, error: MaycrawlError) -> EncodedReply:
     fields: RefusalReply = {**document([Problem.of(error)]), "error": str(error)}
-    return PageReply(status, to_json(fields, one_line=True).encode())
+    return EncodedReply(status, to_json(fields, one_line=True).encode())
 
 
-def answer(route: str, body: bytes, files: Attachments, settings: Settings) -> PageReply:
+def answer(route: str, body: bytes, files: Attachments, settings: Settings) -> EncodedReply:
     # Each request has its own fetcher, so that one user's password serves no other.
     with Fetcher(settings.fetching) as fetcher:
         secrets = fetcher.credentials.secrets
@@ -99,7 +100,7 @@ def answer(route: str, body: bytes, files: Attachments, settings: Settings) -> P
         try:
             reply = _reply(route, body, project=project, settings=settings, files=files)
         except AbandonedError:
-            return PageReply(400, b"null")
+            return EncodedReply(400, b"null")
         except MaycrawlError as error:
             reply = refusal(_status_of(error), error)
         except Exception as fault:
@@ -107,7 +108,7 @@ def answer(route: str, body: bytes, files: Attachments, settings: Settings) -> P
     return reply if reply.filename else reply._replace(content=files.without_folder(reply.content))
 
 
-def _reply(route: str, body: bytes, project: Project, **more: object) -> PageReply:
+def _reply(route: str, body: bytes, project: Project, **more: object) -> EncodedReply:
     stop_if_abandoned()
     takes = types_of(route)
     asked: object = parse_request(body, takes["request"])
@@ -116,8 +117,8 @@ def _reply(route: str, body: bytes, project: Project, **more: object) -> PageRep
     given = {name: value for name, value in {"project": project, **more}.items() if name in takes}
     result = handler_of(route)(asked, **given)
     if isinstance(result, Download):
-        return PageReply(200, result.content, result.name)
-    return PageReply(200, to_json(result, one_line=True).encode())
+        return EncodedReply(200, result.content, result.name)
+    return EncodedReply(200, to_json(result, one_line=True).encode())
 
 
 def _status_of(error: MaycrawlError) -> int:

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from maycrawl.errors import InputError
-from maycrawl.web.answering import PageReply, refusal
+from maycrawl.web.answering import EncodedReply, refusal
 from maycrawl.wording import shorten
 
 _HEADERS = {
@@ -25,7 +25,7 @@ _HEADERS = {
 _USUAL_PORTS = {"http": 80, "https": 443}
 
 
-def as_response(reply: PageReply) -> Response:
+def as_response(reply: EncodedReply) -> Response:
     if reply.filename:
         attachment = {"content-disposition": f'attachment; filename="{reply.filename}"'}
         return Response(reply.content, 200, attachment, "application/octet-stream")

@@ -5,7 +5,7 @@ from contextvars import Context
 
 from maycrawl.gather.net.messages import FetchSettings
 from maycrawl.web import progress
-from maycrawl.web.answering import PageReply, answer
+from maycrawl.web.answering import EncodedReply, answer
 from maycrawl.web.attachments import Attachments
 from maycrawl.web.settings import Settings
 
@@ -18,13 +18,13 @@ def respond(
     folder: str,
     files: Sequence[tuple[str, str]],
     on_progress: Callable[[str, float | None], None],
-) -> PageReply:
+) -> EncodedReply:
     """Each file is a form field and a path, which is in a numbered part of the folder."""
     paths: dict[str, list[str]] = {}
     for field, path in files:
         paths.setdefault(field, []).append(path)
 
-    def run() -> PageReply:
+    def run() -> EncodedReply:
         progress.current.set(progress.JobProgress(on_progress))
         return answer(route, body.encode(), Attachments(paths, folder), _SETTINGS)
 

@@ -179,7 +179,8 @@ class DraftAndUrlsRequest(DraftRequest, kw_only=True):
             listed = Pasted(self.urls, measures, self.matters, self.incomplete)
             read.append(read_pasted(self.urls) if self.pasted else Outcome(listed))
         if self.typed:
-            read.append(read_pasted(self.typed))
+            typed = read_pasted(self.typed)
+            read.append(Outcome(typed.result._replace(name="the typed list"), typed.problems))
         doubts = [problem for one in read for problem in one.problems]
         return super().sources()._replace(lists=[one.result for one in read], left_aside=doubts)
 
@@ -212,6 +213,7 @@ class AuditRequest(DraftAndUrlsRequest, kw_only=True):
 
 class FixRequest(DraftAndUrlsRequest, kw_only=True):
     ids: Lines = ()
+    lines: tuple[int, ...] = ()
 
 
 class GenerateRequest(DraftAndUrlsRequest, kw_only=True):
@@ -298,6 +300,16 @@ class UploadRequest(Struct):
     column: str = ""
     weight: str = ""
     encoding: str = ""
+
+
+class ReadList(DraftAndUrlsRequest, kw_only=True):
+    """A reply of `upload` or `sitemap`."""
+
+    robots: FileGiven = msgspec.field(default_factory=FileGiven)
+
+
+class JoinRequest(Struct):
+    lists: Annotated[tuple[ReadList, ...], Meta(min_length=1)]
 
 
 class SitemapRequest(DraftRequest, kw_only=True):

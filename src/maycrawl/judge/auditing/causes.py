@@ -42,6 +42,8 @@ class RootCause(NamedTuple):
     """All the real URLs that it blocks, if that is what is wrong with it."""
     share: float = 0
     """Of what the wanted URLs earn, how much is lost."""
+    lost_by_host: Sequence[tuple[Origin, BlockedFor]] = ()
+    """Only where there are several, since the totals of different hosts are never added."""
 
     @property
     def lines(self) -> list[int]:
@@ -94,7 +96,10 @@ def causes_on_site(audited: AuditedFile, findings: Sequence[Finding]) -> Causes:
     faults = [_counted(real, same) for same in _by_cause(robots, serious, on_their_own)]
     at_fault = {line for cause in faults for line in cause.own_lines}
     notes = [case for case in notes if not _is_said(case[1], at_fault, blocking)]
-    calm = ((line, _blocked_by(real, [line], False)) for line in blocking - at_fault)
+    calm = (
+        (line, _blocked_by(real, [line], real.by_line.wanted, False))
+        for line in blocking - at_fault
+    )
     return Causes(
         sorted(faults, key=lambda cause: _urgency(robots.catalogue, cause.findings[0], cause)),
         list(map(RootCause, _by_cause(robots, notes, ()))),
@@ -106,17 +111,27 @@ def causes_on_site(audited: AuditedFile, findings: Sequence[Finding]) -> Causes:
 
 def _counted(real: BlockedUrls, findings: list[Finding]) -> RootCause:
     lines, scale = _own_lines(findings), real.by_line.at_stake
-    lost = _blocked_by(real, lines, only_wanted=True)
+    hosts = real.by_line.wanted.keys()
+    lost = _blocked_by(real, lines, hosts, only_wanted=True)
+    by_host = [
+        (host, its)
+        for host in (hosts if lost and len(hosts) > 1 else ())
+        if (its := _blocked_by(real, lines, [host], only_wanted=True))
+    ]
+    by_host.sort(key=lambda pair: pair[1].impact.rank)
     counts = any(one.found_by in COUNTING for its in findings for one in its.diagnostics)
     whole = sum(scale.leading(wanted.weights) or 0 for wanted in real.by_line.wanted.values())
     share = (scale.leading(lost.impact.weights) or 0) / whole if lost and whole else 0
-    return RootCause(findings, lost, _blocked_by(real, lines, False) if counts else None, share)
+    blocked = _blocked_by(real, lines, hosts, only_wanted=False) if counts else None
+    return RootCause(findings, lost, blocked, share, by_host)
 
 
-def _blocked_by(real: BlockedUrls, lines: Collection[Line], only_wanted: bool) -> BlockedFor | None:
+def _blocked_by(
+    real: BlockedUrls, lines: Collection[Line], hosts: Collection[Origin], only_wanted: bool
+) -> BlockedFor | None:
     """Where the engines fare differently, it is told for those that lose most."""
     parts: defaultdict[Policy, list[Impact]] = defaultdict(list)
-    for policy, origin, line in product(real.agents, real.by_line.wanted, lines):
+    for policy, origin, line in product(real.agents, hosts, lines):
         if blocked := real.by_line.blocked.get((policy, origin, line)):
             parts[policy] += [blocked.wanted] if only_wanted else [blocked.others, blocked.wanted]
     impacts = {policy: Impact.joined(some) for policy, some in parts.items()}

@@ -50,12 +50,14 @@ def repair(
     ignore: Collection[str] = (),
     *,
     safe: bool = False,
+    lines: Collection[int] = (),
     for_a_report: bool = False,
 ) -> Repair:
     """The fixes with these ids, and if `safe` all that no crawler notices, until none is left.
 
     A fix may bring in a lesser fault than it mends. Nobody previews a repair `for_a_report`, so
     that one may start no harmful block. Its diff leaves the counting of URLs to the report.
+    With `lines` there is one round, since an edit gives the lines other numbers.
     """
     for id in ids:
         if not CHECKS[id].fix:
@@ -64,22 +66,23 @@ def repair(
     for _ in range(_MOST_ROUNDS):
         start = repairer.audited
         for id in [*ids, *(check.id for check in CHECKS.values() if check.fix and safe)]:
-            repairer.mend(id)
-        if repairer.audited is start:
+            repairer.mend(id, lines)
+        if repairer.audited is start or lines:
             break
     else:
         raise ProofError("The fixes do not settle, so nothing was written.")
     refusals = list(dict.fromkeys(why for id in ids for why in repairer.refusals[id]))
     if refusals and not (repairer.applied or for_a_report):
         raise ProofError(f"{refusals[0]} Nothing was written.")
-    for id in (id for id in ids if not repairer.refusals[id]):
-        for left in findings_in(start, ignore, id):
-            where = f" on {line_list(left.lines)}" if left.lines else ""
+    end, of = repairer.audited, " of the fixed file" if repairer.applied else ""
+    for id in (id for id in ids if not (repairer.refusals[id] or (lines and repairer.applied))):
+        for left in findings_in(end, ignore, id):
+            where = f" on {line_list(left.lines)}{of}" if left.lines else ""
             refusals.append(f"No fix for {_name_of(id)} is safe to make{where}. {left.remedy}")
     urls, shows_urls = audited.site.urls, audited.site.urls.sources & GIVEN and not for_a_report
-    effect = diff(audited.robots, start.robots, real_urls=_given(urls) if shows_urls else None)
-    raised = brought_in(audited, start, ignore) if ids and repairer.applied else []
-    return Repair(start, list(repairer.applied), effect, refusals, raised)
+    effect = diff(audited.robots, end.robots, real_urls=_given(urls) if shows_urls else None)
+    raised = brought_in(audited, end, ignore) if ids and repairer.applied else []
+    return Repair(end, list(repairer.applied), effect, refusals, raised)
 
 
 def with_sound_fixes(
@@ -131,11 +134,11 @@ class _Repairer:
         self.shown: Collection[tuple[str, Severity | None]] = ()
         self._original = audited
 
-    def mend(self, id: str) -> None:
+    def mend(self, id: str, lines: Collection[int] = ()) -> None:
         """All of a check's fixes together. If that is refused, those that are sound."""
         findings = findings_in(self.audited, self.ignore, id)
         self.refusals[id] = []
-        if not (fixes := self._fixes(findings)):
+        if not (fixes := self._fixes(findings, lines)):
             return
         edited = apply(self.audited.robots, chain.from_iterable(fixes))
         if objection := self._objection(edited, findings[0]):
@@ -153,10 +156,13 @@ class _Repairer:
         singly = self._one_by_one(fixes[:_MOST_TRIED_FOR_AN_OFFER], finding)
         return not self._objection(edited, finding) or any(singly)
 
-    def _fixes(self, findings: Sequence[Finding]) -> list[Sequence[Edit]]:
+    def _fixes(
+        self, findings: Sequence[Finding], lines: Collection[int] = ()
+    ) -> list[Sequence[Edit]]:
         """Without its line, an ignore comment would hide the findings of the next one."""
         excused = ignore_comments(self.audited.robots)
-        fixes = (one.fix for found in findings for one in found.diagnostics if one.fix)
+        every = (one for found in findings for one in found.diagnostics)
+        fixes = (one.fix for one in every if one.fix and (not lines or one.line in lines))
         return [fix for fix in fixes if not any(_removes(e) and e.line in excused for e in fix)]
 
     def _one_by_one(self, fixes: list[Sequence[Edit]], finding: Finding) -> Iterator[Robots]:

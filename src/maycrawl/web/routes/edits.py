@@ -43,7 +43,7 @@ def previewed(
 
 
 def fix(request: requests.FixRequest, project: Project, files: Attachments) -> replies.EditedReply:
-    fixes = app_audit.Fixes(request.ids, safe=not request.ids)
+    fixes = app_audit.Fixes(request.ids, safe=not request.ids, lines=request.lines)
     outcome = audit_of(request, project, files, fixes, tries_fixes=False)
     assert outcome.result.fixed is not None
     repair = outcome.result.fixed.repair

@@ -33,6 +33,11 @@ def sitemap(request: requests.SitemapRequest, project: Project) -> replies.UrlsR
         return _urls_in(limited, sources, request.file(project))
 
 
+def join(request: requests.JoinRequest, project: Project) -> replies.UrlsReply:
+    lists = [one for read in request.lists for one in read.sources().lists]
+    return _urls_in(project, UrlSources(lists))
+
+
 def _urls_in(project: Project, sources: UrlSources, *files: RobotsFile) -> replies.UrlsReply:
     outcome = gather(project, sources._replace(with_extras=True, most_urls=MOST_URLS), files)
     table, scale = outcome.result.urls, outcome.result.urls.scale

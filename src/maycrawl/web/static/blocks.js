@@ -96,8 +96,8 @@ const KINDS = {
     return h("div.pair", pictures.map(figure));
   },
 
-  FixOffer({ id, what }, { previewFix }) {
-    const offer = button("Preview fix", () => previewFix(id, what));
+  FixOffer({ id, what, lines }, { previewFix }) {
+    const offer = button("Preview fix", () => previewFix(id, what, lines));
     offer.dataset.key = id;
     offer.disabled = true; // until it has been tried
     return h("div.row.offer", offer, h("span.quiet", what));
@@ -119,5 +119,5 @@ const KINDS = {
     ),
 };
 
-/** With `isDraft`, its lines are the draft's, and become links. `previewFix` takes a fix's id and title. */
+/** With `isDraft`, its lines are the draft's, and become links. `previewFix` takes a fix's id, title and lines. */
 export const drawn = (blocks, how = {}) => blocks.map((block) => KINDS[block.kind](block, how));

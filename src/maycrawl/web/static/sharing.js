@@ -1,11 +1,11 @@
 // A case in a link's fragment, which no server sees: "#case=1." and then JSON, deflated, in base64url.
 // It is stored data, so version 1 must always open.
 import { call } from "./api.js";
-import { $, base64Of } from "./dom.js";
+import { $, base64Of, button } from "./dom.js";
 import { asFile, draftOf } from "./model/draft.js";
 import { withoutPasswords } from "./model/workspace.js";
-import { create, freeName, show, workspace } from "./model/workspaces.js";
-import { busy } from "./notices.js";
+import { create, find, freeName, show, workspace } from "./model/workspaces.js";
+import { busy, dismissButton, notify } from "./notices.js";
 import { nameOf, sourceOf } from "./sources.js";
 
 const VERSION = 1;
@@ -51,6 +51,7 @@ async function linkTo(space, signal) {
   const fields = {
     site: source.site ?? null,
     file: fileToShare(source.robots),
+    pasted: !source.live,
     draft: draft ? fileToShare(draft) : null,
     urls: withoutPasswords(space.field("urls")),
     agents: space.field("agents"),
@@ -79,20 +80,24 @@ async function caseIn(fragment) {
 
 /** Anyone can make a link, so it replaces nothing, and its site counts as a stranger's. */
 async function openCase(fragment, signal) {
-  const { site, file, draft, served, urls, agents } = await caseIn(fragment);
+  const { site, file, pasted, draft, served, urls, agents } = await caseIn(fragment);
   const bytesOf = ({ base64, status }) => ({ base64, status });
+  const given = { ...served, url: site, robots: bytesOf(file), is_pasted: pasted === true };
   const loaded = textIn(site)
-    ? await call("load/given", { ...served, url: site, robots: bytesOf(file) }, { signal })
+    ? await call("load/given", given, { signal })
     : await call("open", { robots: bytesOf(file), label: "The shared file" }, { signal });
   const edited = draft && (await call("open", { robots: bytesOf(draft) }, { signal })).robots;
   const name = `${loaded.site ? nameOf(loaded.label) : "robots.txt"}, from a link`;
-  const space = create(
-    sourceOf({ ...loaded, label: name, live: served && loaded.live, private: false }),
-  );
+  const earlier = loaded.site && (await find(({ source }) => source.site === loaded.site));
+  const source = sourceOf({ ...loaded, label: name, live: served && loaded.live, private: false });
+  const space = create({ ...source, address: loaded.site && loaded.label });
   const fields = { urls: textIn(urls), agents: textIn(agents) };
   space.change({ name: await freeName(name), fields });
   if (edited) space.edit(draftOf(edited));
   show(space);
+  if (!earlier) return;
+  const back = button(`Open ${earlier.record.name}`, () => show(earlier));
+  notify("plain", "Your earlier work on this site is kept.", back, dismissButton());
 }
 
 export function openCaseInAddress() {

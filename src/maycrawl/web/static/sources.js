@@ -225,8 +225,8 @@ export async function pasteWholeFile(draft) {
 export function setUpSources() {
   on("switch", () => {
     opening?.abort();
-    const { site, label } = workspace().source;
-    if (site || !workspace().source.failure) $("#load-url").value = site ? nameOf(label) : "";
+    const { site, label, address = label } = workspace().source;
+    if (site || !workspace().source.failure) $("#load-url").value = site ? nameOf(address) : "";
   });
   $("#load-form").onsubmit = (event) => {
     event.preventDefault();

@@ -11,8 +11,10 @@ import { callWithEvidence, realUrls, realUrlsIdentity } from "./urls.js";
 
 const panel = $("#audit");
 
-const previewFix = (id, what) =>
-  previewEdit(what, (space, signal) => callWithEvidence("fix", space, { ids: [id] }, signal));
+const previewFix = (id, what, lines) =>
+  previewEdit(what, (space, signal) =>
+    callWithEvidence("fix", space, { ids: [id], lines }, signal),
+  );
 
 // Trying each fix takes longer than the audit, so it waits until the typing has stopped.
 const TYPING_PAUSE = 400;

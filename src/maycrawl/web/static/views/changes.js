@@ -44,7 +44,10 @@ function show(diff, space) {
   const isNewFile = !space.source.robots.base64;
   const tone = toneOf(diff, isNewFile);
   const changes = diff.points;
-  if (changes > 0) glance(tone, `${isNewFile ? "With this new file: " : ""}${diff.headline}`);
+  const headline = `${isNewFile ? "With this new file: " : ""}${diff.headline}`;
+  if (changes > 0 && diff.errors.length > 0)
+    glance("bad", `Incomplete: not all of your URLs were checked. ${headline}`);
+  else if (changes > 0) glance(tone, headline);
   else if (space.isEdited) glance("good", "✓ Edited, and no crawler is affected.");
   else glanceAtUnedited();
   setBadge("changes", tone, changes);
@@ -77,7 +80,7 @@ export function setUpChanges() {
     },
   });
   on("audited", (report) => {
-    errors = report?.findings.filter(({ severity }) => severity === "error").length ?? 0;
+    errors = report?.report.filter(({ label, tone }) => label && tone === "bad").length ?? 0;
     if (isUnedited()) glanceAtUnedited();
   });
   $("#glance").onclick = () => {

@@ -17,6 +17,7 @@ import { on } from "../model/events.js";
 import { workspace } from "../model/workspaces.js";
 import { notify } from "../notices.js";
 import { job } from "../results.js";
+import { bareHostOf } from "../sources.js";
 import { isOnShow } from "../tabs.js";
 import { liveQuestion } from "./live-question.js";
 import { proposalsBox } from "./proposals.js";
@@ -66,6 +67,11 @@ export async function openCrawl(file) {
   const run = await crawling.start("crawl/judge", body, [["crawl", file, file.name]]);
   if (!run) return;
   const { site, pages } = run.reply;
+  if (site && space.source.site && bareHostOf(site) !== bareHostOf(space.source.site)) {
+    crawling.forget();
+    const mismatch = `${file.name} is a crawl of ${site}, and this is the file of ${space.source.site}`;
+    return notify("bad", `${mismatch}, so it was not opened. Load that site first.`);
+  }
   const kept = {
     site,
     time: file.lastModified,

@@ -102,7 +102,7 @@ export function setUpLogs({ limits }) {
   largest = limits.upload_bytes;
   reading = job({
     panel: $("#logs-result"),
-    doing: "Sending the logs…",
+    doing: "Reading the logs…",
     inputs: (space) => [...logsIdentity(space), space.source.robots.base64, space.source.site],
     again: {
       why: "The URLs, the format or the loaded file have changed since the logs were read.",

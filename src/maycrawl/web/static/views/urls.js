@@ -13,6 +13,7 @@ import {
   when,
 } from "../dom.js";
 import { on } from "../model/events.js";
+import { withoutPasswords } from "../model/workspace.js";
 import { workspace } from "../model/workspaces.js";
 import { busy } from "../notices.js";
 import { loginFor } from "../sources.js";
@@ -90,36 +91,78 @@ export function unsaid({ errors, warnings }, space) {
   return { errors, warnings: warnings.filter((warning) => !said.has(ending(warning))) };
 }
 
-/** The list goes to the workspace that asked, and only the latest one that it asked for. */
-function take(name, progress, fetchList) {
+/** Each upload or sitemap on its own. A list that has only one holds no second copy of it. */
+const partsOf = ({ list, record }) => (list ? (list.parts ?? [{ ...list, ...record.list }]) : []);
+
+async function joined(parts, signal) {
+  const lists = parts.map((list) => listedUrls({ list }));
+  return {
+    ...(await call("join", { lists }, { signal })),
+    needed: parts.flatMap((part) => part.needed ?? []),
+    indexed_though_blocked: parts.every((part) => part.indexed_though_blocked),
+    incomplete: parts.flatMap((part) => part.incomplete).slice(0, 10),
+    parts,
+  };
+}
+
+async function keep(space, parts, signal) {
+  if (parts.length === 0) return space.change({ list: null });
+  const list = parts.length > 1 ? await joined(parts, signal) : parts[0];
+  const { needed, indexed_though_blocked } = list;
+  const key = space.attach({
+    ...listedUrls({ list }),
+    needed,
+    indexed_though_blocked,
+    parts: list.parts,
+  });
+  const name = parts.map((part) => part.name).join(", ");
+  await space.change({
+    list: { key, name, warnings: parts.flatMap((part) => part.warnings ?? []) },
+    fields: { ...space.record.fields, showsTyped: false },
+  });
+}
+
+/** It replaces only a list of the same name. */
+async function add(space, name, { errors, ...list }, signal) {
+  const others = partsOf(space).filter((part) => part.name !== name);
+  await keep(space, [...others, { ...list, name, incomplete: errors.slice(0, 10) }], signal);
+}
+
+/** The work is for the workspace that asked, and ends its earlier work on the lists. */
+function changeLists(progress, work) {
   const space = workspace();
   readings.get(space)?.abort();
   readings.set(space, new AbortController());
-  const work = async (signal) => {
-    const { warnings, errors, needed, ...list } = await fetchList(space, signal);
-    const key = space.attach({
-      ...listedUrls({ list }),
-      needed,
-      indexed_though_blocked: list.indexed_though_blocked,
-      incomplete: errors.slice(0, 10),
-    });
-    await space.change({
-      list: { key, name, warnings },
-      fields: { ...space.record.fields, showsTyped: false },
-    });
-  };
-  return busy(progress, work, readings.get(space));
+  return busy(progress, (signal) => work(space, signal), readings.get(space));
 }
 
-export function upload(file, how = {}) {
-  lastFiles.set(workspace(), file);
-  take(file.name, `Reading ${file.name}…`, async (space, signal) => {
-    const body = { name: file.name, base64: await base64Of(file), ...how };
-    return call("upload", body, { signal }).catch((error) => {
-      if (READING_FIELDS.some((name) => error.message.includes(name)) && space === workspace())
-        $("#reading-form").hidden = false;
-      throw error;
-    });
+function read(files, how = {}) {
+  const names = files.map((file) => file.name).join(", ");
+  changeLists(`Reading ${names}…`, async (space, signal) => {
+    const failures = [];
+    for (const file of files) {
+      if (failures.length === 0) lastFiles.set(space, file);
+      try {
+        const body = { name: file.name, base64: await base64Of(file), ...how };
+        await add(space, file.name, await call("upload", body, { signal }), signal);
+      } catch (error) {
+        if (signal.aborted) throw error;
+        failures.push(error.message);
+      }
+    }
+    if (failures.length === 0) return;
+    if (READING_FIELDS.some((name) => failures[0].includes(name)) && space === workspace())
+      $("#reading-form").hidden = false;
+    throw new Error(failures.join(" "));
+  });
+}
+
+export const upload = (...files) => read(files);
+
+function removePart(name) {
+  changeLists(`Removing ${name}…`, async (space, signal) => {
+    const others = partsOf(space).filter((part) => part.name !== name);
+    await keep(space, others, signal);
   });
 }
 
@@ -134,13 +177,11 @@ function onSubmit(form, send) {
 function setUpSitemap(isInBrowser) {
   const form = $("#sitemap-form");
   const fetchSitemap = (url) =>
-    take(url || "the sitemap", "Fetching the sitemap…", (space, signal) => {
+    changeLists("Fetching the sitemap…", async (space, signal) => {
       const login = loginFor(url) ?? loginFor(space.source.site);
-      return call(
-        "sitemap",
-        { ...space.about(), url, login, private: space.source.private },
-        { signal },
-      );
+      const body = { ...space.about(), url, login, private: space.source.private };
+      const name = withoutPasswords(url) || "the sitemap";
+      await add(space, name, await call("sitemap", body, { signal }), signal);
     });
   $("#use-sitemap").onclick = () => {
     if (isInBrowser) return $("#sitemap-by-hand").toggleAttribute("hidden");
@@ -174,8 +215,10 @@ function pasteOnOwnLine(event) {
 function showList() {
   const space = workspace();
   const { list, record } = space;
+  const names = partsOf(space).map((part) => part.name);
   const readOtherwise =
-    lastFiles.get(space)?.name === record.list?.name &&
+    lastFiles.has(space) &&
+    names.at(-1) === lastFiles.get(space).name &&
     button("Read it another way", () => ($("#reading-form").hidden = false), "link");
   const showAgain =
     !showsList(space) &&
@@ -183,7 +226,9 @@ function showList() {
   const actions = h(
     "div.row.wrap",
     showAgain,
-    button("Remove the list", () => space.change({ list: null }), "link"),
+    names.map((name) =>
+      button(`Remove ${names.length > 1 ? name : "the list"}`, () => removePart(name), "link"),
+    ),
     readOtherwise,
   );
   fill(
@@ -218,8 +263,8 @@ export function setUpUrls(server) {
     "beforeinput",
     () => showsList(workspace()) && workspace().setField("showsTyped", true),
   );
-  onFilesPicked($("#upload"), $("#urls-file"), (file) => upload(file));
-  onSubmit($("#reading-form"), (how) => upload(lastFiles.get(workspace()), how));
+  onFilesPicked($("#upload"), $("#urls-file"), upload);
+  onSubmit($("#reading-form"), (how) => read([lastFiles.get(workspace())], how));
   setUpSitemap(server.is_in_browser);
   on("switch", () => {
     for (const form of [$("#reading-form"), $("#sitemap-form")])
