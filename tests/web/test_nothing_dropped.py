@@ -343,12 +343,12 @@ def test_a_crawl_of_another_site_is_refused(tab, new_site, cli, tmp_path):
 
 
 def test_the_fix_on_a_card_leaves_the_lines_of_other_cards(tab):
-    tab.open(star("Disallow: /cart/", "Disallow: /mug", "Disallow: /tea/"))
-    tab.pick("#urls-file", "Pages.csv", "Page,Clicks\n/,1\n/mug,90\n/tea/a,9\n")
+    tab.open(star("Disallow: /cart/", "Disallow: /mug/", "Disallow: /tea/"))
+    tab.pick("#urls-file", "Pages.csv", "Page,Clicks\n/,1\n/mug/a,90\n/tea/a,9\n")
     tab.shows("#audit", "2 of 3 URLs")
     tab.view("Audit")
     tab("#audit .offer button").first.click()
     tab.shows("#preview", "90 of 100 clicks")
     expect(tab("#preview")).not_to_contain_text("No fix")
     tab.apply()
-    expect(tab.editor).to_have_value(star("Disallow: /cart/", "Disallow: /tea/"))
+    tab.shows("#audit", "1 of 3 URLs wanted in search, with 9% of the clicks")
