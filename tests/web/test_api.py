@@ -148,6 +148,7 @@ def test_every_route_answers_as_its_schema_says(serve, new_site, cli, tmp_path):
         "history/version": {"site": site.url, "version": 1},
         "load": {"url": site.url},
         "page": {"url": site.url},
+        "join": {"lists": [{"urls": ["/a"], "weights": [3], "unit": "clicks"}, {"urls": ["/b"]}]},
         "upload": {"base64": base64.b64encode(b"URL,Clicks\n/a,3").decode()},
         "sitemap": draft | {"private": True},
         "allow": draft | {"proposals": [{"allow": "Allow: /a.png", "url": "/a.png", "agent": "*"}]},

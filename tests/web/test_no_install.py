@@ -180,7 +180,7 @@ def test_workbooks_sitemaps_and_old_encodings(tab, tmp_path):
     tab.pick("#urls-file", "a.xlsx", (tmp_path / "a.xlsx").read_bytes())
     tab.shows("#audit", "1 wanted URL (12 clicks)")
     tab.pick("#urls-file", "s.xml.gz", gzip.compress((SHOP / "sitemap.xml").read_bytes()))
-    tab.shows("#imported", "from s.xml.gz")
+    tab.shows("#imported", "7 URLs from a.xlsx, s.xml.gz")
     tab.pick("#urls-file", "old.csv", "Seite;Klicks\n/é-küche-größe;7\n".encode("cp1252"))
     tab.shows("#audit", "1 wanted URL (7 clicks)")
     index = "<sitemapindex><sitemap><loc>https://a.test/1.xml</loc></sitemap></sitemapindex>"
