@@ -196,9 +196,10 @@ def test_the_report_for_a_client_is_short_and_starts_with_the_real_fault(cli, pl
     platform.log.write_text("")
     pages = [one["url"] for one in crawl(cli, platform, "--save", "site.crawl").json["pages"]]
     export = "".join(f"{url},{n + 1}\n" for n, url in enumerate(pages) if ARTICLES[name] in url)
+    log = re.sub(r'"maycrawl/[^"]*"', '"Googlebot/2.1"', platform.log.read_text())
     rules = [STYLES[name], ARTICLES[name], "/cart/", "/*?s=", "tmp/"]
     deploy(platform, *(f"Disallow: {rule}" for rule in rules), "User-agent: GPT-Bot", "Disallow: /")
-    evidence = ["--crawl", "site.crawl", "--sitemaps", "--log", platform.log]
+    evidence = ["--crawl", "site.crawl", "--sitemaps", "--log", cli.write("week.log", log)]
     evidence += ["--urls", cli.write("Pages.csv", f"Page,Clicks\n{export}")]
     html = cli("audit", platform.url, *evidence, "--format", "html").out
     body = LexborHTMLParser(html.partition('class="appendix"')[0])

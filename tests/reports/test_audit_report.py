@@ -268,6 +268,14 @@ def test_a_page_behind_a_live_block_is_named_once_the_blocked_pages_are_read(cli
     ) and "would show a noindex" not in run.words
 
 
+def test_a_blocked_page_that_says_nofollow_never_led_anywhere(cli, new_site):
+    site = new_site(star("Disallow: /archive/"))
+    site.page("/", "<p>", "/archive/")
+    site.page("/archive/", "<meta name=robots content=nofollow>", "/story")
+    run = cli("crawl", site.url, "--rate", 0, "--fetch-blocked")
+    assert "/archive/" in site.paths and "can no longer find" not in run.words
+
+
 def test_neither_a_stray_click_nor_a_carts_opens_a_meant_block(cli):
     robots = cli.write("r.txt", star("Disallow: /staff/", "Disallow: /cart/", "Disallow: /guide"))
     urls = cli.write("p.csv", "Page,Clicks\n/,5000\n/staff/a,1\n/cart/a,900\n/guide/a,400\n")

@@ -91,6 +91,10 @@ def noindex_for(crawler: Crawler, rules: Iterable[PageRule]) -> PageRule | None:
     return None
 
 
+def says_nofollow(crawler: Crawler, rules: Iterable[PageRule]) -> bool:
+    return any(rule.rule in ("nofollow", "none") for rule in rules_for(crawler, rules))
+
+
 def _is_past(rule: str) -> bool:
     name, _, date = rule.partition(":")
     if name.strip() != "unavailable_after" or len(date) > 60:

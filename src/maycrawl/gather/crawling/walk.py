@@ -29,7 +29,7 @@ from maycrawl.gather.readers.logs.meanings import host_of
 from maycrawl.outcome import Gap, Level
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.formats import is_html
-from maycrawl.protocol.page_rules import rules_for
+from maycrawl.protocol.page_rules import says_nofollow
 from maycrawl.protocol.urls import origin_of, request_path
 from maycrawl.site.graph import (
     LINK,
@@ -385,8 +385,7 @@ class Walk:
 
     def _is_a_dead_end(self, page: Page) -> bool:
         """It says noindex and nofollow, as a wiki's old versions do, which never end."""
-        said = {one.rule for one in rules_for(_GOOGLEBOT, page.rules)}
-        return not said.isdisjoint(("nofollow", "none")) and self.graph.is_kept_out(
+        return says_nofollow(_GOOGLEBOT, page.rules) and self.graph.is_kept_out(
             page.final_url, page.rules, _GOOGLEBOT
         )
 

@@ -10,7 +10,7 @@ from maycrawl.judge.auditing.findings import Diagnostic, check
 from maycrawl.judge.auditing.judged_graph import JudgedGraph
 from maycrawl.judge.auditing.wanted import looks_unwanted
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.page_rules import noindex_for
+from maycrawl.protocol.page_rules import noindex_for, says_nofollow
 from maycrawl.protocol.urls import request_path
 from maycrawl.site.graph import CANONICAL, PAGE_KINDS, Page, shown
 from maycrawl.site.urls import IN_A_SITEMAP
@@ -36,7 +36,7 @@ def pages_cut_off(audited: AuditedFile) -> Iterator[Diagnostic]:
 
 
 def _cut_off(audited: AuditedFile, seen: JudgedGraph, crawler: Crawler) -> Iterator[Diagnostic]:
-    graph, links = seen.graph, _links(seen)
+    graph, links = seen.graph, _links(seen, crawler)
     pages = {page.url: page for page in graph.pages}
     pages |= {page.final_url: page._replace(redirects=()) for page in graph.pages}
     verdicts = ((url, seen.blocking(url, crawler)) for url in {*links, *chain(*links.values())})
@@ -73,12 +73,14 @@ def _is_for_search(url: str, page: Page | None, crawler: Crawler) -> bool:
 _Links = dict[str, list[str]]
 
 
-def _links(seen: JudgedGraph) -> _Links:
-    """By URL, where it leads: through a link or a redirect."""
+def _links(seen: JudgedGraph, crawler: Crawler) -> _Links:
+    """By URL, where it leads: through a redirect, or a link that the crawler would follow."""
     graph, links = seen.graph, defaultdict[str, list[str]](list)
+    followed = [not says_nofollow(crawler, page.rules) for page in graph.pages]
     for url, kind, referrers in seen.references:
         for referrer in referrers if kind in PAGE_KINDS and graph.is_own(url) else ():
-            links[graph.pages[referrer].final_url].append(url)
+            if followed[referrer]:
+                links[graph.pages[referrer].final_url].append(url)
     for page in graph.pages:
         for url, target in pairwise([page.url, *page.redirects]):
             links[url].append(target)
