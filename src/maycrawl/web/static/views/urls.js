@@ -94,6 +94,8 @@ export function unsaid({ errors, warnings }, space) {
 /** Each upload or sitemap on its own. A list that has only one holds no second copy of it. */
 const partsOf = ({ list, record }) => (list ? (list.parts ?? [{ ...list, ...record.list }]) : []);
 
+const partsBut = (space, name) => partsOf(space).filter((part) => part.name !== name);
+
 async function joined(parts, signal) {
   const lists = parts.map((list) => listedUrls({ list }));
   return {
@@ -124,8 +126,8 @@ async function keep(space, parts, signal) {
 
 /** It replaces only a list of the same name. */
 async function add(space, name, { errors, ...list }, signal) {
-  const others = partsOf(space).filter((part) => part.name !== name);
-  await keep(space, [...others, { ...list, name, incomplete: errors.slice(0, 10) }], signal);
+  const part = { ...list, name, incomplete: errors.slice(0, 10) };
+  await keep(space, [...partsBut(space, name), part], signal);
 }
 
 /** The work is for the workspace that asked, and ends its earlier work on the lists. */
@@ -161,8 +163,7 @@ export const upload = (...files) => read(files);
 
 function removePart(name) {
   changeLists(`Removing ${name}…`, async (space, signal) => {
-    const others = partsOf(space).filter((part) => part.name !== name);
-    await keep(space, others, signal);
+    await keep(space, partsBut(space, name), signal);
   });
 }
 
