@@ -107,3 +107,10 @@ def test_an_outage_of_the_old_file_does_not_pass_every_draft(cli, site):
         ).code
         == 2
     )
+
+
+def test_a_small_loss_for_googlebot_does_not_hide_a_large_one_for_bingbot(cli):
+    urls = cli.write("p.csv", "Page,Clicks\n/,50\n/beds/a,1500\n/admin/,0\n")
+    new = star("Disallow: /beds/") + "User-agent: Googlebot\nDisallow: /admin/\n"
+    words = run_diff(cli, new, "--urls", urls, old=star()).words
+    assert "0 of 1,550 clicks. Bingbot loses 1 of 3 URLs and 1,500 of 1,550 clicks." in words

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from maycrawl.catalogue.entries import GUARDED_TOKENS
 from maycrawl.catalogue.naming import capitalised, display_name, name_changed, name_crawlers
 from maycrawl.proofs.changes import Change, Changes, Direction
 from maycrawl.protocol.dialects import as_octets
@@ -190,22 +191,30 @@ def _closing_words(diff: Changes, direction: Direction, more: int) -> list[str]:
 
 
 def _total_words(diff: Changes, direction: Direction) -> tuple[str, str] | None:
-    """The most important crawler whose real URLs are affected, and its total."""
+    """The total of the most important crawler affected, and of a main engine that fares worse."""
     if not (urls := diff.real_urls):
         return None
-    for agent in sorted(diff.totals, key=diff.catalogue.importance):
-        if total := total_of(diff, agent, direction):
-            origin, flipped, whole = total
-            verb = "loses" if direction == "blocked" else "gains access to"
-            some = f"{flipped.urls:,} of {count(whole.urls, 'URL')}{urls.on_site(origin)}"
-            if worth := urls.scale.words(flipped.weights, whole.weights):
-                some += f" and {worth}" if direction == "blocked" else f", with {worth}"
-            words = f"{capitalised(display_name(agent))} {verb} {some}."
-            changes = (c for c in diff.changes if c.direction == direction and c.urls)
-            if any(agent in c.agents and set(c.agents) != {agent} for c in changes):
-                words += f" Other crawlers {_VERBS[direction]} some too."
-            return agent, words
-    return None
+    agents = sorted(diff.totals, key=diff.catalogue.importance)
+    totals = {agent: total for agent in agents if (total := total_of(diff, agent, direction))}
+    if not totals:
+        return None
+
+    def words_for(agent: str) -> str:
+        origin, flipped, whole = totals[agent]
+        verb = "loses" if direction == "blocked" else "gains access to"
+        some = f"{flipped.urls:,} of {count(whole.urls, 'URL')}{urls.on_site(origin)}"
+        if worth := urls.scale.words(flipped.weights, whole.weights):
+            some += f" and {worth}" if direction == "blocked" else f", with {worth}"
+        return f"{capitalised(display_name(agent))} {verb} {some}."
+
+    first = next(iter(totals))
+    engines = (agent for agent in GUARDED_TOKENS if agent in totals)
+    worst = min([first, *engines], key=lambda agent: totals[agent][1].rank)
+    words = " ".join(map(words_for, dict.fromkeys([first, worst])))
+    changes = (c for c in diff.changes if c.direction == direction and c.urls)
+    if any(first in c.agents and set(c.agents) - {first, worst} for c in changes):
+        words += f" Other crawlers {_VERBS[direction]} some too."
+    return first, words
 
 
 def _rule_words(section: Section, point: Point, is_named: bool) -> str:

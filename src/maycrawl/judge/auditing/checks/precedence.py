@@ -180,7 +180,7 @@ def disallow_overridden(audited: AuditedFile) -> Iterator[Diagnostic]:
     why="Without this rule, every crawler would treat every URL the same: it repeats another, "
     "lies within a wider one, or allows what nothing blocks.",
     remedy="Remove it, to keep the file easy to read.",
-    fix="Remove the rules that have no comment",
+    fix="Remove the needless rules, except those with a comment",
 )
 def redundant_rule(audited: AuditedFile) -> Iterator[Diagnostic]:
     by_line = audited.rules_by_line
