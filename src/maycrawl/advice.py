@@ -45,6 +45,7 @@ class Advice(Enum):
         'If the block is meant, expect it in maycrawl.toml with block-all = ["/$"].'
     )
     EXPECT_NOINDEX = 'A site that is meant to be closed has not-indexable = ["/"] in maycrawl.toml.'
+    NO_NETWORK = "The command line can fetch it."
     LIST_CRAWLERS = "`maycrawl crawlers` lists them."
 
     def __str__(self) -> str:

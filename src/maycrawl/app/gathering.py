@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from maycrawl.abandonment import unabandoned
 from maycrawl.advice import Advice
 from maycrawl.app.project import Project
 from maycrawl.gather.collector import SiteCollector
@@ -32,11 +33,20 @@ def gather(
 ) -> Outcome[Site]:
     """The last file is the one under judgement. `origins` are by default those of the files."""
     own = project.origins_of(files, sources.site) if origins is None else origins
-    collector = SiteCollector(sources, project.host, project.catalogue, own, drafted)
-    collector.add_typed(typed)
-    collector.read_named(question)
-    collector.read_declared(files)
-    read = collector.finish(files[-1].label if files else None)
+    label = files[-1].label if files else None
+
+    def collect() -> Outcome[Site]:
+        collector = SiteCollector(sources, project.host, project.catalogue, own, drafted)
+        collector.add_typed(typed)
+        collector.read_named(question)
+        collector.read_declared(files)
+        return collector.finish(label)
+
+    if project.gathered is None or sources.declared_sitemaps:  # those depend on the file's text
+        read = collect()
+    else:
+        key = repr((sources, own, typed, list(drafted), label, bool(question)))
+        read = project.gathered[key] = project.gathered.get(key) or unabandoned(collect)
     crawled = {graph.origin for graph in read.result.graphs if graph.has_origin}
     site = read.result._replace(
         origins=read.result.origins or sorted(crawled),

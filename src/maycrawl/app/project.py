@@ -24,8 +24,10 @@ from maycrawl.judge.expectations import DEFAULT_NAME
 from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.urls import origin_of, with_scheme, without_password
+from maycrawl.robots import Robots
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
+from maycrawl.site.site import Site
 from maycrawl.wording import shorten
 
 if TYPE_CHECKING:
@@ -49,6 +51,21 @@ class Project:
         self.env = env
         self.given_config = config
         self._drafts = drafts
+        self.gathered: dict[str, Outcome[Site]] | None = None
+        """An editor sets it, so that the same sources are read once and not on each key press."""
+
+    @classmethod
+    def of_file(cls, host: Host, path: str, env: str | None = None) -> "Project":
+        """With the maycrawl.toml nearest to a file or folder, and the environment that names it."""
+        from maycrawl.gather.readers.config import config_above
+        from maycrawl.judge.expectations.model import Config
+
+        project = cls(host, config_above(path) or Config(), env)
+        environments = {"": project.config.default, **project.config.environments}
+        naming = (name for name, one in environments.items() if _names(one, path))
+        best = max(naming, key=lambda name: bool(environments[name].expectations), default="")
+        project.env = env or best or None
+        return project
 
     @cached_property
     def config(self) -> "Config":
@@ -105,6 +122,14 @@ class Project:
             return source
         return load_robots(source, self.fetcher, self.catalogue)
 
+    def last_commit_of(self, path: str) -> RobotsFile | None:
+        from maycrawl.gather.readers.commits import last_committed
+
+        if (body := last_committed(path)) is None:
+            return None
+        robots = Robots(body, 200, self.catalogue)
+        return RobotsFile(f"the last commit of {path}", robots, path, is_local=True)
+
     def draft_or(self, file: RobotsFile) -> RobotsFile:
         return next((self.drafts[one] for one in file.origins if one in self.drafts), file)
 
@@ -147,10 +172,8 @@ class Project:
             if file.origin in sites:
                 return environment
             is_elsewhere = origins and sites and set(origins).isdisjoint(sites)
-            if file.path and robots and not is_elsewhere:
-                named = (robots, os.path.join(robots, "robots.txt"))  # noqa: PTH118
-                if os.path.realpath(file.path) in map(os.path.realpath, named):
-                    return environment
+            if file.path and not is_elsewhere and _names(environment, file.path):
+                return environment
         return None
 
     def environment_at(self, origin: str) -> "Environment | None":
@@ -175,3 +198,10 @@ class Project:
             return sources._replace(left_aside=[gap.told()])
         urls, logs, sitemaps, crawls = self.config.evidence
         return sources._replace(lists=urls, logs=logs, sitemaps=sitemaps, crawls=crawls)
+
+
+def _names(environment: "Environment", path: str) -> bool:
+    """Is that its `robots`, or the file in that folder?"""
+    robots = environment.robots
+    named = (robots, os.path.join(robots, "robots.txt")) if robots else ()  # noqa: PTH118
+    return os.path.realpath(path) in map(os.path.realpath, named)

@@ -41,7 +41,7 @@ class GateResult(NamedTuple):
 
 def run_gate(
     project: Project,
-    robots: str | None,
+    robots: RobotsSource | None,
     sources: UrlSources,
     *,
     live: bool = False,

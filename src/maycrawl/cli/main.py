@@ -22,6 +22,7 @@ _BY_TASK = {
     "See what it does to your site": ("inspect", "page", "crawl"),
     "Stop crawl waste": ("logs", "suggest"),
     "Look after live sites": ("survey", "watch", "history"),
+    "Work where the file is edited": ("lsp", "mcp"),
     "Look something up": ("crawlers", "explain", "completion"),
 }
 COMMANDS = [name for names in _BY_TASK.values() for name in names]

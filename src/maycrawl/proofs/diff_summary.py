@@ -108,7 +108,7 @@ def _points(diff: Changes) -> Iterator[tuple[set[str], Point]]:
     for change in diff.changes:
         direction, rule = change.direction, change.at_fault
         if agents := [a for a in change.agents if change.sweeping or (direction, a) not in swept]:
-            what = _site_words(diff, change) if change.sweeping else (str(rule), change.urls)
+            what = site_words(diff, change) if change.sweeping else (str(rule), change.urls)
             key = direction, what, change.is_added, change.example
             known, changes = merged.setdefault(key, (set(), []))
             known.update(agents)
@@ -117,11 +117,11 @@ def _points(diff: Changes) -> Iterator[tuple[set[str], Point]]:
     old_rules = {line.google.value for line in lines if line.google}
     for agents_of_all, changes in merged.values():
         first = changes[0]
-        words = _site_words(diff, first) if first.sweeping else reach_words(first.at_fault)
+        words = site_words(diff, first) if first.sweeping else reach_words(first.at_fault)
         yield agents_of_all, Point(changes, words, _fate(first, old_rules))
 
 
-def _site_words(diff: Changes, change: Change) -> str:
+def site_words(diff: Changes, change: Change) -> str:
     rules = diff.files[1].policy(change.agents[0]).rules
     is_opened = change.direction == "opened"
     if not any(rule.allow != is_opened and not is_catch_all(rule.glob) for rule in rules):

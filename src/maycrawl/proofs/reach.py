@@ -35,7 +35,7 @@ def with_more_examples(diff: Diff) -> Diff:
             return True
 
         rule = change.at_fault
-        guesses = (path for path in dict.fromkeys(_guesses(rule)) if path != change.example)
+        guesses = (path for path in dict.fromkeys(guesses_for(rule)) if path != change.example)
         found = filter(is_reached, (path for path in guesses if matches(rule.glob, path)))
         return replace(change, more_examples=list(islice(found, _MOST_EXAMPLES)))
 
@@ -43,7 +43,7 @@ def with_more_examples(diff: Diff) -> Diff:
     return replace(diff, changes=[*map(extended, first), *rest])
 
 
-def _guesses(rule: Rule) -> Iterator[str]:
+def guesses_for(rule: Rule) -> Iterator[str]:
     """A longer word, a deeper folder, a longer name; then one typical URL of each role."""
     if is_catch_all(rule.glob):
         return

@@ -7,6 +7,12 @@ from maycrawl.protocol.document import Document
 _IGNORE_COMMENT = re.compile(r"maycrawl:?\s*ignore\b[\s:=\[]*([\w, -]*)", re.IGNORECASE)
 
 
+def with_ignored(comment: str, id: str) -> str | None:
+    """The same comment with one more id, if it is one of these."""
+    found = _IGNORE_COMMENT.search(comment)
+    return found and f"{comment[: found.start(1)]}{id}, {comment[found.start(1) :]}"
+
+
 def ignore_comments(robots: Document) -> dict[int | None, set[str]]:
     """The ids by line. A comment on a line of its own speaks for the next line."""
     found: dict[int | None, set[str]] = {}

@@ -12,14 +12,14 @@ _LOOKS_LIKE_MARKUP = re.compile(r"[<@`|\[]|#(?=\d)")
 
 def as_markdown(report: b.Report) -> str:
     trouble = "\n".join(trouble_markdown(report.problems)).strip()
-    return _joined([f"### {markdown_text(report.title)}", trouble, _all(report.blocks)])
+    return _joined([f"### {markdown_text(report.title)}", trouble, markdown_blocks(report.blocks)])
 
 
 def _joined(parts: Sequence[str]) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _all(blocks: Sequence[b.Block]) -> str:
+def markdown_blocks(blocks: Sequence[b.Block]) -> str:
     return _joined(list(map(_one, blocks)))
 
 
@@ -53,10 +53,12 @@ def _one(block: b.Block) -> str:
             return f"<sub>The option `--fix {id}` mends it.</sub>"
         case b.Fold(summary, blocks):
             opening = f"<details><summary>{markdown_text(summary)}</summary>"
-            return _joined([opening, _all(blocks), "</details>"])
+            return _joined([opening, markdown_blocks(blocks), "</details>"])
         case b.Card(title, blocks, _, label, tag):
             heading = f"##### {markdown_text(f'{label}: {title}' if label else title)}"
-            return _joined([heading, _all(blocks), tag and f"<sub>{markdown_text(tag)}</sub>"])
+            return _joined(
+                [heading, markdown_blocks(blocks), tag and f"<sub>{markdown_text(tag)}</sub>"]
+            )
 
 
 def _words(words: b.Words | b.Cell) -> str:

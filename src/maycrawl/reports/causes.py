@@ -42,7 +42,7 @@ _LOOKS: dict[str, tuple[Tone, str]] = {
     "warning": ("warn", "Worth fixing"),
     "info": ("calm", ""),
 }
-_BASES = {
+BASIS_WORDS = {
     "typical": "This is judged by typical URLs, and not by yours.",
     "assumed": "This rests on an assumption, since the crawler's operator has not said how it "
     "reads such a file.",
@@ -89,7 +89,10 @@ def _card(robots: Robots, cause: RootCause, offers_fixes: bool, number: str) -> 
             ("cost", _cost(cause)),
             ("such as", examples if cause.lost else ()),
             ("example", _example(robots, main) if example else ""),
-            ("basis", _BASES.get(main.basis, "") if len({f.basis for f in findings}) == 1 else ""),
+            (
+                "basis",
+                BASIS_WORDS.get(main.basis, "") if len({f.basis for f in findings}) == 1 else "",
+            ),
             ("remedy", tuple(dict.fromkeys(one.plain_remedy for one in told))),
         ),
         *(_url_fold(urls.impact, len(examples) if cause.lost else 1) if urls else ()),

@@ -86,7 +86,7 @@ def _examples_of(point: Point, diff: Diff) -> list[str]:
     return list(dict.fromkeys([*(real[:2] or [change.example]), *change.more_examples]))[:4]
 
 
-def _reach(change: Change, diff: Diff) -> str:
+def real_reach(change: Change, diff: Diff) -> str:
     """The real URLs that it affects, host by host."""
     if (urls := diff.real_urls) is None:
         return ""
@@ -208,8 +208,8 @@ def _row(point: Point, diff: Diff, in_full: bool) -> list[Words]:
     what, change = point.reach[0].upper() + point.reach[1:], point.changes[0]
     if not in_full:
         what += f" ({_place(point)})" if point.lines else ""
-        return [f"{what}: {_reach(change, diff)}" if change.urls else what, "", "", ""]
+        return [f"{what}: {real_reach(change, diff)}" if change.urls else what, "", "", ""]
     examples = [shorten(example, 200) for example in _examples_of(point, diff)]
     such_as = [part for example in examples for part in (", ", Code(example))][1:]
     is_obvious = examples == [change.at_fault.pattern]
-    return [what, _rule_words(point), "" if is_obvious else such_as, _reach(change, diff)]
+    return [what, _rule_words(point), "" if is_obvious else such_as, real_reach(change, diff)]

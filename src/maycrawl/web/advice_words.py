@@ -38,6 +38,7 @@ PAGE_WORDS = {
     Advice.EVERY_CHANGE: 'The download "Changes report" shows all.',
     Advice.EXPECT_HOME_BLOCKED: "If the block is meant, leave it as it is.",
     Advice.EXPECT_NOINDEX: "On a site that is meant to be closed, leave it as it is.",
+    Advice.NO_NETWORK: "Save it and upload it here, or give its address to the installed program.",
     Advice.LIST_CRAWLERS: "The AI access view lists them.",
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from maycrawl.abandonment import stop_if_abandoned
+from maycrawl.advice import Advice
 from maycrawl.errors import FetchError, InputError, LocalFetchError
 from maycrawl.gather.net.credentials import Credentials
 from maycrawl.gather.net.messages import FetchSettings, Request
@@ -92,9 +93,7 @@ def _unsent(request: Request) -> "Future[Served]":
     from concurrent.futures import Future
 
     future = Future[Served]()
-    message = (
-        f"A page in a browser may not fetch {shorten(without_password(request.url))}. Save it and "
-        "upload it here, or give its address to the installed program."
-    )
+    url = shorten(without_password(request.url))
+    message = f"{url} cannot be fetched from here. {Advice.NO_NETWORK}"
     future.set_exception(LocalFetchError(message))
     return future

@@ -5,7 +5,14 @@ import os
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.gather.net.messages import Request
-from maycrawl.gather.readers.files import MEGABYTE, STDIN, as_url, label_of, read_bytes
+from maycrawl.gather.readers.files import (
+    MEGABYTE,
+    STDIN,
+    as_url,
+    label_of,
+    read_bytes,
+    require_readable,
+)
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.protocol.urls import split_url
@@ -42,6 +49,7 @@ def fetch_robots(
 def load_robots(source: str, fetcher: Fetcher, catalogue: Catalogue | None = None) -> RobotsFile:
     if url := as_url(source):
         return fetch_robots(url, fetcher, catalogue)
+    require_readable(source)
     is_built = False
     if os.path.isdir(source):  # noqa: PTH112 (pathlib would slow start-up)
         folder, source = source, os.path.join(source, "robots.txt")  # noqa: PTH118

@@ -7,7 +7,7 @@ from pathlib import Path
 from maycrawl.catalogue.entries import EDITION, catalogue_of
 from maycrawl.catalogue.lookup import expand, refuse_near_misses
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.files import MEGABYTE, as_url, read_bytes
+from maycrawl.gather.readers.files import MEGABYTE, as_url, may_read, read_bytes
 from maycrawl.gather.readers.own_crawlers import own_crawlers
 from maycrawl.gather.readers.toml_tables import Table, TableReader
 from maycrawl.judge.expectations import DEFAULT_NAME
@@ -51,6 +51,18 @@ def load_config(path: str | None) -> Config:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: TOML must be saved as UTF-8.") from None
     return parse_config(path, text)
+
+
+def config_above(path: str) -> str | None:
+    """The nearest maycrawl.toml in this folder or above it, within the same repository."""
+    for folder in (start := Path(os.path.abspath(path)), *start.parents):  # noqa: PTH100 (keeps links)
+        if not may_read(str(folder)):
+            continue
+        if os.path.lexists(found := folder / DEFAULT_NAME):
+            return str(found) if os.path.isabs(path) else os.path.relpath(found)  # noqa: PTH117
+        if os.path.lexists(folder / ".git"):
+            break
+    return None
 
 
 def parse_config(path: str, text: str) -> Config:

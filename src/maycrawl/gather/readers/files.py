@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import IO
 
 from maycrawl.errors import InputError
@@ -13,6 +14,24 @@ from maycrawl.wording import listing
 
 STDIN = "-"
 MEGABYTE = 1024 * 1024
+
+readable_folder: ContextVar[str | None] = ContextVar("readable_folder", default=None)
+"""A front door may confine all reading to one folder, given by its real path."""
+
+
+def may_read(source: str) -> bool:
+    """Symbolic links are followed first."""
+    if (folder := readable_folder.get()) is None:
+        return True
+    real = os.path.realpath(source.replace("\0", ""))
+    return source != STDIN and (real + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def require_readable(source: str) -> None:
+    if not may_read(source):
+        raise InputError(
+            f"Cannot read {label_of(source)}: it is outside the folder that the server started in."
+        )
 
 
 def label_of(source: str) -> str:
@@ -42,6 +61,7 @@ def _is_file_name(source: str) -> bool:
 
 @contextmanager
 def open_binary(source: str) -> Iterator[IO[bytes]]:
+    require_readable(source)
     if source == STDIN:
         if sys.stdin is None:
             raise InputError("Cannot read standard input: it is closed.")

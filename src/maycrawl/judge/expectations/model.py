@@ -1,7 +1,7 @@
 """What maycrawl.toml says."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from maycrawl.catalogue.entries import Entry
@@ -112,6 +112,27 @@ class Config:
     @property
     def every_site(self) -> list[str]:
         return [*self.sites, *(one.site for one in self.every_environment if one.site)]
+
+    @property
+    def has_claims(self) -> bool:
+        """`test` has more to check than what it checks of any file."""
+        return any(self.evidence) or any(one.expectations for one in self.every_environment)
+
+    @property
+    def list_names(self) -> list[str]:
+        """The file or address of each source of URLs."""
+        expectations = (one for env in self.every_environment for one in env.expectations)
+        named = (wanted.name for one in expectations for wanted in one.allow_lists)
+        return [*named, *(name for names in self.evidence for name in names)]
+
+    def without_lists(self) -> "Config":
+        def bare(env: Environment) -> Environment:
+            return replace(env, expectations=[replace(e, allow_lists=()) for e in env.expectations])
+
+        environments = {name: bare(one) for name, one in self.environments.items()}
+        return replace(
+            self, default=bare(self.default), environments=environments, evidence=Evidence()
+        )
 
     def environment(self, name: str | None) -> Environment:
         names = listing(list(self.environments)) or "none"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.errors import InputError
+from maycrawl.gather.readers.files import require_readable
 
 _IS_ERROR_LOG = re.compile(r"(?:^|[._-])error[._-]log").search
 
@@ -34,6 +35,7 @@ def log_files(sources: Sequence[str]) -> list[LogFile]:
     """Each once, with what a folder holds, bar error logs, in the folder's place."""
     found: dict[str, LogFile] = {}
     for source in sources:
+        require_readable(source)
         files = [LogFile(source)]
         if os.path.isdir(source):  # noqa: PTH112 (never raises)
             inside = sorted(path for path in Path(source).rglob("[!.]*") if path.is_file())
@@ -41,5 +43,6 @@ def log_files(sources: Sequence[str]) -> list[LogFile]:
             if not (files := [LogFile(str(path), True) for path in inside]):
                 raise InputError(f"{source} holds no access log.")
         for file in files:
+            require_readable(file.path)  # the workers that open it know of no such limit
             found.setdefault(os.path.realpath(file.path.replace("\0", "")), file)
     return list(found.values())

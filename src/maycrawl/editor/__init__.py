@@ -1,0 +1,1 @@
+"""The language server: a front door for editors."""

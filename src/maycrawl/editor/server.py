@@ -1,0 +1,198 @@
+"""Speaks the Language Server Protocol. Work runs in threads, and stops once it is outdated."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import copy_context
+from threading import Event
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from maycrawl import masking
+from maycrawl.abandonment import AbandonedError, abandoned, stop_if_abandoned
+from maycrawl.app.editing import OpenFile
+from maycrawl.editor.features import TIDY, Features
+from maycrawl.editor.positions import Positions
+from maycrawl.errors import InternalError, MaycrawlError
+from maycrawl.gather.host import Host
+from maycrawl.gather.net.fetcher import Fetcher
+from maycrawl.gather.net.messages import FetchSettings
+from maycrawl.reports.escaping import printable
+from maycrawl.version import __version__
+
+Told = TypeVar("Told")
+
+
+class _Document:
+    """Each has its own fetcher and project, so that two projects share nothing."""
+
+    def __init__(self, uri: str) -> None:
+        fetcher = Fetcher(FetchSettings(has_network=False))
+        self.file = OpenFile(Host(fetcher), to_fs_path(uri))
+        self.mask = masking.Mask(fetcher.credentials.secrets)
+        self.outdated = Event()
+        self.features: asyncio.Future[Features] = asyncio.Future()
+        self.marking: asyncio.Task[None] | None = None
+
+
+class EditorServer(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("maycrawl", __version__, types.TextDocumentSyncKind.Full)
+        self._documents: dict[str, _Document] = {}
+        # Long evidence must not hold up the marks that need none.
+        self._quick, self._slow = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+
+    def judge(self, uri: str) -> None:
+        text = self.workspace.get_text_document(uri)
+        if "robots" not in f"{text.language_id} {text.filename}".lower():
+            return  # some editors can only send every plain text
+        if uri not in self._documents:
+            self._documents[uri] = _Document(uri)
+        document, version, source = self._documents[uri], text.version, text.source
+        document.outdated.set()
+        document.outdated = Event()
+
+        def read() -> Features:
+            typed = document.file.with_text(source)
+            return Features(uri, version, typed, Positions(source, text.position_codec))
+
+        document.features = self._in_thread(document, self._quick, read)
+        document.marking = asyncio.ensure_future(
+            self._mark(uri, version, document.features, document.outdated)
+        )
+
+    def judge_all(self) -> None:
+        for uri in self._documents:
+            self.judge(uri)
+
+    def forget(self, uri: str) -> None:
+        if document := self._documents.pop(uri, None):
+            document.outdated.set()
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    async def _mark(
+        self, uri: str, version: int | None, reading: asyncio.Future[Features], outdated: Event
+    ) -> None:
+        def publish(marks: list[types.Diagnostic]) -> None:
+            if outdated.is_set():
+                raise JsonRpcContentModified
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, marks, version)
+            )
+
+        with suppress(JsonRpcContentModified):
+            try:
+                if (await reading).typed.has_slow_evidence and not outdated.is_set():
+                    publish(
+                        await self.ask(uri, lambda f: f.marks(f.typed.judged_alone), True) or []
+                    )
+                if not outdated.is_set():
+                    publish(await self.ask(uri, lambda f: f.marks(f.typed.judged)) or [])
+            except MaycrawlError as error:
+                start = types.Range(types.Position(0, 0), types.Position(1, 0))
+                message = printable(f"The file was not checked. {error}")
+                publish([types.Diagnostic(start, message, types.DiagnosticSeverity.Error)])
+
+    async def ask(
+        self, uri: str, work: Callable[[Features], Told], is_quick: bool = False
+    ) -> Told | None:
+        """None for a text that is not open."""
+        if not (document := self._documents.get(uri)):
+            return None
+        outdated, features = document.outdated, await asyncio.shield(document.features)
+        if outdated.is_set():
+            raise JsonRpcContentModified
+        pool = self._quick if is_quick else self._slow
+        return await self._in_thread(document, pool, lambda: work(features))
+
+    def _in_thread(
+        self, document: _Document, pool: ThreadPoolExecutor, work: Callable[[], Told]
+    ) -> asyncio.Future[Told]:
+        outdated = document.outdated
+
+        def run() -> Told:
+            abandoned.set(outdated)
+            masking.in_force.set(document.mask)
+            try:
+                stop_if_abandoned()
+                return work()
+            except AbandonedError:
+                raise JsonRpcContentModified from None
+            except MaycrawlError:
+                raise
+            except Exception as fault:
+                raise InternalError.of(fault) from fault
+
+        return asyncio.get_running_loop().run_in_executor(pool, copy_context().run, run)
+
+    def drop_all_work(self) -> None:
+        for document in self._documents.values():
+            document.outdated.set()
+
+
+def make_server() -> EditorServer:
+    server = EditorServer()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        server.judge(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        server.judge(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        server.judge(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        server.forget(params.text_document.uri)
+
+    @server.feature(types.INITIALIZED)
+    def watch_configuration(params: types.InitializedParams) -> None:
+        workspace = server.client_capabilities.workspace
+        if workspace and (it := workspace.did_change_watched_files) and it.dynamic_registration:
+            watchers = [types.FileSystemWatcher("**/maycrawl.toml")]
+            method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+            options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+            server.client_register_capability(
+                types.RegistrationParams([types.Registration("configuration", method, options)])
+            )
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def configuration_changed(params: types.DidChangeWatchedFilesParams) -> None:
+        server.judge_all()
+
+    @server.feature(types.SHUTDOWN)
+    def shut_down(params: None) -> None:
+        server.drop_all_work()
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        return await server.ask(params.text_document.uri, lambda f: f.hover(params.position))
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":", " "]))
+    async def complete(params: types.CompletionParams) -> list[types.CompletionItem] | None:
+        uri = params.text_document.uri
+        return await server.ask(uri, lambda f: f.completions(params.position), is_quick=True)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(["quickfix", TIDY]))
+    async def actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:
+        only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
+        return await server.ask(params.text_document.uri, lambda f: f.actions(params.range, only))
+
+    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+    async def hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
+        return await server.ask(params.text_document.uri, lambda f: f.hints(params.range))
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    async def lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
+        return await server.ask(params.text_document.uri, Features.lenses)
+
+    return server

@@ -1,0 +1,1 @@
+"""The MCP server: a front door for coding agents."""
