@@ -1,18 +1,26 @@
 """What the benchmarks share: their input files, and ways to measure."""
 
 import gc
+import gzip
 import os
 import resource
 import subprocess
 import sys
 import tarfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from itertools import count, islice
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 CORPUS = PROJECT.parent / "shared" / "corpus"
 MAYCRAWL = str(Path(sys.executable).with_name("maycrawl"))
+
+
+def scaled(full: int, *, quick: int) -> int:
+    """`make bench-quick` takes smaller inputs and fewer rounds."""
+    return quick if os.environ.get("QUICK") else full
 
 
 def robots_files(corpus: str = "robots") -> dict[str, bytes]:
@@ -34,6 +42,29 @@ def sites_with_links() -> list[tuple[bytes, list[str]]]:
         for name, body in sorted(files.items())
         if name.endswith("/robots.txt")
     ]
+
+
+def real_log_lines() -> list[str]:
+    source = CORPUS / "access-2015.log.gz"
+    return gzip.decompress(source.read_bytes()).decode().splitlines(True) if source.exists() else []
+
+
+def repeated(lines: list[str]) -> Iterator[str]:
+    """The four days again and again, each time four days later."""
+    for turn in count():
+        days = {
+            f"{day}/May/2015": f"{date(2015, 5, day) + timedelta(4 * turn):%d/%b/%Y}"
+            for day in range(17, 21)
+        }
+        for line in lines:
+            start = line.index("[") + 1
+            yield line[:start] + days[line[start : start + 11]] + line[start + 11 :]
+
+
+def write(path: Path, lines: Iterator[str], number: int) -> str:
+    with path.open("w") as file:
+        file.writelines(islice(lines, number))
+    return str(path)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -74,5 +105,12 @@ def children_cpu() -> float:
 
 def cpu_seconds(command: list[str]) -> float:
     before = children_cpu()
-    subprocess.run(command, capture_output=True, check=True)
+    run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    assert run.returncode == 0 or (run.returncode == 1 and command[0] == MAYCRAWL), run.stderr
     return children_cpu() - before
+
+
+def best_cpu(commands: dict[str, list[str]]) -> dict[str, float]:
+    """The rivals take turns, and each keeps its best round."""
+    rounds = [{n: cpu_seconds(c) for n, c in commands.items()} for _ in range(scaled(3, quick=1))]
+    return {name: min(each[name] for each in rounds) for name in commands}

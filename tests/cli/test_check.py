@@ -205,7 +205,8 @@ def test_every_command_shows_an_example(cli):
     from maycrawl.cli.main import COMMANDS
 
     for name in COMMANDS:
-        assert f"maycrawl {name} " in cli(name, "--help").out.partition("Example")[2], name
+        example = cli(name, "--help").out.partition("Example")[2]
+        assert re.search(rf"maycrawl\W+{name}\b", example), name
 
 
 def test_completion_offers_crawlers():

@@ -50,7 +50,7 @@ def formats_of(command):
 
 
 def test_every_command_that_takes_a_url_is_tried():
-    assert set(COMMANDS) - set(USES) == {"explain", "serve", "crawlers", "completion"}
+    assert set(COMMANDS) - set(USES) == {"explain", "serve", "crawlers", "completion", "lsp", "mcp"}
 
 
 @pytest.fixture

@@ -1,0 +1,138 @@
+"""Whole commands on long lists and logs, in CPU time, beside what a user would reach for.
+
+Usage: commands.py [SEED]. The seed chooses the files and the order of the links, so that a figure
+can be taken on other inputs than those that were profiled.
+"""
+
+import random
+import shutil
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from common import (
+    MAYCRAWL,
+    PROJECT,
+    best_cpu,
+    real_log_lines,
+    repeated,
+    robots_files,
+    scaled,
+    sites_with_links,
+    write,
+)
+
+import maycrawl
+
+ORIGIN = "https://www.example.com"
+LOOP = """
+import sys, protego
+robots = protego.Protego.parse(open(sys.argv[1], errors="replace").read())
+print(sum(not robots.can_fetch(url.strip(), "Googlebot") for url in open(sys.argv[2])))
+"""
+LOOP_WITH_CSV = """
+import csv, sys, protego
+robots = protego.Protego.parse(open(sys.argv[1], errors="replace").read())
+urls = map(str.strip, open(sys.argv[2]))
+csv.writer(sys.stdout).writerows((url, robots.can_fetch(url, "Googlebot")) for url in urls)
+"""
+LOOP_OVER_BOTH = """
+import sys, protego
+old, new = (protego.Protego.parse(open(name, errors="replace").read()) for name in sys.argv[1:3])
+urls = map(str.strip, open(sys.argv[3]))
+print(sum(old.can_fetch(url, "Googlebot") != new.can_fetch(url, "Googlebot") for url in urls))
+"""
+
+
+def real_paths(dice: random.Random) -> Iterator[str]:
+    """The corpus's real links, again and again. A number keeps each round's paths distinct."""
+    links = (urlsplit(link) for _, links in sites_with_links() for link in links)
+    paths = sorted({(url.path or "/", url.query and f"?{url.query}") for url in links})
+    for turn in count():
+        dice.shuffle(paths)
+        yield from (f"{path}{turn or ''}{query}" for path, query in paths)
+
+
+def median_files(dice: random.Random, number: int) -> list[bytes]:
+    """From the middle tenth, by the number of rules that Googlebot reads, of the files with any."""
+    sizes = {b: len(maycrawl.parse(b).policy("Googlebot").rules) for b in robots_files().values()}
+    ordered = sorted((body for body in sizes if sizes[body]), key=sizes.get)
+    return dice.sample(ordered[len(ordered) * 45 // 100 : len(ordered) * 55 // 100], number)
+
+
+def edited(body: bytes) -> bytes:
+    """As in most real edits, one rule is added for everyone."""
+    return body + b"\nUser-agent: *\nDisallow: /news/\n"
+
+
+def report(work: str, runs: list[dict[str, float]]) -> None:
+    ratios = [run["peer"] / run["maycrawl"] for run in runs]
+    ours = statistics.geometric_mean(run["maycrawl"] for run in runs)
+    each = f" ({', '.join(f'{ratio:.1f}' for ratio in ratios)})" if ratios[1:] else ""
+    print(f"{work}: {ours:.2f} s of CPU, {statistics.geometric_mean(ratios):.1f} x{each}")
+
+
+def lists(folder: Path, dice: random.Random) -> None:
+    size = 300_000
+    urls = write(folder / "urls.txt", (f"{ORIGIN}{path}\n" for path in real_paths(dice)), size)
+    old, new, python = folder / "old.txt", folder / "new.txt", [sys.executable, "-c"]
+    check = [MAYCRAWL, "check", "--robots", old, "--urls", urls, "--agent", "Googlebot"]
+    rivals = {
+        "check --urls": (check, [*python, LOOP, old, urls]),
+        "check --format csv": ([*check, "--format", "csv"], [*python, LOOP_WITH_CSV, old, urls]),
+        "diff --urls": (
+            [MAYCRAWL, "diff", old, new, "--urls", urls],
+            [*python, LOOP_OVER_BOTH, old, new, urls],
+        ),
+    }
+    runs: dict[str, list[dict[str, float]]] = {work: [] for work in rivals}
+    for body in median_files(dice, scaled(5, quick=1)):
+        old.write_bytes(body)
+        new.write_bytes(edited(body))
+        for work, (ours, peer) in rivals.items():
+            runs[work].append(best_cpu({"maycrawl": ours, "peer": peer}))
+    for work, its in runs.items():
+        report(f"{work}, {size:,} real links, against a Protego loop", its)
+
+
+def crawlers_only(lines: list[str], dice: random.Random) -> Iterator[str]:
+    """The log's crawlers, which ask for the real links of many sites."""
+    crawlers = [line for line in lines if "bot/" in line and '"GET ' in line]
+    for line, path in zip(repeated(crawlers), real_paths(dice), strict=False):
+        start, _, rest = line.partition('"GET ')
+        yield f'{start}"GET {path} {rest.partition(" ")[2]}'
+
+
+def logs(folder: Path, dice: random.Random) -> None:
+    if not (shutil.which("goaccess") and (lines := real_log_lines())):
+        print("GoAccess or the corpus is absent, so logs are not compared.")
+        return
+    size, robots = scaled(400_000, quick=200_000), PROJECT / "examples/shop/robots.txt"
+    for work, source in (
+        ("crawlers' lines", crawlers_only(lines, dice)),
+        ("mixed lines", repeated(lines)),
+    ):
+        log = write(folder / "access.log", source, size)
+        options = ["--log-format=COMBINED", "--crawlers-only", "--no-progress", "-o", "json"]
+        rivals = {
+            "maycrawl": [MAYCRAWL, "logs", log, "--robots", robots],
+            "peer": ["goaccess", log, *options],
+        }
+        report(f"logs --robots, {size:,} {work}, against GoAccess", [best_cpu(rivals)])
+
+
+def main(seed: int) -> None:
+    if not sites_with_links():
+        print("The corpus is absent, so whole commands are not measured.")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        lists(Path(folder), random.Random(seed))
+        logs(Path(folder), random.Random(seed))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 30)
