@@ -5,6 +5,7 @@ can be taken on other inputs than those that were profiled.
 """
 
 import random
+import re
 import shutil
 import statistics
 import sys
@@ -29,6 +30,7 @@ from common import (
 import maycrawl
 
 ORIGIN = "https://www.example.com"
+_NAME_AND_END = re.compile(r"(/.*?)(/|\.\w{2,5}|)").fullmatch
 LOOP = """
 import sys, protego
 robots = protego.Protego.parse(open(sys.argv[1], errors="replace").read())
@@ -48,13 +50,16 @@ print(sum(old.can_fetch(url, "Googlebot") != new.can_fetch(url, "Googlebot") for
 """
 
 
-def real_paths(dice: random.Random) -> Iterator[str]:
-    """The corpus's real links, again and again. A number keeps each round's paths distinct."""
-    links = (urlsplit(link) for _, links in sites_with_links() for link in links)
-    paths = sorted({(url.path or "/", url.query and f"?{url.query}") for url in links})
+def real_paths(dice: random.Random, sites: int | None = None) -> Iterator[str]:
+    """The corpus's real links, again and again. A number in its last name keeps each distinct."""
+    every = [links for _, links in sites_with_links()]
+    chosen = dice.sample([one for one in every if len(one) >= 100], sites) if sites else every
+    urls = (urlsplit(link) for links in chosen for link in links)
+    paths = sorted({(url.path or "/", url.query and f"?{url.query}") for url in urls})
+    cut = [(*_NAME_AND_END(path).groups(), query) for path, query in paths]
     for turn in count():
-        dice.shuffle(paths)
-        yield from (f"{path}{turn or ''}{query}" for path, query in paths)
+        dice.shuffle(cut)
+        yield from (f"{name}{turn or ''}{end}{query}" for name, end, query in cut)
 
 
 def median_files(dice: random.Random, number: int) -> list[bytes]:
@@ -99,10 +104,9 @@ def lists(folder: Path, dice: random.Random) -> None:
         report(f"{work}, {size:,} real links, against a Protego loop", its)
 
 
-def crawlers_only(lines: list[str], dice: random.Random) -> Iterator[str]:
-    """The log's crawlers, which ask for the real links of many sites."""
-    crawlers = [line for line in lines if "bot/" in line and '"GET ' in line]
-    for line, path in zip(repeated(crawlers), real_paths(dice), strict=False):
+def none_twice(crawlers: list[str], dice: random.Random) -> Iterator[str]:
+    """The costly case: the same crawlers ask for ten other sites' links, and for none twice."""
+    for line, path in zip(repeated(crawlers), real_paths(dice, 10), strict=False):
         start, _, rest = line.partition('"GET ')
         yield f'{start}"GET {path} {rest.partition(" ")[2]}'
 
@@ -112,10 +116,13 @@ def logs(folder: Path, dice: random.Random) -> None:
         print("GoAccess or the corpus is absent, so logs are not compared.")
         return
     size, robots = scaled(400_000, quick=200_000), PROJECT / "examples/shop/robots.txt"
-    for work, source in (
-        ("crawlers' lines", crawlers_only(lines, dice)),
-        ("mixed lines", repeated(lines)),
-    ):
+    crawlers = [line for line in lines if "bot/" in line and '"GET ' in line]
+    sources = {
+        "mixed lines": repeated(lines),
+        "crawlers' lines": repeated(crawlers),
+        "crawlers' lines with no URL twice": none_twice(crawlers, dice),
+    }
+    for work, source in sources.items():
         log = write(folder / "access.log", source, size)
         options = ["--log-format=COMBINED", "--crawlers-only", "--no-progress", "-o", "json"]
         rivals = {

@@ -103,6 +103,12 @@ def masked(text: str) -> str:
     return in_force.get()(text)
 
 
+def masked_each(texts: list[str]) -> list[str]:
+    """Most long lists hold no secret, which one look at the whole shows."""
+    whole = "\n".join(texts)
+    return texts if masked(whole) == whole else list(map(masked, texts))
+
+
 def masked_data(value: Data) -> Data:
     """For a JSON document."""
     if isinstance(value, str):

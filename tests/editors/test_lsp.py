@@ -65,7 +65,8 @@ def test_marks_explain_themselves_and_the_summary_says_what_it_covers(editor, sh
     assert [one["location"]["range"]["start"]["line"] + 1 for one in related] == [3, 4, 6, 7, 8]
     summary, change = editor.lenses()
     assert "5 warnings" in summary
-    assert "4 of 7 checks failed. Not checked: the site's pages" in summary
+    assert summary.startswith("4 of 7 checks failed. The audit: 0 errors")
+    assert "Not checked: the site's pages" in summary
     assert change.startswith("Since the last commit: Googlebot loses 2 of 6 URLs")
 
 
@@ -107,6 +108,12 @@ def test_two_findings_on_one_line_can_both_be_ignored(editor, shop):
     assert {code for line, code in serious(marks) if line == 13} == {"expectation"}
 
 
+def test_a_line_that_only_plays_a_part_offers_the_fix_and_no_ignoring(editor, shop):
+    editor.marks(shop / "robots.txt", DRAFT)
+    (title,) = editor.actions(3)
+    assert title.startswith("Copy the dropped rules")
+
+
 def test_no_comment_is_offered_that_would_push_a_rule_past_the_limit(editor, tmp_path):
     text = "User-agent: Claude-Bot\nDisallow: /a\n" + ("#" * 99 + "\n") * 5119
     text += "Disallow: /b" + "x" * (512_000 - len(text) - 13) + "\n# past the limit\n"
@@ -137,6 +144,7 @@ def test_hovering_tells_of_rules_and_crawlers(editor, shop):
     assert "A rule is a prefix, not a folder" in hover(12)
     assert "it allows 1 of 6 URLs (85 clicks)" in hover(5)
     assert "it blocks 0 of 6 URLs" in hover(4)
+    assert "AdsBot-Google" in hover(4).partition("Not for")[2]
     assert "run by Google" in hover(11)
     assert "Pages drop out of Google Search" in hover(11)
     assert "is not in the catalogue" in hover(17)
@@ -181,6 +189,39 @@ def test_each_changed_line_says_what_it_does(editor, shop):
     assert notes.pop(6) == "changes no verdict"
     assert "is now https://www.example.com/map.xml" in notes.pop(17)
     assert notes == {}
+
+
+def test_a_rewritten_line_tells_of_its_block_first(editor, shop):
+    file = shop / "robots.txt"
+    editor.marks(file, file.read_text().replace("/search?", "/products/"))
+    (hint,) = editor.over("inlayHint")
+    assert hint["label"].startswith("blocks everything under /products/")
+    assert hint["label"].endswith("(+1 other change)")
+
+
+def test_a_new_line_that_undoes_another_is_not_called_idle(editor, shop):
+    file = shop / "robots.txt"
+    lines = file.read_text().splitlines(keepends=True)
+    copy = ["\nUser-agent: Googlebot\nDisallow: /blog\nAllow: /blog/\n", *lines[2:8]]
+    editor.marks(file, "".join(lines[:8] + copy + lines[8:]))
+    notes = editor.notes()
+    assert list(notes) == list(range(10, 19))
+    assert notes[12].startswith("keeps /blog/")
+    assert notes[13] == "keeps /checkout/x blocked, as it was"
+
+
+def test_marks_and_notes_follow_the_configuration_and_the_last_commit(editor, shop):
+    file = shop / "robots.txt"
+    file.write_text(file.read_text().replace("/search?", "/find?"))
+    assert serious(editor.marks(file)) == set()
+    with (shop / "maycrawl.toml").open("a") as config:
+        config.write('[[expect]]\ncrawlers = ["Googlebot"]\nallow = ["/account/"]\n')
+    assert serious(editor.next_marks()) == {(4, "expectation")}
+    assert list(editor.notes()) == [6]
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=t@example.com"]
+    subprocess.run([*git, "commit", "-qam", "Next"], cwd=shop, check=True)
+    editor.next_marks()
+    assert editor.notes() == {}
 
 
 def test_a_deleted_rule_that_joins_two_groups_is_blamed(editor, shop):
@@ -274,6 +315,8 @@ def test_long_evidence_comes_second_and_outdated_work_is_dropped(editor, shop):
     assert "not-checked" not in {mark["code"] for mark in whole}
     ours = (one for one in editor.published if one["uri"] == editor.uri)
     assert {one["version"] for one in ours if "3,354" in str(one)} == {20}
+    assert "3,354" in "".join(editor.actions(12))
+    assert only(editor.actions(17), "Write the crawler's exact name")
 
 
 def test_a_file_is_judged_in_the_encoding_that_the_editor_will_save(editor, tmp_path):

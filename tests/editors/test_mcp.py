@@ -183,6 +183,24 @@ def test_each_file_has_its_own_project(agent):
     assert not agent("test", robots={**CLOSED, "path": "site/robots.txt"})["passed"]
 
 
+def test_a_draft_of_no_known_project_has_not_passed(agent):
+    (agent.folder / "web").mkdir()
+    (agent.folder / "maycrawl.toml").rename(agent.folder / "web" / "maycrawl.toml")
+    answer = agent("test", robots={"text": star("Disallow: /products/")})
+    assert (answer["status"], answer["passed"]) == ("incomplete", False)
+    assert "web/maycrawl.toml" in answer["errors"][0]
+    answer = agent("test", robots="robots.txt")
+    assert answer["passed"]
+    assert "no expectation was checked" in answer["warnings"][0]
+
+
+def test_a_fix_that_does_nothing_says_why(agent):
+    wrong = agent("fix", robots="robots-draft.txt", ids=["misspelt-crawler"], lines=[3])
+    assert wrong["warnings"][0].endswith("is not on line 3, but on line 17.")
+    assert "misspelt-crawler" in agent("fix", robots="robots-draft.txt")["warnings"][0]
+    assert agent("generate", block=["Googlebot"])["status"] == "bad"
+
+
 def test_nothing_outside_the_folder_is_read(agent, shop):
     inside, outside = agent.folder, "outside the folder"
     (inside / "link.txt").symlink_to(shop / "robots.txt")

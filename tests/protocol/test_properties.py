@@ -106,7 +106,8 @@ def test_fast_paths_equal_the_plain_matcher_on_awkward_urls(rules, tails, origin
         return path == "/robots.txt" or not found or found[0]
 
     expected = [plain(url) for url in urls]
-    assert plain_paths(urls) in (None, list(map(request_path, urls)))
+    for url, path in zip(urls, plain_paths(urls), strict=True):
+        assert not path or path == request_path(url)
     assert [parse(file_of(rules)).allows(url, crawler) for url in urls] == expected
     policy.compile()
     assert [policy.allows(url) for url in urls] == expected

@@ -16,22 +16,28 @@ from maycrawl.edit.retype import retyped
 from maycrawl.errors import InputError, MaycrawlError, ProofError, UndecidedError
 from maycrawl.gather.host import Host
 from maycrawl.gather.net.robots_file import LOCAL_LIMIT
+from maycrawl.gather.readers.commits import commit_files
 from maycrawl.gather.readers.config import config_above
 from maycrawl.gather.readers.files import read_bytes, too_large
 from maycrawl.gather.readers.logs.sources import log_files
 from maycrawl.gather.sources import UrlSources
 from maycrawl.judge.auditing.audited_file import AuditedFile
-from maycrawl.judge.auditing.findings import Finding
+from maycrawl.judge.auditing.findings import Diagnostic, Finding
 from maycrawl.judge.auditing.repair import Repair, repair
 from maycrawl.judge.expectations.model import Config
 from maycrawl.outcome import Gap, Outcome, Problem
+from maycrawl.proofs.changed_lines import EditedLine, edited_lines
 from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.robots import Robots
 from maycrawl.site.robots_file import RobotsFile
+from maycrawl.site.site import Site
 
 _READS_QUICKLY = 100_000
 """Bytes of evidence. With more, the file is first judged without it."""
 _STILL_TO_COME = Gap("evidence", "your URLs, which are still being judged").told(level="note")
+
+_Stamps = dict[str, tuple[int, int]]
+"""By file: when it last changed, and its size."""
 
 
 class Faults(NamedTuple):
@@ -48,7 +54,17 @@ class OpenFile:
         self._host, self._path = host, path
         self._project = Project(host, Config())
         self._problems: list[Problem] = []
-        self._stamps: dict[str, tuple[int, int]] | None = None
+        self._stamps: _Stamps | None = None
+        self._commit_files = commit_files(path) if path else []
+        self._commit_stamps: _Stamps = {}
+
+    @property
+    def is_stale(self) -> bool:
+        """The configuration, the evidence or the last commit has changed since the last text."""
+        if not self._path or self._stamps is None:
+            return False
+        is_committed = self._commit_stamps != _stamps_of(self._commit_files)
+        return is_committed or self._stamps != self._stamps_now(self._path)
 
     def with_text(self, text: str) -> "TypedText":
         if len(text) > LOCAL_LIMIT:
@@ -56,6 +72,7 @@ class OpenFile:
         saved = b""
         if self._path:
             self._refresh(self._path)
+            self._commit_stamps = _stamps_of(self._commit_files)
             with suppress(InputError):
                 saved = read_bytes(self._path, LOCAL_LIMIT)
         is_slow = sum(size for _, size in (self._stamps or {}).values()) > _READS_QUICKLY
@@ -72,16 +89,21 @@ class OpenFile:
         self._project.gathered = {}
         self._stamps = self._stamps_now(path)
 
-    def _stamps_now(self, path: str) -> dict[str, tuple[int, int]]:
-        config, stamps = self._project.config, {}
+    def _stamps_now(self, path: str) -> _Stamps:
+        config = self._project.config
         names = [config_above(path) or "", *config.list_names]
         with suppress(InputError):
             names += (file.path for file in log_files(config.evidence.logs))
-        for name in names:
-            with suppress(OSError, ValueError):
-                facts = os.stat(name)  # noqa: PTH116
-                stamps[name] = facts.st_mtime_ns, facts.st_size
-        return stamps
+        return _stamps_of(names)
+
+
+def _stamps_of(names: Sequence[str]) -> _Stamps:
+    stamps = {}
+    for name in names:
+        with suppress(OSError, ValueError):
+            facts = os.stat(name)  # noqa: PTH116
+            stamps[name] = facts.st_mtime_ns, facts.st_size
+    return stamps
 
 
 class TypedText:
@@ -116,12 +138,18 @@ class TypedText:
     def judged(self) -> Outcome[Faults]:
         return self._judged_in(self.project)
 
-    @property
+    @cached_property
     def judged_alone(self) -> Outcome[Faults]:
         """Without any list of URLs."""
         config = self.project.config.without_lists()
         alone = self._judged_in(Project(self.project.host, config, self.project.env))
         return Outcome(alone.result, [*alone.problems, _STILL_TO_COME])
+
+    @property
+    def faults_at_hand(self) -> Sequence[Finding]:
+        """Those that need no long wait."""
+        is_ready = not self.has_slow_evidence or "judged" in vars(self)
+        return (self.judged if is_ready else self.judged_alone).result.findings
 
     def _judged_in(self, project: Project) -> Outcome[Faults]:
         judged, problems = Faults(), list(self._problems)
@@ -140,20 +168,28 @@ class TypedText:
         committed = self.project.last_commit_of(self.file.path) if self.file.path else None
         return committed and compare(self.project, committed, self.file, UrlSources())
 
+    @cached_property
+    def edited_lines(self) -> list[EditedLine]:
+        return edited_lines(self.since_last_commit.result.diff) if self.since_last_commit else []
+
     def on_its_site(self) -> Outcome[AuditedFile]:
         sources = self.project.with_evidence(UrlSources(), self.file)
         read = gather(self.project, sources, [self.file])
         return Outcome(audited_file(self.project, self.file, read.result), read.problems)
 
-    def repairs(self, id: str | None, line: int | None = None) -> Iterator[Repair]:
-        """The fix for one fault, or without an id the safe tidy. Nothing if no proof succeeds."""
-        ids, lines, ignored = (
-            [id] if id else [],
-            [line] if line else [],
-            self.project.ignored_checks,
-        )
+    def repairs(self, id: str | None, fault: Diagnostic | None = None) -> Iterator[Repair]:
+        """The fix for one fault, or without an id the safe tidy. Nothing if no proof succeeds.
+
+        The proof covers all URLs, so long evidence is left out unless the fault was seen in it.
+        """
+        ids, lines = [id] if id else [], [fault.line] if fault and fault.line else []
+        if self.has_slow_evidence and not (fault and fault.basis == "seen"):
+            site = Site(self.project.origins_of([self.file]))
+            audited = audited_file(self.project, self.file, site)
+        else:
+            audited = self.on_its_site().result
         with suppress(ProofError, UndecidedError):
-            made = repair(self.on_its_site().result, ids, ignored, safe=not id, lines=lines)
+            made = repair(audited, ids, self.project.ignored_checks, safe=not id, lines=lines)
             if self.text_of(made.robots) != self.text_of(self.file.robots):
                 yield made
 

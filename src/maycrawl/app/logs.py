@@ -15,9 +15,8 @@ from maycrawl.errors import InputError
 from maycrawl.gather.readers.address_ranges import LIST_LIMIT, Ranges, read_ranges
 from maycrawl.gather.readers.files import label_of, read_bytes
 from maycrawl.gather.readers.logs.cores import ignore_progress
-from maycrawl.gather.source_readers import options_of
 from maycrawl.gather.sources import UrlSources
-from maycrawl.gather.traffic.counting import LogJob, count_logs
+from maycrawl.gather.traffic.counting import LogJob, count_logs, options_of
 from maycrawl.gather.traffic.tally import LogQuestion, LogTally
 from maycrawl.gather.traffic.verification import verify
 from maycrawl.judge.auditing.audited_file import AuditedFile

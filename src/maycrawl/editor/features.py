@@ -20,7 +20,7 @@ from maycrawl.reports.as_markdown import markdown_blocks
 from maycrawl.reports.blocks import Block, Items, Paragraph
 from maycrawl.reports.escaping import printable
 from maycrawl.robots import Robots, token_of
-from maycrawl.wording import first_few, shorten
+from maycrawl.wording import count, first_few, shorten
 
 TIDY = "source.fixAll.maycrawl"
 _SEVERITIES = {
@@ -82,16 +82,16 @@ class Features:
     @cached_property
     def _notes(self) -> dict[int, list[str]]:
         try:
-            change = self.typed.since_last_commit
+            change, edited = self.typed.since_last_commit, self.typed.edited_lines
         except MaycrawlError as error:
             return {1: [f"was not compared with the last commit. {error}"]}
-        return words.notes_by_line(change.result.diff) if change else {}
+        return words.notes_by_line(change.result.diff, edited) if change else {}
 
     def hints(self, within: types.Range) -> list[types.InlayHint]:
         return [
             types.InlayHint(
                 self.places.range(line).end,
-                printable(first + (f", and {len(rest):,} more" if rest else "")),
+                printable(first + (f" (+{count(len(rest), 'other change')})" if rest else "")),
                 tooltip="\n".join(map(printable, first_few([first, *rest], _MOST_NOTES))),
                 padding_left=True,
             )
@@ -103,8 +103,9 @@ class Features:
         if not (found := self.robots.lines[position.line : position.line + 1]):
             return None
         line, blocks = found[0], self._about(found[0])
-        blocks += words.explanation_blocks(self.typed.judged.result.findings, line.number)
-        if notes := self._notes.get(line.number):
+        blocks += words.explanation_blocks(self.typed.faults_at_hand, line.number)
+        is_at_hand = not self.typed.has_slow_evidence or "_notes" in vars(self)
+        if is_at_hand and (notes := self._notes.get(line.number)):
             blocks += [Paragraph("Since the last commit:"), Items(first_few(notes, _MOST_NOTES))]
         place = self.places.range(line.number, columns_of(line, line.code))
         return types.Hover(_markdown(blocks), place) if blocks else None
@@ -173,22 +174,27 @@ class Features:
         return actions
 
     def _quick_fixes(self, within: types.Range) -> Iterator[types.CodeAction]:
-        """A fault is also offered from the lines that play a part in it."""
+        """A fix is also offered from the lines that play a part in its fault."""
         lines = set(range(within.start.line + 1, within.end.line + 2))
         here = {
             (one.found_by, one.line): (finding, one)
-            for finding in self.typed.judged.result.findings
+            for finding in self.typed.faults_at_hand
             for one in sorted(finding.diagnostics, key=lambda one: bool(one.fix))
-            if lines.intersection(one.lines or [1])
+            if (one.line or 1) in lines or (one.fix and lines.intersection(one.lines))
         }
-        faults, offered = list(here.values())[:_MOST_FIXES], set()
+        faults = sorted(here.values(), key=lambda pair: pair[1].line not in lines)[:_MOST_FIXES]
+        offered = set()
         for finding, one in faults:
-            for made in self.typed.repairs(finding.id, one.line) if one.fix else ():
+            for made in self.typed.repairs(finding.id, one) if one.fix else ():
                 if made.robots.body not in offered:
                     offered.add(made.robots.body)
                     yield self._action(words.repair_title(made, finding), made.robots)
         for _, one in faults:
-            for edited in self.typed.ignoring(one.found_by, one.line) if one.line else ():
+            for edited in (
+                self.typed.ignoring(one.found_by, one.line)
+                if one.line and one.line in lines
+                else ()
+            ):
                 title = f'Ignore "{heading_of(one.found_by).title}" on line {one.line}'
                 yield self._action(title, edited)
 

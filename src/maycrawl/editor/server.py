@@ -27,6 +27,8 @@ from maycrawl.version import __version__
 
 Told = TypeVar("Told")
 
+_SECONDS_BETWEEN_LOOKS = 1
+
 
 class _Document:
     """Each has its own fetcher and project, so that two projects share nothing."""
@@ -44,8 +46,10 @@ class EditorServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("maycrawl", __version__, types.TextDocumentSyncKind.Full)
         self._documents: dict[str, _Document] = {}
-        # Long evidence must not hold up the marks that need none.
+        self.watching: asyncio.Task[None] | None = None
+        # Long evidence must hold up neither the first marks nor what the user asks for.
         self._quick, self._slow = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self.for_the_user = ThreadPoolExecutor(1)
 
     def judge(self, uri: str) -> None:
         text = self.workspace.get_text_document(uri)
@@ -66,9 +70,20 @@ class EditorServer(LanguageServer):
             self._mark(uri, version, document.features, document.outdated)
         )
 
-    def judge_all(self) -> None:
-        for uri in self._documents:
-            self.judge(uri)
+    async def watch_files(self) -> None:
+        """Few editors tell of other files, and an all-clear must not outlive what it rests on."""
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            for uri, document in self._documents.items():
+                if document.features.done() and document.file.is_stale:
+                    self.judge(uri)
+
+    def _ask_for_new_notes(self) -> None:
+        workspace = self.client_capabilities.workspace
+        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+            self.workspace_inlay_hint_refresh(None)
+        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            self.workspace_code_lens_refresh(None)
 
     def forget(self, uri: str) -> None:
         if document := self._documents.pop(uri, None):
@@ -89,17 +104,19 @@ class EditorServer(LanguageServer):
             try:
                 if (await reading).typed.has_slow_evidence and not outdated.is_set():
                     publish(
-                        await self.ask(uri, lambda f: f.marks(f.typed.judged_alone), True) or []
+                        await self.ask(uri, lambda f: f.marks(f.typed.judged_alone), self._quick)
+                        or []
                     )
                 if not outdated.is_set():
                     publish(await self.ask(uri, lambda f: f.marks(f.typed.judged)) or [])
+                    self._ask_for_new_notes()
             except MaycrawlError as error:
                 start = types.Range(types.Position(0, 0), types.Position(1, 0))
                 message = printable(f"The file was not checked. {error}")
                 publish([types.Diagnostic(start, message, types.DiagnosticSeverity.Error)])
 
     async def ask(
-        self, uri: str, work: Callable[[Features], Told], is_quick: bool = False
+        self, uri: str, work: Callable[[Features], Told], pool: ThreadPoolExecutor | None = None
     ) -> Told | None:
         """None for a text that is not open."""
         if not (document := self._documents.get(uri)):
@@ -107,8 +124,7 @@ class EditorServer(LanguageServer):
         outdated, features = document.outdated, await asyncio.shield(document.features)
         if outdated.is_set():
             raise JsonRpcContentModified
-        pool = self._quick if is_quick else self._slow
-        return await self._in_thread(document, pool, lambda: work(features))
+        return await self._in_thread(document, pool or self._slow, lambda: work(features))
 
     def _in_thread(
         self, document: _Document, pool: ThreadPoolExecutor, work: Callable[[], Told]
@@ -155,19 +171,8 @@ def make_server() -> EditorServer:
         server.forget(params.text_document.uri)
 
     @server.feature(types.INITIALIZED)
-    def watch_configuration(params: types.InitializedParams) -> None:
-        workspace = server.client_capabilities.workspace
-        if workspace and (it := workspace.did_change_watched_files) and it.dynamic_registration:
-            watchers = [types.FileSystemWatcher("**/maycrawl.toml")]
-            method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
-            options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
-            server.client_register_capability(
-                types.RegistrationParams([types.Registration("configuration", method, options)])
-            )
-
-    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    def configuration_changed(params: types.DidChangeWatchedFilesParams) -> None:
-        server.judge_all()
+    def initialized(params: types.InitializedParams) -> None:
+        server.watching = asyncio.ensure_future(server.watch_files())
 
     @server.feature(types.SHUTDOWN)
     def shut_down(params: None) -> None:
@@ -175,17 +180,21 @@ def make_server() -> EditorServer:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
-        return await server.ask(params.text_document.uri, lambda f: f.hover(params.position))
+        return await server.ask(
+            params.text_document.uri, lambda f: f.hover(params.position), server.for_the_user
+        )
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([":", " "]))
     async def complete(params: types.CompletionParams) -> list[types.CompletionItem] | None:
         uri = params.text_document.uri
-        return await server.ask(uri, lambda f: f.completions(params.position), is_quick=True)
+        return await server.ask(uri, lambda f: f.completions(params.position), server.for_the_user)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(["quickfix", TIDY]))
     async def actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:
         only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
-        return await server.ask(params.text_document.uri, lambda f: f.actions(params.range, only))
+        return await server.ask(
+            params.text_document.uri, lambda f: f.actions(params.range, only), server.for_the_user
+        )
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:

@@ -183,7 +183,7 @@ class SiteCollector:
                 stop_if_abandoned()
                 if isinstance(item, UrlBatch):
                     self._add(item)
-                    self._by_source.setdefault(label, Counter()).update(item.origins)
+                    self._by_source.setdefault(label, Counter()).update(item.origin_counts)
                     is_fruitful |= not self.sources.only_wanted or bool(
                         item.having(MUST_BE_OPEN).urls
                     )
@@ -205,7 +205,7 @@ class SiteCollector:
         kind = Mark(batch.marks[0]) & (GIVEN | Mark.LOOK)
         self._kinds |= kind
         if kind and kind is not Mark.SITEMAP:
-            self._users_own.update(dict.fromkeys(batch.origins))
+            self._users_own.update(dict.fromkeys(batch.origin_counts))
         if kind in (Mark.LIST, Mark.CRAWL):
             self._listed_measures.update(batch.numbers)
             for origin, part in batch.by_origin().items() if batch.numbers else ():
@@ -278,7 +278,7 @@ class SiteCollector:
         for batch in self._store.batches():
             stop_if_abandoned()
             done += len(batch.urls)
-            if only:
+            if only and not (batch.has_one_origin and batch.origins[0] in only):
                 rows = enumerate(zip(batch.origins, batch.marks, strict=True))
                 batch = batch.pick([n for n, (o, kinds) in rows if o in only or kinds & typed])
             if batch.urls:

@@ -1,21 +1,17 @@
 """Hands each source of URLs to its reader."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.errors import InputError
 from maycrawl.gather.host import Host
 from maycrawl.gather.net.sitemaps import Sitemap, SitemapWalk, declared_sitemaps
 from maycrawl.gather.readers.files import as_url, label_of, open_binary, read_bytes
-from maycrawl.gather.readers.logs import format_string
-from maycrawl.gather.readers.logs.cores import OnProgress
-from maycrawl.gather.readers.logs.meanings import host_of
-from maycrawl.gather.readers.logs.sources import LogOptions
-from maycrawl.gather.readers.logs.times import limit_of
 from maycrawl.gather.readers.search_console import METADATA
 from maycrawl.gather.readers.sitemap_xml import is_xml
 from maycrawl.gather.readers.streams import FILE_LIMIT, open_stream
@@ -24,14 +20,15 @@ from maycrawl.gather.readers.url_lists import read_url_list
 from maycrawl.gather.readers.url_rows import ChosenColumn, Read, UrlRows
 from maycrawl.gather.readers.weights import measure_named
 from maycrawl.gather.sources import Pasted, Upload, UrlSources
-from maycrawl.gather.traffic.counting import LogJob, count_logs
-from maycrawl.gather.traffic.tally import LogQuestion, LogTally
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import resolve_url
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.site.served import Reach
 from maycrawl.site.urls import BATCH_SIZE, Mark
 from maycrawl.wording import listing
+
+if TYPE_CHECKING:
+    from maycrawl.gather.traffic.tally import LogQuestion, LogTally
 
 Reading = tuple[str, Iterator[Read]]
 """A source's name, and what it holds. Nothing is read until that is asked for."""
@@ -43,16 +40,17 @@ class UrlReaders:
         self.host = host
         self.catalogue = catalogue
         self.walk = SitemapWalk(host.fetcher, host.opens_files, sources.with_extras)
-        self.tally = LogTally()
 
     def named(
-        self, origins: Sequence[str], question: LogQuestion | None, on_progress: OnProgress
+        self,
+        origins: Sequence[str],
+        question: "LogQuestion | None",
+        on_progress: Callable[[float], None],
     ) -> list[Reading]:
         readings = [self._list(source) for source in self.sources.lists]
         if logs := self.sources.logs:
             label = listing([label_of(log) for log in logs])
-            job = LogJob(options_of(self.sources, origins), self.catalogue, question)
-            readings.append((label, self._logs(label, job, on_progress)))
+            readings.append((label, self._logs(label, origins, question, on_progress)))
         if sitemaps := [self._sitemap(source) for source in self.sources.sitemaps]:
             readings.append((label_of(sitemaps[0].source), self.walk.read_all(sitemaps)))
         return readings
@@ -65,9 +63,34 @@ class UrlReaders:
         yield from (item for item in found if isinstance(item, Problem))
         yield from self.walk.read_all(item for item in found if isinstance(item, Sitemap))
 
-    def _logs(self, label: str, job: LogJob, on_progress: OnProgress) -> Iterator[Read]:
-        yield from count_logs(self.sources.logs, job, self.tally, self.host.scheduler, on_progress)
-        yield from self.tally.coverage.all_problems(label, job.options, if_blind="warning")
+    def _logs(
+        self,
+        label: str,
+        origins: Sequence[str],
+        question: "LogQuestion | None",
+        on_progress: Callable[[float], None],
+    ) -> Iterator[Read]:
+        from maycrawl.gather.traffic.counting import (
+            LogJob,
+            count_logs,
+            options_of,
+        )  # a list needs none of it
+
+        job = LogJob(options_of(self.sources, origins), self.catalogue, question)
+
+        def read() -> Iterator[Read]:
+            yield from count_logs(
+                self.sources.logs, job, self.tally, self.host.scheduler, on_progress
+            )
+            yield from self.tally.coverage.all_problems(label, job.options, if_blind="warning")
+
+        return read()
+
+    @cached_property
+    def tally(self) -> "LogTally":
+        from maycrawl.gather.traffic.tally import LogTally
+
+        return LogTally()
 
     def _sitemap(self, source: str) -> Sitemap:
         if url := as_url(source):
@@ -102,17 +125,6 @@ class UrlReaders:
             else:
                 columns = Columns(self.sources.column, self.sources.weight, self.sources.is_weighed)
                 yield from read_url_list(stream, columns, self.sources.encoding, metadata)
-
-
-def options_of(sources: UrlSources, origins: Sequence[str]) -> LogOptions:
-    """Raises InputError before any file is read."""
-    format = None if sources.log_format in ("", "combined", "common") else sources.log_format
-    if format:
-        format_string.parser_for(format)
-    first, last = limit_of(sources.since, "--since"), limit_of(sources.until, "--until")
-    if first and last and first[: len(last)] > last:
-        raise InputError(f"--since {sources.since} is later than --until {sources.until}.")
-    return LogOptions(format, first, last, sources.encoding, list(map(host_of, origins)))
 
 
 def _pasted(pasted: Pasted) -> Iterator[Read]:

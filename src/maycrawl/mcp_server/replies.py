@@ -197,7 +197,8 @@ class _Cutter:
         if isinstance(value, list):
             most = self._limit if key not in _NEVER_CUT else max(self._limit, 100)
             self._items[key] += len(value[most:])
-            return [self.cut(item, key) for item in value[:most]]
+            more = [f"and {len(value) - most:,} more"] * (key == "agents" and len(value) > most)
+            return [*(self.cut(item, key) for item in value[:most]), *more]
         if isinstance(value, str) and key not in _EXACT:
             self._texts += len(value) > _LONGEST_TEXT
             return visible(

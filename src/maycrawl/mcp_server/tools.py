@@ -4,6 +4,7 @@ import base64
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from maycrawl.app import audit as app_audit
@@ -16,8 +17,11 @@ from maycrawl.app.project import Project
 from maycrawl.app.test import run_gate
 from maycrawl.catalogue.entries import DEFAULT_TOKENS
 from maycrawl.edit.patch import unified_patch
+from maycrawl.errors import InputError
+from maycrawl.gather.readers.config import configs_below
+from maycrawl.judge.auditing.findings import any_at_least
 from maycrawl.mcp_server import replies, requests
-from maycrawl.outcome import Outcome, Problem
+from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.reports.audit import audit_json
 from maycrawl.reports.audit_opening import headline
 from maycrawl.reports.catalogue import catalogue_json
@@ -30,6 +34,7 @@ from maycrawl.reports.verdict_rows import rows_of
 from maycrawl.robots import Robots
 from maycrawl.site.robots_file import RobotsFile
 from maycrawl.web.requests import within_limit
+from maycrawl.wording import listing
 
 Fields = Outcome[Mapping[str, object]]
 
@@ -46,7 +51,10 @@ def check(request: requests.CheckCall, project: Project) -> Fields:
     default is the 12 main crawlers. It answers only for the URLs given, so use `diff` to learn
     what an edit does."""
     file, agents = request.named_file(project), within_limit(project, request.agents)
-    outcome = app_check.check(project, [], request.evidence_given(), file, agents=agents)
+    sources = request.evidence_given()
+    if not project.with_evidence(sources, file).has_any:
+        raise InputError('Nothing to check. Give "urls" or "url_files".')
+    outcome = app_check.check(project, [], sources, file, agents=agents)
     verdicts = outcome.result
 
     def rows(allowed: bool) -> Iterator[VerdictJson]:
@@ -103,7 +111,13 @@ def fix(request: requests.FixCall, project: Project) -> Fields:
     options = app_audit.AuditOptions(tries_fixes=False)
     outcome = app_audit.audit(project, file, request.evidence_given(), options, fixes)
     assert outcome.result.fixed is not None
-    return _patch(request, project, file, outcome.result.fixed.repair.robots, outcome.problems)
+    problems = list(outcome.problems)
+    if not request.ids and (
+        ids := [one.id for one in outcome.result.findings if one.fix and one.severity != "info"]
+    ):
+        message = f'Without "ids", this only tidies. To mend more, give {listing(ids, 12)}.'
+        problems.append(Problem("warning", "side-effect", message))
+    return _patch(request, project, file, outcome.result.fixed.repair.robots, problems)
 
 
 def generate(request: requests.GenerateCall, project: Project) -> Fields:
@@ -140,7 +154,8 @@ def _patch(
     if file.is_built:
         message = f"The next build would undo an edit of {file.label}. Edit its source."
         problems = [*problems, Problem("warning", "side-effect", message)]
-    return Outcome(fields, [*problems, *effect.problems])
+    brought_in = effect.result.review.findings if effect.result.review else ()
+    return Outcome(fields, [*problems, *effect.problems], is_bad=any_at_least(brought_in, "error"))
 
 
 def test(request: requests.GateCall, project: Project) -> Fields:
@@ -148,8 +163,23 @@ def test(request: requests.GateCall, project: Project) -> Fields:
     URLs open, and not block the whole site? Run it last, and finish only once it has passed. If it
     fails, mend the file. Change maycrawl.toml only if the user wants that."""
     file = request.named_file(project)
+    if not (file or request.environment(project).site):
+        file = request.file(project)
     outcome = run_gate(project, file, request.evidence_given(), live=request.live)
+    if not os.path.lexists(project.config.path):
+        problems = [*outcome.problems, _without_expectations(request)]
+        outcome = Outcome(outcome.result, problems, is_bad=outcome.is_bad)
     return _with(outcome, gate_json(outcome))
+
+
+def _without_expectations(request: requests.GateCall) -> Problem:
+    """Where a project lies further down, the draft is probably its file, and has not passed."""
+    words = "No maycrawl.toml was found for this file, so no expectation was checked."
+    gap, others = Gap("expectations", "the project's expectations"), configs_below(os.curdir)
+    if not others or Path(request.place).is_file():
+        return Problem("warning", "resource-missing", words, gap)
+    words += f' If it belongs to {listing(others, 3)}, give the draft\'s "path" there.'
+    return Problem("error", "nothing-to-check", words, gap)
 
 
 def inspect(request: requests.InspectCall, project: Project) -> Fields:

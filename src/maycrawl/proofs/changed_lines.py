@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from os.path import commonprefix
 
 from maycrawl.proofs.changes import Change, Changes
 from maycrawl.proofs.instructions import InstructionChange
+from maycrawl.proofs.overlay import Budget
+from maycrawl.proofs.prover import Prover, Witness
 from maycrawl.protocol.dialects import readable
 from maycrawl.protocol.lines import USER_AGENT, Line
-from maycrawl.robots import Robots, token_of
+from maycrawl.robots import Robots, every_crawler, token_of
 
 
 @dataclass
@@ -21,6 +24,8 @@ class EditedLine:
     new: Line | None
     changes: list[Change] = field(default_factory=list)
     told: list[InstructionChange] = field(default_factory=list)
+    keeps: Witness | None = None
+    """For a rule that changes nothing only because it undoes another edit: a path that needs it."""
 
     @property
     def names(self) -> set[str]:
@@ -51,22 +56,36 @@ def edited_lines(diff: Changes) -> list[EditedLine]:
         found = found or sorted(edited, key=lambda one: abs(one.place - near))[:1]
         return list({id(one): one for one in found}.values())
 
-    # On a User-agent line, what no other line tells of comes first.
-    for change in sorted(diff.changes, key=lambda one: one.new_line in by_new):
+    for change in diff.changes:
         for line in behind(change):
             line.changes.append(change)
+    for line in naming:  # what no other line tells of comes first
+        line.changes.sort(key=lambda change: change.new_line in by_new)
     for told in diff.instruction_changes:
         for line in behind(told):
             line.told.append(told)
+    _find_kept(diff, [one for one in edited if one.new and not one.changes])
     return edited
+
+
+def _find_kept(diff: Changes, idle: list[EditedLine]) -> None:
+    new, budget = diff.files[1], Budget()
+    waiting = {line.place: line for line in idle}
+    for policy in new.readers(every_crawler(new)) if waiting else ():
+        prover = Prover(policy, budget)
+        for rule in policy.rules:
+            if rule.line in waiting and (path := prover.needed(rule, ())):
+                waiting.pop(rule.line).keeps = Witness(path, rule)
 
 
 def _edited(old: Robots, new: Robots) -> Iterator[EditedLine]:
     before, after = ([line for line in side.lines if line.code] for side in (old, new))
     texts = [[line.code for line in side] for side in (before, after)]
-    for tag, start, end, new_start, new_end in SequenceMatcher(
-        None, texts[0], texts[1]
-    ).get_opcodes():
+    # Of two copies of some lines, the matcher might take the earlier for the new one.
+    same = len(commonprefix(texts))  # noqa: RUF071 (by item)
+    matcher = SequenceMatcher(None, texts[0][same:], texts[1][same:])
+    for tag, *places in matcher.get_opcodes():
+        start, end, new_start, new_end = (same + place for place in places)
         if tag == "equal":
             continue
         gone, come = before[start:end], after[new_start:new_end]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from maycrawl.proofs.diff import Diff
-from maycrawl.proofs.differences import flipped_among
+from maycrawl.proofs.differences import Flips
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import every_crawler
@@ -31,10 +31,11 @@ def changed_urls(diff: Diff, urls: UrlTable) -> Iterator[ChangedUrl]:
     for token in dict.fromkeys(agent for change in diff.changes for agent in change.agents):
         crawler = crawlers.get(token, token)
         readers.setdefault((old.policy(crawler), new.policy(crawler)), []).append(token)
+    flips = {pair: Flips(*pair) for pair in readers}
     for batch in urls.batches() if readers else ():
         found: dict[tuple[int, int | None, int | None], tuple[list[str], Rule, Rule]] = {}
         for (before, after), tokens in readers.items():
-            for position in flipped_among(batch.paths, before, after):
+            for position in flips[before, after].among(batch.paths):
                 lost, won = (side.winner(batch.paths[position]) for side in (before, after))
                 found.setdefault((position, lost.line, won.line), ([], lost, won))[0].extend(tokens)
         for (position, _, _), (agents, lost, won) in sorted(found.items(), key=lambda i: i[0][0]):

@@ -12,7 +12,7 @@ from maycrawl.errors import InputError
 from maycrawl.proofs.causes import cause_of, cause_of_all, joined_groups
 from maycrawl.proofs.changes import Change, Changes, HostImpact, Total
 from maycrawl.proofs.diff_summary import Section, headline, sections
-from maycrawl.proofs.differences import Difference, PolicyPair, flipped_among, same_rules
+from maycrawl.proofs.differences import Difference, Flips, PolicyPair, same_rules
 from maycrawl.proofs.instructions import instruction_changes
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.records import record_changes
@@ -153,6 +153,10 @@ class _Comparison:
         self._impacts: defaultdict[_Lines, dict[Origin, Impact]] = defaultdict(dict)
         self.totals: dict[Origin, Total] = {}
 
+    @cached_property
+    def _flips(self) -> Flips:
+        return Flips(self.pair.old.policy, self.pair.new.policy)
+
     def _changed_lines(self, found: Difference) -> _Lines:
         removed, added = self.pair.is_removed(found.old), self.pair.is_added(found.new)
         return (found.old.line or 0) if removed else None, (found.new.line or 0) if added else None
@@ -165,7 +169,7 @@ class _Comparison:
     def weigh(self, origin: Origin, batch: UrlBatch) -> None:
         positions: defaultdict[_Lines, list[int]] = defaultdict(list)
         blocked, opened = list[int](), list[int]()
-        for position in flipped_among(batch.paths, self.pair.old.policy, self.pair.new.policy):
+        for position in self._flips.among(batch.paths):
             difference = self._difference_at(batch.paths[position])
             positions[self._changed_lines(difference)].append(position)
             (opened if difference.new.allow else blocked).append(position)

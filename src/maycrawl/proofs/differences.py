@@ -1,14 +1,15 @@
 """Every way in which two policies of one dialect disagree."""
 
 from collections.abc import Iterator
-from itertools import compress, count
+from itertools import compress
 from operator import ne
 from typing import NamedTuple
 
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
-from maycrawl.protocol.patterns import NO_RULE, Rule
+from maycrawl.protocol.patterns import NO_RULE, Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
+from maycrawl.protocol.sieve import Sieve
 
 
 class Difference(NamedTuple):
@@ -71,6 +72,17 @@ def same_rules(old: Policy, new: Policy) -> bool:
     return old.unreachable == new.unreachable and texts[0] == texts[1]
 
 
-def flipped_among(paths: list[str], old: Policy, new: Policy) -> Iterator[int]:
-    """The positions of the paths whose verdict differs."""
-    return compress(count(), map(ne, old.allows_many(paths), new.allows_many(paths)))
+class Flips:
+    """Finds the real paths whose verdict differs. A rule that came or went matches each one."""
+
+    def __init__(self, old: Policy, new: Policy) -> None:
+        self.old, self.new = old, new
+        before, after = ({rule.effect: rule for rule in side.rules} for side in (old, new))
+        changed = [r for e, r in (before | after).items() if (e in before) != (e in after)]
+        self._sieve = None if any(is_catch_all(r.glob) for r in changed) else Sieve(changed)
+
+    def among(self, paths: list[str]) -> list[int]:
+        """Their positions."""
+        places = self._sieve.caught(paths) if self._sieve else range(len(paths))
+        few = [paths[place] for place in places]
+        return list(compress(places, map(ne, self.old.allows_many(few), self.new.allows_many(few))))

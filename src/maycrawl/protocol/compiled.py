@@ -16,6 +16,7 @@ from maycrawl.protocol.patterns import ROBOTS_PATH, Glob
 from maycrawl.protocol.urls import PLAIN_ORIGIN, plain_path_until
 
 _LARGE = 5000
+_OF_A_QUERY = re.compile("[?&=]").search
 _END = r"(?!.)"  # the end of the text, or of one line of a batch
 
 
@@ -31,6 +32,12 @@ def compile_policy(index: RuleIndex) -> re.Pattern[str]:
     if len(blocked) > _LARGE:
         re.purge()  # or its cache would keep this alive long after the policy has gone
     return compiled
+
+
+def compile_sieve(globs: Iterable[Glob]) -> re.Pattern[str]:
+    """Matches one line. Group 1 is empty if it is a plain path that none of the globs matches."""
+    plain = plain_path_until(r"\n")
+    return re.compile(rf"(?!{_any_glob(globs)}){plain}|(.).*\n")
 
 
 def _layers(index: RuleIndex) -> list[set[Glob]]:
@@ -63,14 +70,26 @@ def _any_tail(tails: list[Glob]) -> str:
     if ("",) in tails:
         return ""
     choices = [_END] if () in tails else []
+    # Most paths have no query, and one scan then rules out every tail that needs one.
+    of_queries = [tail for tail in tails if _OF_A_QUERY("".join(tail))]
+    if len(scans := _scans(of_queries)) > 1:
+        scans = [rf"(?=[^?&=\n]*+[?&=]){_either(scans)}"]
+    others = [tail for tail in tails if tail and not _OF_A_QUERY("".join(tail))]
+    return _either([*choices, *_scans(others), *scans])
+
+
+def _scans(tails: list[Glob]) -> list[str]:
     one_run = [(tail[0], _END) for tail in tails if len(tail) == 1]
     one_run += [(tail[0], "") for tail in tails if len(tail) == 2 and not tail[1]]
-    choices += _anywhere(one_run)
-    if several := [tail for tail in tails if len(tail) > 2 or (len(tail) == 2 and tail[1])]:
-        for run, same in groupby(sorted(several, key=_longest), key=_longest):
-            exact = _either([_in_order(tail) for tail in same])
-            choices.append(f"(?=.*{re.escape(run)}){exact}")
-    return _either(choices)
+    several = [tail for tail in tails if len(tail) > 2 or (len(tail) == 2 and tail[1])]
+    by_run = {run: list(same) for run, same in groupby(sorted(several, key=_longest), key=_longest)}
+    exact = [
+        f"(?=.*{re.escape(run)}){_either(list(map(_in_order, same)))}"
+        for run, same in by_run.items()
+    ]
+    if 2 * len(any_run := _anywhere([(run, "") for run in by_run])) < len(exact):
+        exact = [f"(?={_either(any_run)}){_either(exact)}"]
+    return [*_anywhere(one_run), *exact]
 
 
 def _longest(tail: Glob) -> str:

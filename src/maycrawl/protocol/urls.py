@@ -1,7 +1,10 @@
 """From a URL, as typed or linked, to what a browser would send."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress, count
+from operator import not_
 
 from maycrawl.errors import InvalidURLError
 from maycrawl.wording import shorten
@@ -123,11 +126,16 @@ def as_sent(url: str) -> str:
     return without_password(resolve_url(url))
 
 
-def plain_paths(urls: list[str]) -> list[str] | None:
-    """`request_path` for a whole list at once, if no URL in it needs cleaning up."""
-    text, end = "\n".join(urls) + "\n", r"(?=\n)"
+def plain_paths(urls: list[str]) -> list[str]:
+    """`request_path` for a whole list at once. One that needs cleaning up gets an empty path."""
+    text, end = ("\n".join(urls) + "\n").replace("/.", "/\0"), r"(?=\n)"
     paths = re.findall(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(end)})\n|.*\n", text)
-    return paths if len(paths) == len(urls) and all(paths) and "/." not in text else None
+    return paths if len(paths) == len(urls) else [""] * len(urls)  # else one holds a line end
+
+
+def empty_among(texts: Iterable[object]) -> list[int]:
+    """Their positions."""
+    return list(compress(count(), map(not_, texts)))
 
 
 def origin_of(url: str) -> str | None:

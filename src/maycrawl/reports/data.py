@@ -3,17 +3,20 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import cast
 
-from maycrawl.masking import masked_data
+from maycrawl.masking import masked_data, masked_each
 from maycrawl.outcome import Problem, gaps_in, messages
+from maycrawl.protocol.urls import empty_among
 from maycrawl.reports import json_types
 from maycrawl.reports.escaping import spreadsheet_cell
 from maycrawl.site.weights import Weights
 
 _ROWS_AT_ONCE = 500
+_NEEDS_NO_CARE = re.compile(r"[/h][!#-+\--:<-~]*+").fullmatch  # no quote, comma or semicolon
 
 
 def document(problems: Sequence[Problem]) -> json_types.DocumentJson:
@@ -52,6 +55,14 @@ def to_csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_cell, row) for row in rows)
     return text.getvalue()
+
+
+def csv_cells(urls: list[str]) -> list[str]:
+    """Each as `to_csv` writes it."""
+    cells = list(masked_each(urls))
+    for position in empty_among(map(_NEEDS_NO_CARE, cells)):
+        cells[position] = to_csv([[urls[position]]]).removesuffix("\n")
+    return cells
 
 
 def csv_lines(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from maycrawl.app.editing import Faults
 from maycrawl.app.test import GateResult
 from maycrawl.catalogue.entries import PURPOSES, Entry
-from maycrawl.catalogue.naming import name_crawlers
+from maycrawl.catalogue.naming import name_crawlers, name_each
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.causes import heading_for
 from maycrawl.judge.auditing.findings import Finding, Found, Severity, columns_of, grouped
@@ -16,7 +16,7 @@ from maycrawl.judge.auditing.repair import Repair
 from maycrawl.judge.auditing.rule_reach import RuleReach
 from maycrawl.judge.expectations.run import Failure
 from maycrawl.outcome import Outcome, messages, not_checked_words
-from maycrawl.proofs.changed_lines import EditedLine, edited_lines
+from maycrawl.proofs.changed_lines import EditedLine
 from maycrawl.proofs.changes import Change
 from maycrawl.proofs.diff import Diff
 from maycrawl.proofs.diff_summary import reach_words, site_words, who_words
@@ -112,23 +112,27 @@ def _line_of(robots: Robots, failure: Failure) -> int:
 
 def summary_words(outcome: Outcome[Faults]) -> str:
     findings, gate = outcome.result
-    words = f"{tally_words(findings)}."
+    words = f"The audit: {tally_words(findings)}."
     if gate and (gate.failed or not outcome.errors):
         checks = count(len(gate.checks), "check")
-        words += (
-            f" {len(gate.failed):,} of {checks} failed." if gate.failed else f" {checks} passed."
-        )
+        tested = f"{len(gate.failed):,} of {checks} failed" if gate.failed else f"{checks} passed"
+        words = f"{tested}. {words}"
     incomplete = "This is incomplete." if outcome.errors else ""
     return " ".join(filter(None, [words, incomplete, not_checked_words(outcome.problems)]))
 
 
-def notes_by_line(diff: Diff) -> dict[int, list[str]]:
+def notes_by_line(diff: Diff, edited: Sequence[EditedLine]) -> dict[int, list[str]]:
     """What each changed line does. The worst comes first."""
     notes: defaultdict[int, list[str]] = defaultdict(list)
-    for line in sorted(edited_lines(diff), key=lambda one: not (one.changes or one.told)):
+    for line in sorted(edited, key=_badness):
         gone = f'deleting "{shorten(line.old.code, 60)}" ' if line.old and not line.new else ""
         notes[line.place] += (gone + words for words in _effects(diff, line))
     return notes
+
+
+def _badness(line: EditedLine) -> tuple[bool, bool]:
+    blocks = any(change.direction == "blocked" for change in line.changes)
+    return not blocks, not (line.changes or line.told)
 
 
 def _effects(diff: Diff, line: EditedLine) -> list[str]:
@@ -139,6 +143,9 @@ def _effects(diff: Diff, line: EditedLine) -> list[str]:
         if one.sweeping or not swept.issuperset((one.direction, agent) for agent in one.agents)
     ]
     effects += (f"means that {told.summary}" for told in line.told)
+    if line.keeps and not effects:
+        path, rule = line.keeps
+        effects = [f"keeps {shorten(path)} {'open' if rule.allow else 'blocked'}, as it was"]
     return list(dict.fromkeys(effects)) or ["changes no verdict"]
 
 
@@ -152,6 +159,8 @@ def _change_words(diff: Diff, change: Change) -> str:
 def rule_blocks(outcome: Outcome[AuditedFile], reach: RuleReach) -> list[Block]:
     audited, rule, verb = outcome.result, reach.rule, "allows" if reach.rule.allow else "blocks"
     yours, real_examples, urls = "", list[str](), audited.site.urls
+    others = (e.token for e in audited.catalogue if e.crawler.skips_star and not e.is_switch)
+    skipping = [token for token in others if "*" in reach.agents and token not in reach.agents]
     if reach.real:
         total = count(sum(urls.counts.values()), "URL")
         yours = f"it {verb} {reach.real.urls:,} of {total}{reach.real.in_brackets}"
@@ -160,6 +169,12 @@ def rule_blocks(outcome: Outcome[AuditedFile], reach: RuleReach) -> list[Block]:
         Paragraph(f"{verb.capitalize()} {reach_words(rule)}", "lead"),
         *facts(
             ("for", name_crawlers(audited.catalogue, reach.agents)),
+            (
+                "not for",
+                f"{name_each(audited.catalogue, skipping, 3)}, which skip the * group"
+                if skipping
+                else "",
+            ),
             ("such as", _codes(reach.examples) or "none, since other rules always win"),
             (
                 "of your evidence",

@@ -1,19 +1,32 @@
 """Verdicts as rows of data. They are made as they are written, so a list of any length fits."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from json.encoder import encode_basestring_ascii
 
 from maycrawl.app.check import Verdicts
 from maycrawl.catalogue.operators import caveat_for
-from maycrawl.masking import masked
+from maycrawl.masking import masked_each
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
-from maycrawl.reports.data import csv_lines, document, json_in_pieces, to_csv, weights_json, whole
+from maycrawl.reports.data import (
+    csv_cells,
+    csv_lines,
+    document,
+    json_in_pieces,
+    to_csv,
+    weights_json,
+    whole,
+)
 from maycrawl.reports.summary import summary_json
 from maycrawl.robots import Robots, Verdict
+from maycrawl.site.fates import Fates
 from maycrawl.site.impact import hits_by
 from maycrawl.site.urls import UrlBatch
 from maycrawl.site.weights import Scale, Weights
@@ -21,6 +34,7 @@ from maycrawl.site.weights import Scale, Weights
 _CSV_COLUMNS = (
     "url agent allowed reason group group_reason line rule dialect disputed_line caveat weight"
 ).split()
+_MOST_ROWS_KEPT = 50_000
 
 
 def verdict_json(
@@ -96,11 +110,48 @@ def rows_of(
             yield explained(row, robots, crawler) if explain else row
 
 
-def _row_batches(
-    verdicts: Verdicts, explain: bool, only_blocked: bool = False
-) -> Iterator[Iterator[json_types.VerdictJson]]:
+def _written(
+    verdicts: Verdicts,
+    spell_urls: Callable[[list[str]], list[str]],
+    spell_rows: Callable[[Iterable[json_types.VerdictJson]], list[str]],
+    explain: bool = False,
+    only_blocked: bool = False,
+) -> Iterator[str]:
+    """`spell_rows` gives one URL's rows as the pieces between which that URL stands.
+
+    URLs with the same fate and weights share those pieces.
+    """
+    crawlers, scale = verdicts.crawlers, verdicts.urls.scale
+    fates_by = cache(lambda robots: Fates(robots, crawlers))
+    pieces_by: defaultdict[Robots, dict[Hashable, list[str]]] = defaultdict(dict)
     for file, batch in verdicts.blocked_runs() if only_blocked else verdicts.runs():
-        yield rows_of(file.robots, verdicts.crawlers, batch, verdicts.urls.scale, explain)
+        keys: Sequence[Hashable] = batch.paths if explain else fates_by(file.robots).of(batch.paths)
+        if batch.numbers or batch.claims:
+            claims = [[tuple(each.items()) for each in batch.claims]] if batch.claims else []
+            columns = [batch.numbers.get(m) or [0.0] * len(keys) for m in scale.measures]
+            keys = list(zip(keys, *columns, *claims, strict=True))
+        if sum(map(len, pieces_by.values())) * len(crawlers) > _MOST_ROWS_KEPT:
+            pieces_by.clear()
+        pieces = pieces_by[file.robots]
+        new = (
+            {key: n for n, key in enumerate(keys) if key not in pieces}
+            if set(keys) - pieces.keys()
+            else {}
+        )
+        rows = rows_of(file.robots, crawlers, batch.pick(sorted(new.values())), scale, explain)
+        for key in sorted(new, key=new.__getitem__):
+            pieces[key] = spell_rows(islice(rows, len(crawlers)))
+        yield "".join(map(str.join, spell_urls(batch.urls), map(pieces.__getitem__, keys)))
+
+
+def _json_urls(urls: list[str]) -> list[str]:
+    return list(map(encode_basestring_ascii, masked_each(urls)))
+
+
+def _json_rows(rows: Iterable[json_types.VerdictJson]) -> list[str]:
+    start = '{"url": '
+    ends = [json.dumps(row | {"url": ""}).removeprefix(f'{start}""') + ",\n" for row in rows]
+    return [start, *(end + start for end in ends[:-1]), ends[-1]]
 
 
 def check_json(outcome: Outcome[Verdicts], explain: bool) -> Iterator[str]:
@@ -110,10 +161,8 @@ def check_json(outcome: Outcome[Verdicts], explain: bool) -> Iterator[str]:
         "unit": outcome.result.urls.scale.unit,
         "results": [],
     }
-    batches = (
-        ",\n".join(json.dumps(row | {"url": masked(row["url"])}) for row in rows)
-        for rows in _row_batches(outcome.result, explain)
-    )
+    written = _written(outcome.result, _json_urls, _json_rows, explain)
+    batches = (text.removesuffix(",\n") for text in written)
     return json_in_pieces(fields, batches, one_line=True)
 
 
@@ -125,13 +174,18 @@ def check_csv(outcome: Outcome[Verdicts], only_blocked: bool = False) -> Iterato
     header = [*_CSV_COLUMNS, *map(scale.name, scale.measures), *uses]
     yield from csv_lines(header, (), outcome.errors)
     no_problem = [""] if outcome.errors else []
-    for rows in _row_batches(outcome.result, explain=False, only_blocked=only_blocked):
-        yield to_csv(
+
+    def spell_rows(rows: Iterable[json_types.VerdictJson]) -> list[str]:
+        cells = (
             [
-                *map(row.get, _CSV_COLUMNS),
+                "",
+                *map(row.get, _CSV_COLUMNS[1:]),
                 *map(row["weights"].get, scale.measures),
                 *map(row["preferences"].get, uses),
                 *no_problem,
             ]
             for row in rows
         )
+        return ["", *to_csv(cells).splitlines(keepends=True)]
+
+    yield from _written(outcome.result, csv_cells, spell_rows, only_blocked=only_blocked)

@@ -49,6 +49,8 @@ def _variants(path: str) -> Iterator[tuple[Cause, str]]:
 
 def _folded(text: str) -> str:
     """Only letters are decoded, since %2F is no slash."""
+    if "%" not in text:
+        return text.lower()
     return re.sub(r"(?i)(?:%[89a-f][\da-f])+", lambda found: unquote(found[0]), text).lower()
 
 

@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import partial
-from itertools import compress, count
-from operator import eq, not_
+from functools import cache, partial
+from operator import eq
 from typing import NamedTuple
 
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
+from maycrawl.protocol.sieve import Sieve, others_than
+from maycrawl.protocol.urls import empty_among
 from maycrawl.robots import Robots, in_other_dialect
 from maycrawl.site.impact import Impact, hits_by
 from maycrawl.site.urls import Origin, UrlBatch
@@ -55,8 +56,29 @@ class Judge:
         alike: dict[tuple[Rule, ...], Policy] = {}
         policies = dict.fromkeys([*self.tokens, *(twin for _, twin in self._twins)])
         self._stand_in = {p: alike.setdefault(tuple(p.rules), p) for p in policies}
+        self._sieve = Sieve(rule for rules in alike for rule in rules)
 
     def judge(self, paths: list[str]) -> _Judgement:
+        """Most paths match no rule but a catch-all, and one of them is judged for all."""
+        caught = self._sieve.caught(paths)
+        if len(caught) == len(paths):
+            return self._judge_each(paths)
+        first_other = next((n for n, position in enumerate(caught) if n != position), len(caught))
+        few = self._judge_each([paths[position] for position in (*caught, first_other)])
+        others = cache(partial(others_than, caught, len(paths)))
+
+        def spread(places: list[int]) -> list[int]:
+            if places[-1:] != [len(caught)]:
+                return [caught[place] for place in places]
+            return sorted([*(caught[place] for place in places[:-1]), *others()])
+
+        by_rule = {
+            policy: {rule: spread(places) for rule, places in its.items()}
+            for policy, its in few.by_rule.items()
+        }
+        return _Judgement(by_rule, spread(few.blocked), spread(few.disputed))
+
+    def _judge_each(self, paths: list[str]) -> _Judgement:
         has_escapes = "%" in "".join(paths)
         asked = {p: p if has_escapes else stand_in for p, stand_in in self._stand_in.items()}
         refused = {policy: _refused(policy, paths) for policy in set(asked.values())}
@@ -77,7 +99,7 @@ class Judge:
 def _refused(policy: Policy, paths: list[str]) -> list[int]:
     if not policy.rules:
         return []
-    return list(compress(count(), map(not_, policy.allows_many(paths))))
+    return empty_among(policy.allows_many(paths))
 
 
 def _by_winner(policy: Policy, paths: list[str], refused: list[int]) -> dict[Rule, list[int]]:

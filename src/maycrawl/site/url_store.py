@@ -9,11 +9,12 @@ import weakref
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator
+from itertools import compress, filterfalse, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from maycrawl.protocol.urls import empty_among
 from maycrawl.site.urls import Mark, Origin, UrlBatch
 from maycrawl.site.weights import Measure
 
@@ -23,13 +24,15 @@ if TYPE_CHECKING:
 Key = TypeVar("Key")
 Number = TypeVar("Number", int, float)
 
-_MOST_IN_MEMORY = 8_000_000
+_MOST_IN_MEMORY, _MOST_SEEN = 8_000_000, 16_000_000
 _OVERHEAD = 200
 """Bytes for each URL, besides its text."""
 _MOST_SUSPECTS = 250_000
 _HASH_RANGES = [(number - 32) << 58 for number in range(65)]
 
 _TABLES = """
+    PRAGMA page_size = 65536;
+    PRAGMA journal_mode = OFF;
     CREATE TABLE batches (batch BLOB);
     CREATE TABLE hashes (range INTEGER, hashes BLOB);
     CREATE INDEX hashes_by_range ON hashes (range);
@@ -57,17 +60,35 @@ class UrlStore:
         self._waiting_size = 0
         self._database: sqlite3.Connection | None = None
         self._home: Origin = None
+        self._seen: dict[int, set[str]] = {}
+        """URLs by their marks."""
+        self._seen_size = 0
 
     def add(self, batch: UrlBatch) -> None:
-        self.counts.update(batch.origins)
+        batch = self._without_plain_repeats(batch)
+        self.counts.update(batch.origin_counts)
         self._waiting.append(batch)
-        self._waiting_size += sum(map(len, batch.urls)) + _OVERHEAD * len(batch.urls)
+        self._waiting_size += _size_of(batch)
         if self._waiting_size > _MOST_IN_MEMORY:
             self._spill()
+
+    def _without_plain_repeats(self, batch: UrlBatch) -> UrlBatch:
+        """A row that says the very same as one of the first rows adds nothing."""
+        marks = set(batch.marks)
+        if batch.numbers or batch.claims or len(marks) != 1 or batch.marks[0] & Mark.TYPED:
+            return batch
+        seen, urls = self._seen.setdefault(marks.pop(), set()), batch.urls
+        if not seen.isdisjoint(urls):
+            batch = batch.pick(empty_among(map(seen.__contains__, urls)))
+        if self._seen_size < _MOST_SEEN:
+            seen.update(batch.urls)
+            self._seen_size += _size_of(batch)
+        return batch
 
     def merge(self, home: Origin) -> None:
         """Bare paths belong to `home`."""
         self._home = home
+        self._seen.clear()
         if home and None in self.counts:
             self.counts[home] += self.counts.pop(None)
         if self._database is None:
@@ -93,17 +114,14 @@ class UrlStore:
     def _as_added(self) -> Iterator[UrlBatch]:
         batches: Iterator[UrlBatch] = iter(self._waiting)
         if self._database:
-            import pickle
-
             rows = self._database.execute("SELECT batch FROM batches ORDER BY rowid")
-            batches = (pickle.loads(data) for (data,) in rows)
+            batches = (UrlBatch(*marshal.loads(data)) for (data,) in rows)
         for batch in batches:
             if self._home and None in batch.origins:
                 batch = batch._replace(origins=[origin or self._home for origin in batch.origins])
             yield batch
 
     def _spill(self) -> "sqlite3.Connection":
-        import pickle
         import sqlite3  # a few typed URLs never get here, and start sooner without it
 
         if self._database is None:
@@ -112,7 +130,7 @@ class UrlStore:
             self._database.executescript(_TABLES)
         hashes: list[int] = []
         for batch in self._waiting:
-            self._database.execute("INSERT INTO batches VALUES (?)", (pickle.dumps(batch),))
+            self._database.execute("INSERT INTO batches VALUES (?)", (marshal.dumps(tuple(batch)),))
             hashes += map(hash, batch.paths)
         self._waiting.clear()
         self._waiting_size = 0
@@ -140,10 +158,17 @@ class UrlStore:
     ) -> None:
         start = 0
         for batch in self._as_added():
+            places: Iterable[int] = range(len(batch.paths))
+            if suspects is not None:
+                places = compress(places, map(suspects.__contains__, map(hash, batch.paths)))
             rows = [
-                (batch.origins[n], path, start + n, marshal.dumps(tuple(_facts_at(batch, n))))
-                for n, path in enumerate(batch.paths)
-                if suspects is None or hash(path) in suspects
+                (
+                    batch.origins[n],
+                    batch.paths[n],
+                    start + n,
+                    marshal.dumps(tuple(_facts_at(batch, n))),
+                )
+                for n in places
             ]
             database.executemany("INSERT INTO suspects VALUES (?, ?, ?, ?)", rows)
             start += len(batch.urls)
@@ -170,6 +195,10 @@ class UrlStore:
             for place in typed_again:
                 repeat = total._replace(marks=total.marks | Mark.REPEAT.value)
                 yield place, marshal.dumps(tuple(repeat))
+
+
+def _size_of(batch: UrlBatch) -> int:
+    return sum(map(len, batch.urls)) + _OVERHEAD * len(batch.urls)
 
 
 def _facts_at(batch: UrlBatch, position: int) -> _Facts:
@@ -207,4 +236,5 @@ def _changed(batch: UrlBatch, changes: dict[int, bytes | None]) -> UrlBatch:
             refused = batch.refused or [{} for _ in range(size)]
             claims[position], refused[position] = facts.claims, facts.refused
             batch = batch._replace(claims=claims, refused=refused)
-    return batch.pick([n for n in range(size) if changes.get(n, True)])
+    repeats = {position for position, data in changes.items() if data is None}
+    return batch.pick(list(filterfalse(repeats.__contains__, range(size))))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from maycrawl.site.typical import ASSET_ROLES, role_of, without_language
 from maycrawl.site.url_parts import parameters_of
-from maycrawl.site.vocabulary import parameter_kind, stem_of, view_kinds
+from maycrawl.site.vocabulary import has_a_digit, parameter_kind, stem_of, view_kinds
 
 HASH, NUMBER, ANY = "HASH", "N", "*"
 _IS_HASH = re.compile(
@@ -17,7 +17,6 @@ is_word = re.compile(r"_?[A-Za-z][A-Za-z_-]{1,24}").fullmatch
 is_script = re.compile(r".+\.(?:php|aspx?|jsp|cgi|cfm|pl)").fullmatch
 namespace_of = re.compile(r"([^\W\d][\w%]{1,24}?)(?::|%3[Aa])(?!//|%2[Ff])").match
 _IS_A_NAME = re.compile(r"[\da-f-]*+[\w-]+").fullmatch  # no hash, number, script or namespace
-_HAS_A_DIGIT = re.compile(r"\d").search
 _MOST_PARAMETERS = 3
 
 
@@ -53,7 +52,7 @@ def template_of(path: str) -> str:
     """It keeps the first folder, since one URL cannot show whether that is a name or a section."""
     file, mark, query = path.partition("?")
     folder, _, name = file.rpartition("/")
-    if _IS_A_NAME(name) and (_HAS_A_DIGIT(name) or not view_kinds(name)):
+    if _IS_A_NAME(name) and (has_a_digit(name) or not view_kinds(name)):
         file = f"{folder}/x"  # all such names have one shape, and so one place in the cache
     return _of_file(file) + (_of_query(query) if mark else "")
 

@@ -1,16 +1,18 @@
 """Real URLs, in batches, so that a list of any length fits in the same memory."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import IntFlag, auto
-from itertools import groupby, repeat
-from typing import NamedTuple
+from itertools import groupby
+from typing import NamedTuple, TypeVar
 
 from maycrawl.protocol.dialects import GOOGLE
-from maycrawl.protocol.urls import origin_of, plain_paths, request_path
+from maycrawl.protocol.urls import empty_among, origin_of, plain_paths, request_path
 from maycrawl.site.weights import Measure, Scale, Weights
 
 BATCH_SIZE = 4096
 
+Value = TypeVar("Value")
 Origin = str | None
 """None for a bare path whose site is not known."""
 ClaimFilter = Callable[[str], bool]
@@ -70,10 +72,14 @@ class UrlBatch(NamedTuple):
 
     @classmethod
     def of(cls, urls: list[str], source: Mark, paths: list[str] | None = None) -> "UrlBatch":
-        """Raises InvalidURLError. `paths` spares the work for a caller that has them."""
-        paths = paths or plain_paths(urls) or [GOOGLE.normalise(request_path(u)) for u in urls]
+        """Raises InvalidURLError. `paths` are the `plain_paths`, if the caller has them."""
+        paths = paths or plain_paths(urls)
+        for position in empty_among(paths):
+            paths[position] = GOOGLE.normalise(request_path(urls[position]))
         first = origin_of(urls[0]) if urls else None
-        if all(map(str.startswith, urls, repeat(f"{first or ''}/"))):
+        start = f"{first or ''}/"
+        # All texts between two that start alike start so too.
+        if urls and min(urls).startswith(start) and max(urls).startswith(start):
             origins = [first] * len(urls)
         else:
             origins = list(map(origin_of, urls))
@@ -82,14 +88,18 @@ class UrlBatch(NamedTuple):
     def pick(self, positions: Sequence[int]) -> "UrlBatch":
         if len(positions) == len(self.urls):
             return self
+
+        def of(column: list[Value]) -> list[Value]:
+            return list(map(column.__getitem__, positions))
+
         return UrlBatch(
-            [self.urls[position] for position in positions],
-            [self.origins[position] for position in positions],
-            [self.paths[position] for position in positions],
-            [self.marks[position] for position in positions],
-            {name: [column[p] for p in positions] for name, column in self.numbers.items()},
-            self.claims and [self.claims[position] for position in positions],
-            self.refused and [self.refused[position] for position in positions],
+            of(self.urls),
+            of(self.origins),
+            of(self.paths),
+            of(self.marks),
+            {name: of(column) for name, column in self.numbers.items()},
+            self.claims and of(self.claims),
+            self.refused and of(self.refused),
         )
 
     def marked(self, mark: Mark, where: Iterable[bool]) -> "UrlBatch":
@@ -98,11 +108,21 @@ class UrlBatch(NamedTuple):
         return self._replace(marks=[marks | more if it_is else marks for marks, it_is in pairs])
 
     def having(self, any_of: Mark) -> "UrlBatch":
-        wanted = int(any_of)
+        wanted, kinds = int(any_of), set(self.marks)
+        if len(kinds) == 1:
+            return self if kinds.pop() & wanted else self.pick([])
         return self.pick([n for n, flags in enumerate(self.marks) if flags & wanted])
 
+    @property
+    def has_one_origin(self) -> bool:
+        return bool(self.origins) and self.origins.count(self.origins[0]) == len(self.origins)
+
+    @property
+    def origin_counts(self) -> Counter[Origin]:
+        return Counter({self.origins[0]: len(self.urls)} if self.has_one_origin else self.origins)
+
     def by_origin(self) -> dict[Origin, "UrlBatch"]:
-        if len(set(self.origins)) == 1:
+        if self.has_one_origin:
             return {self.origins[0]: self}
         positions: dict[Origin, list[int]] = {}
         for position, origin in enumerate(self.origins):
@@ -111,6 +131,9 @@ class UrlBatch(NamedTuple):
 
     def runs_by_origin(self) -> Iterator[tuple[Origin, "UrlBatch"]]:
         """Like `by_origin`, but in the order of the list."""
+        if self.has_one_origin:
+            yield self.origins[0], self
+            return
         for origin, positions in groupby(range(len(self.urls)), self.origins.__getitem__):
             yield origin, self.pick(list(positions))
 

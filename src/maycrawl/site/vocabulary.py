@@ -11,6 +11,8 @@ from maycrawl.site.typical import CAMPAIGN_PARAMETER, PAGE_PARAMETER
 _PAGING = re.compile(r".*(?:page|pagina|paging|pagen|seite|offset|cursor).*|after|before|from|skip")
 _FAMILY = re.compile(r"[A-Za-z]+(?:\[|%5B)|(?i:filters?|facets?|query_type)[_.-]").match
 _PAID_MEDIUM = re.compile(r"(?i).*cp[acmv].*|ppc|paid.*|display|banner|retargeting|ads?|sea|sem")
+_NO_LETTER = re.compile("[^a-z]+")
+has_a_digit = re.compile(r"\d").search
 _APACHE_INDEX_ORDER = re.compile(r"[NMSD](?:;O=[AD])?").fullmatch
 
 
@@ -27,7 +29,7 @@ def _kinds(table: str) -> dict[str, str]:
 
 
 def _letters(name: str) -> str:
-    return re.sub("[^a-z]", "", unquote(name).lower())
+    return _NO_LETTER.sub("", unquote(name).lower())
 
 
 def stem_of(name: str) -> str:
@@ -74,13 +76,19 @@ def folder_kind(name: str) -> str:
     )
 
 
+@cache
+def view_words() -> dict[str, frozenset[str]]:
+    """Each with the lists under [views] that hold it."""
+    lists = _words("views")
+    every = {word for words in lists.values() for word in words}
+    return {word: frozenset(kind for kind in lists if word in lists[kind]) for word in every}
+
+
 @lru_cache(maxsize=4096)
 def view_kinds(name: str) -> frozenset[str]:
-    """The lists under [views] that hold the word."""
-    if len(name) > 30 or re.search(r"\d", unquote(name)):
+    if len(name) > 30 or has_a_digit(unquote(name)):
         return frozenset()
-    word = _letters(name)
-    return frozenset(kind for kind, words in _words("views").items() if word in words)
+    return view_words().get(_letters(name), frozenset())
 
 
 def is_default_sort(value: str) -> bool:

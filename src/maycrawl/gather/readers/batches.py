@@ -27,5 +27,18 @@ def batches(
         yield batch
 
 
+def numbered_batches(blocks: Iterable[list[str]], most: int) -> Iterator[tuple[range, list[str]]]:
+    """Blocks of lines, joined until there are about `most`, with the lines' numbers."""
+    first, size, lines = 1, 0, list[str]()
+    for block in blocks:
+        lines += block
+        size += length_of(block)
+        if len(lines) >= most or size > MOST_CHARACTERS:
+            yield range(first, first + len(lines)), lines
+            first, size, lines = first + len(lines), 0, []
+    if lines:
+        yield range(first, first + len(lines)), lines
+
+
 def length_of(texts: list[str]) -> int:
     return sum(map(len, texts))

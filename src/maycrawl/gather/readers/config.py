@@ -21,6 +21,7 @@ from maycrawl.wording import listing
 
 CONFIG_LIMIT = 16 * MEGABYTE
 
+_MOST_LEVELS = 4
 _ENV_KEYS = ("robots", "site", "no-file", "expect")
 _TOP_KEYS = (*_ENV_KEYS, "sites", "ignore", "catalogue", "crawler", "evidence", "env")
 _CLAIMS = (
@@ -63,6 +64,16 @@ def config_above(path: str) -> str | None:
         if os.path.lexists(folder / ".git"):
             break
     return None
+
+
+def configs_below(folder: str) -> list[str]:
+    """Within a few levels, and outside hidden folders and installed packages."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        is_deep = len(Path(parent).relative_to(folder).parts) >= _MOST_LEVELS
+        folders[:] = [] if is_deep else [n for n in folders if n[0] != "." and n != "node_modules"]
+        found += [str(Path(parent, DEFAULT_NAME))] * (DEFAULT_NAME in names)
+    return sorted(found)
 
 
 def parse_config(path: str, text: str) -> Config:

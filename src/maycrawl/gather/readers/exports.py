@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from maycrawl.advice import Advice
 from maycrawl.gather.readers import periods
-from maycrawl.gather.readers.batches import batches
+from maycrawl.gather.readers.batches import batches, numbered_batches
 from maycrawl.gather.readers.tables import (
     Columns,
     Row,
@@ -15,13 +15,14 @@ from maycrawl.gather.readers.tables import (
     cells_at,
     is_full_url_or_path,
     looks_like_url,
+    plain_rows,
     size_of_rows,
 )
 from maycrawl.gather.readers.url_rows import ChosenColumn, Read, UrlRows
 from maycrawl.gather.readers.weights import measure_named, parse_weight, weight_columns
 from maycrawl.outcome import Problem
-from maycrawl.protocol.urls import with_scheme
-from maycrawl.site.urls import BATCH_SIZE, Mark
+from maycrawl.protocol.urls import empty_among, plain_paths, with_scheme
+from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 from maycrawl.site.weights import Measure
 from maycrawl.wording import shorten
 
@@ -53,8 +54,28 @@ class Export:
     def read(self) -> Iterator[Read]:
         if "chosen" in self._weight_at:
             yield ChosenColumn(self.table.name(self._weight_at["chosen"]).lower())
-        checker, rows = UrlRows(self.table.label, Mark.LIST), self._data_rows()
-        for chunk in batches(rows, BATCH_SIZE, size_of_rows):
+        checker = UrlRows(self.table.label, Mark.LIST)
+        if self.table.lines and not self._weight_at and not self.url_at:
+            for numbers, lines in numbered_batches(self.table.lines(), BATCH_SIZE):
+                yield from self._from_lines(checker, numbers, lines)
+        else:
+            yield from self._from_rows(checker, self.table.rows())
+        yield from self._notes.values()
+        yield from checker.ending()
+
+    def _from_lines(self, checker: UrlRows, numbers: range, lines: list[str]) -> Iterator[UrlBatch]:
+        """Where each line is a row that holds just its text, no rows need to be made."""
+        texts = list(map(str.strip, lines))
+        paths = plain_paths(texts)
+        odd = [(numbers[n], texts[n]) for n in empty_among(paths)]
+        as_rows = [(number, cells[0]) for number, cells in self._data_in(plain_rows(odd))]
+        if as_rows != odd or numbers[0] <= self.table.header_line:
+            yield from self._from_rows(checker, plain_rows(zip(numbers, texts, strict=True)))
+        elif (batch := checker.batch(numbers, texts, paths)[0]).urls:
+            yield batch._replace(marks=[int(Mark.LIST | Mark.EARNS)] * len(batch.urls))
+
+    def _from_rows(self, checker: UrlRows, rows: Iterable[Row]) -> Iterator[UrlBatch]:
+        for chunk in batches(self._data_in(rows), BATCH_SIZE, size_of_rows):
             batch, kept = checker.batch([row[0] for row in chunk], self._urls(chunk))
             if len(kept) < len(chunk):
                 chunk = [chunk[position] for position in kept]
@@ -62,8 +83,6 @@ class Export:
                 batch.numbers[measure] = self._weights(chunk, column)
             if batch.urls:
                 yield batch.marked(Mark.EARNS, self._earning(chunk))
-        yield from self._notes.values()
-        yield from checker.ending()
 
     def _earning(self, rows: list[Row]) -> list[bool]:
         """Any worth counts: in another period, beside the column chosen, or not quite a number."""
@@ -88,11 +107,11 @@ class Export:
             for site, text in zip(sites, texts, strict=True)
         ]
 
-    def _data_rows(self) -> Iterator[Row]:
+    def _data_in(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Without comments, and without the header wherever it is repeated."""
         start, at = self.table.header_line, self.url_at
         title = self.table.header[at] if at < len(self.table.header) else None
-        for row in self.table.rows():
+        for row in rows:
             number, cells = row
             if number <= start or (title in cells and cells[at : at + 1] == [title]):
                 continue
@@ -151,7 +170,7 @@ class Export:
     def _values_of(self, column: int) -> list[str]:
         """The first few, which is enough to tell a comparison from a series."""
         values: dict[str, None] = {}
-        for row in self._data_rows():
+        for row in self._data_in(self.table.rows()):
             value = cell_at(row, column)
             if value and value not in values and self._has_url(row):
                 values[value] = None

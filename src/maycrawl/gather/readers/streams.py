@@ -9,8 +9,7 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from typing import IO, NamedTuple, cast
 
 from maycrawl.advice import Advice
@@ -22,7 +21,9 @@ FILE_LIMIT = 16 * 1024 * MEGABYTE
 LINE_LIMIT = MEGABYTE
 
 _DETECTION_WINDOW = 4 * MEGABYTE
-_LINES_A_CHUNK = 64
+_BLOCK = 64 * 1024
+_ENDS_NO_LINE = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+"""`splitlines` would end one there too."""
 _PACKINGS: dict[bytes, Callable[[IO[bytes]], object]] = {
     GZIP_MARK: open_gzip,
     rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
@@ -100,24 +101,27 @@ def text_lines(
     stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False
 ) -> Iterator[str]:
     """From the start, with their line ends. With `cuts`, a line over the limit comes in pieces."""
+    return chain.from_iterable(blocks_of_lines(stream, encoding, errors, cuts=cuts))
+
+
+def blocks_of_lines(
+    stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False
+) -> Iterator[list[str]]:
+    """`text_lines`, some hundreds at a time."""
     stream.data.seek(0)
-    return chain.from_iterable(_chunks_of_lines(stream, encoding, errors, cuts))
-
-
-def _chunks_of_lines(stream: Stream, encoding: str, errors: str, cuts: bool) -> Iterator[list[str]]:
     try:
         text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
     except LookupError:
         raise InputError(f'There is no text encoding "{encoding}".') from None
-    lines, done = iter(partial(text.readline, LINE_LIMIT), ""), 0
+    done = 0
     try:
-        while chunk := list(islice(lines, _LINES_A_CHUNK)):
+        while block := text.read(_BLOCK):
+            lines = _lines_in(block + text.readline(LINE_LIMIT))
             stream.progress()
-            if not cuts and len(longest := max(chunk, key=len)) == LINE_LIMIT:
-                number = done + chunk.index(longest) + 1
-                raise too_large(f"{stream.label}, line {number},", LINE_LIMIT)
-            done += len(chunk)
-            yield list(map(str.removeprefix, chunk, repeat("\ufeff")))
+            done += len(lines)
+            if not cuts and len(lines[-1]) >= LINE_LIMIT:
+                raise too_large(f"{stream.label}, line {done},", LINE_LIMIT)
+            yield lines
     except UnicodeError:
         raise InputError(
             f"{stream.label} stops being valid {encoding} after line {done}. {Advice.ENCODING}"
@@ -125,3 +129,12 @@ def _chunks_of_lines(stream: Stream, encoding: str, errors: str, cuts: bool) -> 
     finally:
         if not text.closed:
             text.detach()
+
+
+def _lines_in(block: str) -> list[str]:
+    """Files that were joined each bring their own byte order mark."""
+    if any(map(block.__contains__, _ENDS_NO_LINE)):
+        lines = io.StringIO(block, newline="").readlines()
+    else:
+        lines = block.splitlines(keepends=True)
+    return list(map(str.removeprefix, lines, repeat("\ufeff"))) if "\ufeff" in block else lines

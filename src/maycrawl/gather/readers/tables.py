@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
@@ -55,6 +55,18 @@ def looks_like_url(cell: str) -> bool:
     return is_full_url_or_path(cell) or with_scheme(cell) is not None
 
 
+def plain_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+    """Of a list with no columns, from its numbered lines."""
+    for number, line in lines:
+        text = line.strip()
+        if '"' in text and text[0] == text[-1] == '"':
+            text = text[1:-1].strip()
+        if " " in text and is_full_url_or_path(text):  # there may be several URLs on one line
+            yield from ((number, [url]) for url in re.split(r",? +(?=https?://)", text))
+        elif text:
+            yield number, [text]
+
+
 class Sheet:
     def __init__(self, label: str, read: Callable[[], Iterator[Row]]) -> None:
         self.label = label
@@ -62,6 +74,8 @@ class Sheet:
         """What had to be guessed to read it."""
         self.rows = read
         """From the top, without the empty ones."""
+        self.lines: Callable[[], Iterator[list[str]]] | None = None
+        """For a list with no columns: its lines, in blocks, which are quicker to read than rows."""
         self.sample = next(batches(self.rows(), SAMPLE_ROWS, size_of_rows), [])
         # A bare host name counts only where nothing is plainly a URL: titles hold them too.
         self._has_plain = any(any(map(is_full_url_or_path, cells)) for _, cells in self.sample)

@@ -2,7 +2,6 @@
 
 import csv
 import lzma
-import re
 import shutil
 import tempfile
 import zipfile
@@ -20,7 +19,14 @@ from maycrawl.gather.readers.files import MEGABYTE, too_large
 from maycrawl.gather.readers.logs.recognition import is_log
 from maycrawl.gather.readers.periods import is_earlier
 from maycrawl.gather.readers.search_console import refuse_overview, report_marks
-from maycrawl.gather.readers.streams import LINE_LIMIT, Stream, encoding_of, open_stream, text_lines
+from maycrawl.gather.readers.streams import (
+    LINE_LIMIT,
+    Stream,
+    blocks_of_lines,
+    encoding_of,
+    open_stream,
+    text_lines,
+)
 from maycrawl.gather.readers.tables import (
     SAMPLE_ROWS,
     Columns,
@@ -28,6 +34,7 @@ from maycrawl.gather.readers.tables import (
     Sheet,
     is_full_url_or_path,
     is_url_header,
+    plain_rows,
 )
 from maycrawl.gather.readers.url_rows import Progress, Read
 from maycrawl.gather.readers.weights import parse_weight
@@ -143,10 +150,13 @@ def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Sheet
 
     def rows() -> Iterator[Row]:
         lines = text_lines(stream, guessed)
-        return _delimited_rows(stream.label, lines, delimiter) if delimiter else _plain_rows(lines)
+        if delimiter:
+            return _delimited_rows(stream.label, lines, delimiter)
+        return plain_rows(enumerate(lines, 1))
 
     table = Sheet(stream.label, rows)
     table.guesses = guesses
+    table.lines = None if delimiter else partial(blocks_of_lines, stream, guessed)
     if not encoding and not guessed.startswith("utf"):
         table.guesses += islice(_code_page_guesses(table, guessed), 1)
     return table
@@ -159,16 +169,6 @@ def _code_page_guesses(table: Sheet, encoding: str) -> Iterator[str]:
                 f"{table.label} is not Unicode and was read as {encoding}, which makes line "
                 f'{number} "{without_password(url)}". That may be wrong. {Advice.ENCODING}'
             )
-
-
-def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
-    for number, text in enumerate(map(str.strip, lines), 1):
-        if '"' in text and text[0] == text[-1] == '"':
-            text = text[1:-1].strip()
-        if " " in text and is_full_url_or_path(text):  # there may be several URLs on one line
-            yield from ((number, [url]) for url in re.split(r",? +(?=https?://)", text))
-        elif text:
-            yield number, [text]
 
 
 def _delimited_rows(label: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:

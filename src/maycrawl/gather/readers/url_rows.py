@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from maycrawl.errors import InvalidURLError
 from maycrawl.outcome import Problem
-from maycrawl.protocol.urls import origin_of, plain_paths, request_path, without_password
+from maycrawl.protocol.urls import (
+    empty_among,
+    origin_of,
+    plain_paths,
+    request_path,
+    without_password,
+)
 from maycrawl.site.urls import Mark, UrlBatch
 from maycrawl.wording import count, line_list, shorten
 
@@ -64,13 +70,17 @@ class UrlRows:
         self._line_with_space: int | None = None
         self._logins: dict[str | None, Login] = {}
 
-    def batch(self, lines: Sequence[int], texts: list[str]) -> tuple[UrlBatch, Sequence[int]]:
-        """The texts that are URLs or paths, and their positions among those given."""
-        if paths := plain_paths(texts):
-            return UrlBatch.of(texts, self.source, paths), range(len(texts))
-        urls = [self.url(line, text) for line, text in zip(lines, texts, strict=True)]
+    def batch(
+        self, lines: Sequence[int], texts: list[str], paths: list[str] | None = None
+    ) -> tuple[UrlBatch, Sequence[int]]:
+        """The texts that are URLs or paths, and their positions. `paths` are their plain ones."""
+        paths, urls = paths or plain_paths(texts), list(texts)
+        for position in empty_among(paths):
+            urls[position] = self.url(lines[position], texts[position]) or ""
+        if all(urls):
+            return UrlBatch.of(urls, self.source, paths), range(len(urls))
         kept = [position for position, url in enumerate(urls) if url]
-        return UrlBatch.of(list(filter(None, urls)), self.source), kept
+        return UrlBatch.of([urls[n] for n in kept], self.source, [paths[n] for n in kept]), kept
 
     def url(self, line: int, text: str) -> str | None:
         """The text if it is a URL or path; else it is counted as skipped."""

@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maycrawl.catalogue.entries import Catalogue
+from maycrawl.errors import InputError
 from maycrawl.gather.readers.batches import batches
 from maycrawl.gather.readers.files import MEGABYTE
+from maycrawl.gather.readers.logs import format_string
 from maycrawl.gather.readers.logs.cores import OnProgress, on_all_cores
 from maycrawl.gather.readers.logs.hit import AGENT, METHOD, REFERRER, STATUS, TARGET, Hit
 from maycrawl.gather.readers.logs.meanings import (
@@ -22,10 +24,13 @@ from maycrawl.gather.readers.logs.meanings import (
     is_refusal,
     is_success,
     path_of,
+    paths_of,
     status_of,
 )
 from maycrawl.gather.readers.logs.reading import LogReader
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions, log_files
+from maycrawl.gather.readers.logs.times import limit_of
+from maycrawl.gather.sources import UrlSources
 from maycrawl.gather.traffic.tally import LogQuestion, LogTally
 from maycrawl.site.url_store import add_up
 from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
@@ -45,6 +50,17 @@ class LogJob(NamedTuple):
     question: LogQuestion | None = None
     """None if no tally of the crawlers is needed."""
     wants_urls: bool = True
+
+
+def options_of(sources: UrlSources, origins: Sequence[str]) -> LogOptions:
+    """Raises InputError before any file is read."""
+    format = None if sources.log_format in ("", "combined", "common") else sources.log_format
+    if format:
+        format_string.parser_for(format)
+    first, last = limit_of(sources.since, "--since"), limit_of(sources.until, "--until")
+    if first and last and first[: len(last)] > last:
+        raise InputError(f"--since {sources.since} is later than --until {sources.until}.")
+    return LogOptions(format, first, last, sources.encoding, list(map(host_of, origins)))
 
 
 def count_logs(
@@ -147,8 +163,10 @@ class _UrlCounter:
 
     def _write(self) -> None:
         rows: dict[str, _Row] = {}
-        for (target, claim, method, status, is_referred), hits in self._counts.items():
-            if path := path_of(target):
+        paths = paths_of(map(itemgetter(0), self._counts))
+        for path, (key, hits) in zip(paths, self._counts.items(), strict=True):
+            if path:
+                _, claim, method, status, is_referred = key
                 _, marks, claims, refused = rows.get(path) or (path, 0, {}, {})
                 claims[claim] = claims.get(claim, 0) + hits
                 if claim and is_refusal(status_of(status)):

@@ -1,11 +1,11 @@
 """Counts for each crawler that fit in bounded memory, whatever a log holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 OTHER = "(other)"
 _MOST_KEYS = 200_000
-_LONGEST_KEY = 200
+LONGEST_KEY = 200
 
 
 class Counts:
@@ -16,11 +16,11 @@ class Counts:
         self._size = 0
         self.is_cut = False
 
-    def add(self, agent: str, more: Mapping[str, int]) -> None:
+    def add(self, agent: str, more: Iterable[str]) -> None:
+        """Keys or their counts. The caller has cut each to LONGEST_KEY."""
         counter = self._by_agent[agent]
         self._size -= len(counter)
-        for key, hits in more.items():
-            counter[key[:_LONGEST_KEY]] += hits
+        counter.update(more)
         self._size += len(counter)
         if self._size > _MOST_KEYS:
             self._cut()

@@ -6,6 +6,9 @@ from math import inf
 from typing import NamedTuple
 
 from maycrawl.gather.net.kept_files import LONGEST_LIFE
+from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.urls import empty_among
 from maycrawl.robots import Robots
 from maycrawl.site.traffic import Block
 
@@ -32,13 +35,25 @@ class LiveFiles:
         self._known_since = datetime.fromisoformat(history[0].first_seen) if history else None
         self._spans = list(_spans(history, today))
 
-    def is_in_history(self, moment: datetime | None) -> bool:
-        return bool(self._known_since and moment and moment >= self._known_since)
+    def _moment_in_history(self, time: str) -> datetime | None:
+        moment = self._known_since and moment_of(time)
+        return moment if moment and self._known_since and moment >= self._known_since else None
 
-    def block(self, path: str, agent: str, moment: datetime | None) -> Block | None:
+    def in_history(self, times: Sequence[str]) -> int:
+        """How many of these logged times it covers."""
+        return sum(map(bool, map(self._moment_in_history, times))) if self._known_since else 0
+
+    def perhaps_blocked(self, paths: list[str], agent: str) -> Sequence[int]:
+        """The positions of those that need `block`. An empty path is no request for a page."""
+        if self._spans:
+            return range(len(paths))
+        asked = paths if all(paths) else [path or ROBOTS_PATH for path in paths]
+        return empty_among(self.today.policy(agent).allows_many(asked))
+
+    def block(self, path: str, agent: str, time: str) -> Block | None:
         """Only if each version that the crawler may have held forbids the request."""
         held: list[tuple[int | None, Robots]] = [(None, self.today)]
-        if moment and self.is_in_history(moment):
+        if moment := self._moment_in_history(time):
             seconds = moment.timestamp()
             held = [(s.version, s.robots) for s in self._spans if s.start <= seconds <= s.end]
         for _, robots in held:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, REFERRER, TARGET, Hit
+from maycrawl.gather.readers.logs.meanings import paths_of
 from maycrawl.gather.traffic.counts import Counts
-from maycrawl.gather.traffic.targets import parts_of_target
+from maycrawl.gather.traffic.targets import parts_of_each
 from maycrawl.site.traffic import Flood
 from maycrawl.site.url_templates import joined
 
@@ -34,12 +35,7 @@ class Strays:
         self.distinct += len(pages)
         if len(pages) < _SMALLEST_NEW_SHARE * total / 2:  # no flood here, so spare the work
             return
-        templates, parameters = Counter[str](), Counter[str]()
-        for target, hits in pages.items():
-            _, _, template, names = parts_of_target(target)
-            templates[template] += hits
-            for name in names:
-                parameters[name] += hits
+        _, templates, parameters = parts_of_each(paths_of(Counter(pages).elements()))
         self.counts.add("templates", templates)
         self.counts.add("parameters", parameters)
         if len(self.addresses) < _MOST_ADDRESSES:

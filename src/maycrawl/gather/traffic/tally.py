@@ -2,19 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from datetime import datetime
-from itertools import chain
+from itertools import compress, count, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
 from maycrawl.gather.readers.logs.coverage import Coverage
 from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, STATUS, TARGET, TIME, Hit
-from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, path_of, status_of
-from maycrawl.gather.readers.logs.times import moment_of
-from maycrawl.gather.traffic.counts import OTHER, Counts
+from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, paths_of, status_of
+from maycrawl.gather.readers.logs.times import days_of
+from maycrawl.gather.traffic.counts import LONGEST_KEY, OTHER, Counts
 from maycrawl.gather.traffic.live_files import LiveFiles
 from maycrawl.gather.traffic.strays import Strays
-from maycrawl.gather.traffic.targets import LONGEST_KEPT, parts_of_target
+from maycrawl.gather.traffic.targets import LONGEST_KEPT, parts_of_each
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.site.traffic import CrawlerTally, Flood, is_failure
 
@@ -80,35 +79,34 @@ class LogTally:
                 name = OTHER if is_full and not claims.catalogue.entry(agent) else agent
                 self._add(name, same, question)
 
-    def _add_parts(self, agent: str, targets: list[str]) -> Sequence[str]:
-        """Returns their paths."""
-        paths, sections, templates, names = zip(*map(parts_of_target, targets), strict=True)
-        self.sections.add(agent, Counter(sections))
-        self.templates.add(agent, Counter(templates))
-        self.parameters.add(agent, Counter(chain.from_iterable(names)))
-        return paths
-
     def _add(self, agent: str, hits: list[Hit], question: LogQuestion) -> None:
         crawler = self.crawlers.setdefault(agent, CrawlerTally())
         crawler.hits += len(hits)
-        statuses = [status_of(hit[STATUS]) for hit in hits]
-        crawler.statuses.update(statuses)
-        moments = list(map(moment_of, map(itemgetter(TIME), hits)))
-        days = Counter(map(datetime.date, filter(None, moments)))
-        self.days.add(agent, {day.isoformat(): number for day, number in days.items()})
-        targets = list(map(itemgetter(TARGET), hits))
-        paths = self._add_parts(agent, targets) if question.wants_parts else map(path_of, targets)
+        for text, number in Counter(map(itemgetter(STATUS), hits)).items():
+            crawler.statuses[status_of(text)] += number
+        times, paths = list(map(itemgetter(TIME), hits)), paths_of(map(itemgetter(TARGET), hits))
+        self.days.add(agent, days_of(times))
+        if question.wants_parts:
+            totals = self.sections, self.templates, self.parameters
+            for total, more in zip(totals, parts_of_each(paths), strict=True):
+                total.add(agent, more)
         files, blocked, served, unserved = question.files, [], [], []
-        for hit, path, status, moment in zip(hits, paths, statuses, moments, strict=True):
-            if files:
-                crawler.by_history += files.is_in_history(moment)
+        telling = set(compress(count(), map(str.startswith, paths, repeat(ROBOTS_PATH))))
+        if files:
+            crawler.by_history += files.in_history(times)
+            telling.update(files.perhaps_blocked(paths, agent) if agent != OTHER else ())
+        for position in sorted(telling):
+            hit, path = hits[position], paths[position]
+            status = status_of(hit[STATUS])
             if path and path.partition("?")[0] == ROBOTS_PATH:
                 crawler.robots_txt[status] += 1
                 if is_failure(status):
                     unserved.append(hit)
                 else:
                     served.append(hit)
-            elif files and path and agent != OTHER and (block := files.block(path, agent, moment)):
+            elif (
+                files and path and agent != OTHER and (block := files.block(path, agent, hit[TIME]))
+            ):
                 if is_refusal(status):
                     crawler.turned_away += 1
                 else:
@@ -116,12 +114,12 @@ class LogTally:
                     crawler.examples.setdefault(block, path[:LONGEST_KEPT])
                     blocked.append(hit)
         if question.wants_addresses:
-            self.senders.add(agent, Counter(map(_sender, hits)))
-            self.blocked_senders.add(agent, Counter(map(_sender, blocked)))
-            self.served_senders.add(agent, Counter(map(_sender, served)))
-            self.unserved_senders.add(agent, Counter(map(_sender, unserved)))
+            self.senders.add(agent, map(_sender, hits))
+            self.blocked_senders.add(agent, map(_sender, blocked))
+            self.served_senders.add(agent, map(_sender, served))
+            self.unserved_senders.add(agent, map(_sender, unserved))
 
 
 def _sender(hit: Hit) -> str:
     """The end is kept, since a client can write anything at the start."""
-    return f"{hit[FORWARDED]},{hit[ADDRESS]}"[-200:]
+    return f"{hit[FORWARDED]},{hit[ADDRESS]}"[-LONGEST_KEY:]

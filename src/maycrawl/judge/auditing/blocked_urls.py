@@ -9,6 +9,8 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import NO_RULE, Rule
 from maycrawl.protocol.policy import Policy
+from maycrawl.protocol.sieve import Sieve
+from maycrawl.protocol.urls import empty_among
 from maycrawl.robots import Robots
 from maycrawl.site.impact import Impact, hits_by
 from maycrawl.site.tally import Tallies
@@ -18,6 +20,7 @@ from maycrawl.site.word_cuts import cuts_a_word
 
 LARGE_LIST = 500
 _MOST_EXAMPLES = 20_000
+_WORTH_A_NEW_SIEVE = 30
 
 
 class BlockedUrls:
@@ -38,6 +41,8 @@ class BlockedUrls:
         self.listed = 0
         self.matching_lines: set[int | None] = set()
         """The Disallows that match a URL of a list or log."""
+        self._sieve: Sieve | None = None
+        self._caught = 0
         self._counts = hits_by((crawler.token for crawler in crawlers), robots)
         distinct: dict[tuple[Rule, ...], Policy] = {}
         for policy, same in robots.readers(crawlers).items():
@@ -56,9 +61,16 @@ class BlockedUrls:
 
     def _note_matches(self, blocks: RuleIndex, batch: UrlBatch) -> None:
         self.listed += len(batch.paths)
-        if len(self.matching_lines) >= len(blocks.rules):
-            return
-        for path in batch.paths:
+        # A new sieve leaves out the rules that have matched, which may catch most paths.
+        if self._sieve is None or self._caught > _WORTH_A_NEW_SIEVE * len(blocks.rules):
+            left = [rule for rule in blocks.rules if rule.line not in self.matching_lines]
+            self._sieve, self._caught = Sieve(left, is_busy=self._sieve is not None), 0
+        caught = self._sieve.caught(batch.paths)
+        self._caught += len(caught)
+        for path in [
+            *batch.paths[:2],
+            *map(batch.paths.__getitem__, caught),
+        ]:  # any finds a catch-all
             while (rule := blocks.winner(path, self.matching_lines)) is not NO_RULE:
                 self.matching_lines.add(rule.line)
 
@@ -66,9 +78,7 @@ class BlockedUrls:
         caught: defaultdict[int | None, set[int]] = defaultdict(set)
         blocked: defaultdict[tuple[Policy, int | None], list[int]] = defaultdict(list)
         for policy in policies:
-            for position, allowed in enumerate(policy.allows_many(batch.paths)):
-                if allowed:
-                    continue
+            for position in empty_among(policy.allows_many(batch.paths)):
                 path = policy.path_of(batch.paths[position])
                 rule = policy.index.winner(path)
                 blocked[policy, rule.line].append(position)

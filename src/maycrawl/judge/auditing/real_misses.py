@@ -6,6 +6,7 @@ from itertools import compress, islice
 
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import is_catch_all
+from maycrawl.protocol.sieve import Sieve
 from maycrawl.robots import Robots
 from maycrawl.site.near_misses import Cause, NearMiss, near_misses
 from maycrawl.site.typical import without_language
@@ -31,6 +32,7 @@ class RealMisses:
         self._room = _MOST_EXPLAINED
         blocks = [rule for rule in policy.rules if not rule.allow and not is_catch_all(rule.glob)]
         self._wildcards = RuleIndex(rule for rule in blocks if any(rule.glob[1:]))
+        self._sieve = Sieve(self._wildcards.rules)
         self._has_allows = any(rule.allow and not is_catch_all(rule.glob) for rule in policy.rules)
         self._lower = (
             robots.edited(robots.body.lower()).policy("Googlebot") if urls.counts else policy
@@ -51,14 +53,16 @@ class RealMisses:
         allowed = list(compress(paths, verdicts))
         blocked = compress(paths, (not verdict for verdict in verdicts))
         self.blocking.update(policy.index.winner(path).line for path in blocked)
-        for path in allowed if self._has_allows and self._wildcards.rules else ():
+        for path in (
+            self._sieve.caught_paths(allowed) if self._has_allows and self._wildcards.rules else ()
+        ):
             if (rule := self._wildcards.winner(path)).line:
                 self.defeated.setdefault(rule.line, path)
                 self._lost[rule.line] += 1
         for path in (path for path in allowed if "&" in path) if self._keys else ():
             for key in self._keys.intersection(re.findall(r"&([^&=]+=)", path)):
                 self.coming_later.setdefault(key, path)
-        for path in islice(self._suspects(allowed), self._room):
+        for path in islice(self._suspects(allowed) if self._room else (), self._room):
             self._room -= 1
             is_on_purpose = not is_catch_all((winner := policy.winner(path)).glob) and winner.line
             for miss in near_misses(policy, path) if not is_on_purpose else ():

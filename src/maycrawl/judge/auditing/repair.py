@@ -16,7 +16,7 @@ from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.judge.auditing.run import diagnose, findings_in
 from maycrawl.proofs.diff import Diff, diff
-from maycrawl.proofs.differences import flipped_among, same_rules
+from maycrawl.proofs.differences import Flips, same_rules
 from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.ignore_comments import ignore_comments
@@ -78,6 +78,10 @@ def repair(
     for id in (id for id in ids if not (repairer.refusals[id] or (lines and repairer.applied))):
         for left in findings_in(end, ignore, id):
             where = f" on {line_list(left.lines)}{of}" if left.lines else ""
+            if lines and all(one.line not in lines for one in left.diagnostics):
+                own = line_list(one.line or 1 for one in left.diagnostics)
+                refusals.append(f"{_name_of(id)} is not on {line_list(lines)}, but on {own}.")
+                continue
             refusals.append(f"No fix for {_name_of(id)} is safe to make{where}. {left.remedy}")
     urls, shows_urls = audited.site.urls, audited.site.urls.sources & GIVEN and not for_a_report
     effect = diff(audited.robots, end.robots, real_urls=_given(urls) if shows_urls else None)
@@ -216,13 +220,9 @@ class _Repairer:
         """From each batch, one for each mix of marks."""
         old = self.audited.robots
         pairs = [(old.policy(token), new.policy(token)) for token in ("Googlebot", "Bingbot")]
-        pairs = [pair for pair in dict.fromkeys(pairs) if not same_rules(*pair)]
-        for batch in self.audited.site.urls.batches() if pairs else ():
-            flipped = (
-                (before, n)
-                for before, after in pairs
-                for n in flipped_among(batch.paths, before, after)
-            )
+        flips = [Flips(*pair) for pair in dict.fromkeys(pairs) if not same_rules(*pair)]
+        for batch in self.audited.site.urls.batches() if flips else ():
+            flipped = ((one.old, n) for one in flips for n in one.among(batch.paths))
             lost = {batch.marks[n]: n for before, n in flipped if before.allows(batch.paths[n])}
             if lost:
                 yield batch.pick(sorted(lost.values()))

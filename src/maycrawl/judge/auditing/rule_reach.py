@@ -5,7 +5,8 @@ from typing import NamedTuple
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.proofs.reach import guesses_for
 from maycrawl.proofs.witness import is_sendable
-from maycrawl.protocol.patterns import EVERY_PATH, Rule
+from maycrawl.protocol.patterns import EVERY_PATH, Rule, is_catch_all
+from maycrawl.protocol.sieve import Sieve
 from maycrawl.site.impact import Impact, hits_by
 
 _MOST_EXAMPLES = 4
@@ -34,12 +35,15 @@ def rule_reach(audited: AuditedFile, line: int) -> RuleReach | None:
             break
     urls = audited.site.urls
     real = Impact(urls.scale, hits_by(agents, audited.robots))
+    sieve = Sieve(one for policy in policies for one in policy.rules if one.line == line)
     for batch in urls.batches():
+        places = range(len(batch.paths)) if is_catch_all(rule.glob) else sieve.caught(batch.paths)
+        paths = [batch.paths[place] for place in places]
         decided = {
-            position
+            place
             for policy in policies
-            for position, allowed in enumerate(policy.allows_many(batch.paths))
-            if allowed == rule.allow and policy.winner(batch.paths[position]).line == line
+            for place, path, allowed in zip(places, paths, policy.allows_many(paths), strict=True)
+            if allowed == rule.allow and policy.winner(path).line == line
         }
         real.add(batch, sorted(decided))
     shown = list(dict.fromkeys(examples))[:_MOST_EXAMPLES]

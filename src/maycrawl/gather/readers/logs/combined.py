@@ -10,12 +10,12 @@ from collections.abc import Callable, Sequence
 
 from maycrawl.gather.readers.logs.hit import (
     REQUEST_LINE,
+    ExpressionParser,
     Parser,
     is_address,
     is_host,
     is_referrer,
     is_user_agent,
-    parser_of,
 )
 
 _TIME = r"\[(?P<time>\d\d[^\]]{8,40}+)\]"
@@ -42,7 +42,7 @@ def learn(lines: Sequence[str]) -> Parser | None:
     if not has_host and _most(is_host, [parts["middle"].strip('" ') for parts in same]):
         middle, has_host = r' *+"?+(?P<host>[^" ]*+)(?:" | )', True
     tail = _tail([parts["tail"].split('"') for parts in same], quotes, has_host)
-    return parser_of(f'{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail}')
+    return ExpressionParser(f'{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail}')
 
 
 def _count_quoted(parts: re.Match[str]) -> int:

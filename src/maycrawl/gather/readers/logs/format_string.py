@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.logs.hit import REQUEST_LINE, Parser, columns_named, parser_of
+from maycrawl.gather.readers.logs.hit import REQUEST_LINE, ExpressionParser, Parser, columns_named
 from maycrawl.gather.readers.logs.vendors import builder_for
 
 _VARIABLE = re.compile(r"(\$\w+|\$\{\w+\}|%[<>!,\d]*(?:\{[^}]*\})?[<>]?[A-Za-z])")
@@ -42,7 +42,7 @@ def parser_for(log_format: str) -> Parser:
             "$request_uri for nginx, or with %r or %U for Apache."
         )
     fields = {number: field for field, number in best.items()}
-    return parser_of("".join(_expression(literals, variables, fields)), builder_for(names))
+    return ExpressionParser("".join(_expression(literals, variables, fields)), builder_for(names))
 
 
 def _without_directive(text: str) -> str:

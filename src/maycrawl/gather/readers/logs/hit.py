@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
+from operator import contains, methodcaller
 
 FIELDS = ("time", "address", "forwarded", "host", "method", "target", "status", "agent", "referrer")
 TIME, ADDRESS, FORWARDED, HOST, METHOD, TARGET, STATUS, AGENT, REFERRER = range(len(FIELDS))
@@ -106,18 +108,27 @@ def hit_of(fields: Mapping[str, str]) -> Hit | None:
     )
 
 
-def parser_of(expression: str, build: Builder = hit_of) -> Parser:
+class ExpressionParser:
     """The expression's groups are named after fields. It need not mind escaped quotes."""
-    missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
-    pattern = re.compile(missing + expression)
-    match, numbers = pattern.match, tuple(pattern.groupindex[name] for name in FIELDS)
-    needs_building = build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex)
 
-    def parse(line: str) -> Hit | None:
-        if "\\" in line:
-            line = line.replace("\\\\", r"\x5C").replace('\\"', r"\x22")
-        if not (found := match(line)):
-            return None
-        return build(found.groupdict()) if needs_building else found.group(*numbers)
+    def __init__(self, expression: str, build: Builder = hit_of) -> None:
+        missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
+        pattern = re.compile(missing + expression)
+        self._match = pattern.match
+        self._fields: Callable[[re.Match[str]], Hit | None] = methodcaller(
+            "group", *(pattern.groupindex[name] for name in FIELDS)
+        )
+        if build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex):
+            self._fields = lambda found: build(found.groupdict())
 
-    return parse
+    def __call__(self, line: str) -> Hit | None:
+        return self.each([line])[0]
+
+    def each(self, lines: list[str]) -> list[Hit | None]:
+        if any(map(contains, lines, repeat("\\"))):
+            lines = [
+                line.replace("\\\\", r"\x5C").replace('\\"', r"\x22") if "\\" in line else line
+                for line in lines
+            ]
+        fields = self._fields
+        return [found and fields(found) for found in map(self._match, lines)]

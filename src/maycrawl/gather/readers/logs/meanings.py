@@ -1,13 +1,16 @@
 """What the texts of a hit mean. Logs repeat themselves, so each is worked out once."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter
 from urllib.parse import unquote
 
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.lookup import token_in
 from maycrawl.errors import InvalidURLError
-from maycrawl.protocol.urls import request_path
+from maycrawl.protocol.urls import empty_among, plain_paths, request_path
 from maycrawl.site.served import CHALLENGED, kind_of
 
 _LONGEST_AGENT = 1000
@@ -55,6 +58,15 @@ def path_of(target: str) -> str | None:
         return request_path(target)
     except InvalidURLError:
         return None
+
+
+def paths_of(targets: Iterable[str]) -> list[str]:
+    """`path_of` for many at once, with an empty text for None."""
+    bare = list(map(itemgetter(0), map(str.partition, targets, repeat(" HTTP/"))))
+    paths = plain_paths(bare)
+    for position in empty_among(paths):
+        paths[position] = path_of(bare[position]) or ""
+    return paths
 
 
 @lru_cache(maxsize=1024)

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.batches import batches, length_of
+from maycrawl.gather.readers.batches import batches, numbered_batches
 from maycrawl.gather.readers.logs import format_string, json_arrays, local_dates
 from maycrawl.gather.readers.logs.hit import TIME, Hit, with_field
 from maycrawl.gather.readers.logs.recognition import Recogniser, after_header
 from maycrawl.gather.readers.logs.sources import LogOptions
-from maycrawl.gather.readers.streams import Stream, text_lines
+from maycrawl.gather.readers.streams import Stream, blocks_of_lines
 from maycrawl.outcome import Outcome
 
 _LINES_AT_ONCE = 4096
@@ -79,7 +79,4 @@ def _numbered_lines(
         for some in batches(records, _LINES_AT_ONCE, lambda few: sum(len(r[1]) for r in few)):
             yield [number for number, _ in some], [text for _, text in some]
         return
-    first = 1
-    for lines in batches(text_lines(stream, encoding, "replace"), _LINES_AT_ONCE, length_of):
-        yield range(first, first + len(lines)), lines
-        first += len(lines)
+    yield from numbered_batches(blocks_of_lines(stream, encoding, "replace"), _LINES_AT_ONCE)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from operator import itemgetter
 
 from maycrawl.errors import InputError
@@ -64,7 +65,7 @@ class LogReader:
 
     def _on_site(self, hits: list[Hit], tally: FileCoverage) -> list[Hit]:
         """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
-        if {hit[TARGET][:1] for hit in hits} != {"/"}:
+        if not all(map(str.startswith, map(itemgetter(TARGET), hits), repeat("/"))):
             kept = [
                 hit if hit[TARGET][0] == "/" else with_field(hit, HOST, _origin(hit))
                 for hit in hits

@@ -5,7 +5,7 @@ from itertools import repeat
 
 from maycrawl.gather.readers.logs import aws, combined, haproxy, json_lines
 from maycrawl.gather.readers.logs.delimited import W3C_HEADER, table_parser, w3c_parser
-from maycrawl.gather.readers.logs.hit import Hit, Parser
+from maycrawl.gather.readers.logs.hit import ExpressionParser, Hit, Parser
 
 _FIXED = (aws.load_balancer, aws.s3, haproxy.parse, json_lines.parse)
 _SAMPLE, _MOST_FORMATS, _MOST_TITLE_ROWS = 500, 12, 10
@@ -33,8 +33,10 @@ class Recogniser:
 
     def _parsed(self, lines: list[str]) -> list[Hit | None]:
         hits: list[Hit | None] = [None] * len(lines)
-        if self._parsers:
-            hits = list(map(self._parsers[0], lines))
+        for main in self._parsers[:1]:
+            hits = (
+                main.each(lines) if isinstance(main, ExpressionParser) else list(map(main, lines))
+            )
         if all(hits):
             return hits
         missed = [number for number, hit in enumerate(hits) if hit is None]

@@ -1,9 +1,12 @@
 """The ways in which logs write a time."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
+from operator import itemgetter
 
 from maycrawl.errors import InputError
 
@@ -36,6 +39,24 @@ def local_time_of(text: str) -> str:
     """As 2026-12-30T09:12:01. Empty if the text is no time."""
     moment = moment_of(text)
     return moment.isoformat()[:19] if moment else ""
+
+
+def days_of(texts: Sequence[str]) -> Counter[str]:
+    """How many fall on each day. Most logs start a time with its day, which is then read once."""
+    days, starts = Counter[str](), Counter(map(itemgetter(slice(11)), texts))
+    if all(map(_day_at_start, starts)):
+        for start, number in starts.items():
+            days[_day_at_start(start)] += number
+        return days
+    dates = Counter(map(datetime.date, filter(None, map(moment_of, texts))))
+    return Counter({day.isoformat(): number for day, number in dates.items()})
+
+
+@lru_cache(maxsize=4096)
+def _day_at_start(start: str) -> str:
+    if re.fullmatch(r"\d\d/\w{3}/\d{4}", start):
+        return local_time_of(f"{start}:00:00:00")[:10]
+    return local_time_of(start[:10])[:10] if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]", start) else ""
 
 
 def _parsed(text: str) -> datetime | None:
