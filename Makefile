@@ -9,7 +9,10 @@ BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 SHOW = cd examples/shop && printf '\n%s\n\n$$ maycrawl %s\n' "$(1)" "$(2)" \
   && { $(BIN)/maycrawl $(2) || [ $$? = 1 ]; }
 
-.PHONY: demo site test test-platforms lint format bench docs
+MEASURE = cd benchmarks && for name in $(1); do $(BIN)/python $$name.py || exit; done
+WITH_PEERS = verdicts scrapy_share commands surveying crawling inspecting doors
+
+.PHONY: demo site test test-platforms lint format bench bench-quick docs
 
 demo: $(VENV)/.installed
 	@$(call SHOW,A shop has drafted a new robots.txt. May Google still fetch its gift guide?,check /blog-gift-guide --robots robots-draft.txt --agent Googlebot)
@@ -41,7 +44,11 @@ format: $(VENV)/.installed-dev $(BIOME)
 	$(BIOME) format --write
 
 bench: site $(VENV)/.installed-bench
-	cd benchmarks && for name in verdicts scrapy_share agreement proofs noise long_lists heavy_inputs crawling inspecting logs surveying watching editor no_install; do $(BIN)/python $$name.py || exit; done
+	$(call MEASURE,$(WITH_PEERS) agreement proofs noise long_lists heavy_inputs logs watching editor no_install)
+
+# Smaller inputs and fewer rounds.
+bench-quick: $(VENV)/.installed-bench
+	export QUICK=1 && $(call MEASURE,$(WITH_PEERS))
 
 docs: $(VENV)/.installed
 	$(BIN)/maycrawl explain --format markdown > docs/checks.md

@@ -76,7 +76,7 @@ def seconds(work: Callable[[], object]) -> float:
 def best_of(rounds: int, works: dict[str, Callable[[], object]]) -> dict[str, float]:
     """The rivals take turns, so that a busy moment does not hit one alone."""
     best = dict.fromkeys(works, float("inf"))
-    for _ in range(rounds):
+    for _ in range(scaled(rounds, quick=2)):
         for name, work in works.items():
             gc.collect()
             best[name] = min(best[name], seconds(work))

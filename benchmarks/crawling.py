@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator
 from multiprocessing.sharedctypes import Synchronized
 
-from common import MAYCRAWL, run_measured
+from common import MAYCRAWL, run_measured, scaled
 
-SIZES = (10_000, 100_000)
+SIZES = (scaled(10_000, quick=1000), scaled(100_000, quick=10_000))
 HEAD = (
     "<!doctype html><title>Mug</title><link rel=stylesheet href=/assets/site.css>"
     "<script src=/assets/site.js></script><link rel=icon href=/favicon.png>"

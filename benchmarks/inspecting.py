@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import MAYCRAWL, run_measured
+from common import MAYCRAWL, run_measured, scaled
 from crawling import serve
 
-SIZES = (10_000, 100_000)
+SIZES = (scaled(10_000, quick=1000), scaled(100_000, quick=10_000))
 
 
 def with_scrapy(path: str) -> None:

@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import MAYCRAWL, children_cpu, cpu_seconds, robots_files, run_measured
+from common import MAYCRAWL, best_cpu, children_cpu, robots_files, run_measured, scaled
 
 from maycrawl.catalogue.entries import catalogue_of
 
-COPIES = 10
+COPIES = scaled(10, quick=3)
 RECORDS_A_FILE = 10_000
 A_MONTH = 55_000_000
 PROTEGO = """
@@ -30,12 +30,19 @@ def beside_protego(bodies: list[bytes], copies: int) -> None:
         for number, body in enumerate(bodies * copies):
             (saved / f"s{number}.example").write_bytes(unique(body, number))
         tokens = [entry.token for entry in catalogue_of()]
-        rivals = [
-            [MAYCRAWL, "survey", "--files", str(saved), "--output", f"{folder}/rows.csv"],
-            [sys.executable, "-c", PROTEGO, str(saved), *tokens],
-        ]
-        rounds = [list(map(cpu_seconds, rivals)) for _ in range(2)]
-    ours, theirs = map(min, zip(*rounds, strict=True))
+        ours, theirs = best_cpu(
+            {
+                "maycrawl": [
+                    MAYCRAWL,
+                    "survey",
+                    "--files",
+                    str(saved),
+                    "--output",
+                    f"{folder}/rows.csv",
+                ],
+                "Protego": [sys.executable, "-c", PROTEGO, str(saved), *tokens],
+            }
+        ).values()
     print(
         f"{len(bodies) * copies:,} files, {len(tokens)} crawlers: {ours:.2f} s of CPU, "
         f"Protego {theirs:.1f} s, {theirs / ours:.1f} x"
@@ -66,7 +73,7 @@ def capture(bodies: list[bytes], number: int) -> bytes:
 def on_archives(bodies: list[bytes]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         done = 0
-        for total in (250_000, 1_000_000):
+        for total in (scaled(250_000, quick=10_000), scaled(1_000_000, quick=20_000)):
             for start in range(done, total, RECORDS_A_FILE):
                 with Path(folder, f"{start}.warc.gz").open("wb") as file:
                     file.writelines(capture(bodies, start + n) for n in range(RECORDS_A_FILE))

@@ -10,7 +10,7 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from common import MAYCRAWL, PROJECT, best_of, robots_files, sites_with_links
+from common import MAYCRAWL, PROJECT, best_of, robots_files, scaled, sites_with_links
 from protego import Protego
 
 import maycrawl
@@ -22,7 +22,7 @@ except ImportError:
 
 AGENT = "ExampleBot"
 ORIGIN = "https://www.example.com"
-URL_COUNT = 30_000
+URL_COUNT = scaled(30_000, quick=10_000)
 WORDS = ["shoes", "red", "mug", "blog", "news", "products", "category", "item", "sale", "article"]
 
 

@@ -4,10 +4,12 @@ import json
 import queue
 import re
 import subprocess
+import sys
 import threading
 from itertools import count
+from pathlib import Path
 
-from support import MAYCRAWL
+MAYCRAWL = Path(sys.executable).with_name("maycrawl")  # the benchmarks use this client too
 
 
 class Editor:

@@ -25,7 +25,7 @@ from maycrawl.reports.code_scanning import audit_annotations, audit_sarif
 _SAFE_FIXES = "safe"
 
 
-@click.command("audit", short_help="What is wrong with this file, and who gets in?")
+@click.command("audit")
 @click.argument("source", type=options.FILE, required=False)
 @click.option(
     "--fix",

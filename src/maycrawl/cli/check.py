@@ -13,7 +13,7 @@ from maycrawl.reports.check import check_text
 from maycrawl.reports.verdict_rows import check_csv, check_json
 
 
-@click.command("check", short_help="May this crawler fetch this URL, and which line decides?")
+@click.command("check")
 @click.argument("urls", nargs=-1, metavar="[URL]...")
 @options.robots_option(help="Judge by this file or site, not by each URL's own.")
 @options.agent_option("Ask about", "the main 12")

@@ -15,7 +15,7 @@ from maycrawl.reports.as_text import as_text
 from maycrawl.reports.crawl import crawl_csv, crawl_json, crawl_report
 
 
-@click.command("crawl", short_help="What does this file do to the whole real site?")
+@click.command("crawl")
 @click.argument("target", metavar="SITE|FOLDER", type=click.Path(readable=False))
 @options.robots_option(help="Judge by this draft. The live file still says what is fetched.")
 @options.agent_option("Judge for", "Googlebot")

@@ -12,7 +12,7 @@ from maycrawl.gather.net.fetcher import Fetcher
 from maycrawl.reports.catalogue import catalogue_csv, catalogue_json, catalogue_text
 
 
-@click.command("crawlers", short_help="List the known crawlers and what blocking each costs.")
+@click.command("crawlers")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @options.format_option("csv")
 @options.config_option

@@ -15,7 +15,7 @@ from maycrawl.reports.diff_data import diff_csv, diff_json
 from maycrawl.site.urls import Mark
 
 
-@click.command("diff", short_help="What does a change do, for every crawler and every URL?")
+@click.command("diff")
 @click.argument("old", type=options.FILE)
 @click.argument("new", type=options.FILE, required=False)
 @options.agent_option("Compare only for", "all")

@@ -9,7 +9,7 @@ from maycrawl.cli.output import finish_as
 from maycrawl.reports.checks import checks_json, checks_markdown, checks_text
 
 
-@click.command("explain", short_help="Describe an audit check, or list them all.")
+@click.command("explain")
 @click.argument("ids", nargs=-1, metavar="[ID]...", shell_complete=options.complete_check_id)
 @options.format_option("markdown")
 def command(ids: Sequence[str], output: str) -> None:

@@ -10,7 +10,7 @@ from maycrawl.edit.presets import PRESETS
 from maycrawl.reports.generate import generate_json
 
 
-@click.command("generate", short_help="Write a robots.txt, or set the AI policy of one.")
+@click.command("generate")
 @click.option("--from", "source", type=options.FILE, metavar="SOURCE", help="The file to edit.")
 @options.crawler_option(
     "--block", "block", "Shut out this crawler, or a set such as @ai. Repeatable."

@@ -20,7 +20,7 @@ from maycrawl.reports.history import (
 _VERSION = click.IntRange(1)
 
 
-@click.command("history", short_help="Show what `watch` has recorded.")
+@click.command("history")
 @click.argument("site", required=False)
 @options.number_option(
     "--show", "version", type=_VERSION, metavar="N", help="Print this version, byte for byte."

@@ -9,7 +9,7 @@ from maycrawl.judge.expectations import DEFAULT_NAME
 from maycrawl.reports.gate import init_json, init_text
 
 
-@click.command("init", short_help="Write a maycrawl.toml that expects what holds today.")
+@click.command("init")
 @click.argument("source", type=options.FILE)
 @click.option("--config", "path", default=DEFAULT_NAME, metavar="FILE", help="Where to write it.")
 @options.format_option()

@@ -15,7 +15,7 @@ from maycrawl.reports.as_text import as_text
 from maycrawl.reports.inspect import inspect_csv, inspect_json, inspect_report
 
 
-@click.command("inspect", short_help="Follow each URL to its end: can it be found, or has it gone?")
+@click.command("inspect")
 @click.argument("urls", nargs=-1, metavar="[URL]...")
 @click.option(
     "--want",

@@ -14,7 +14,7 @@ from maycrawl.reports.as_html import as_html
 from maycrawl.reports.logs import logs_json, logs_report, logs_text
 
 
-@click.command("logs", short_help="Where do crawlers spend their visits, and do they obey?")
+@click.command("logs")
 @click.argument("files", metavar="[FILE]...", type=options.FILE, nargs=-1)
 @options.robots_option(help="Judge the requests by this file. Default: that of --site.")
 @options.agent_option("Show only", "all")

@@ -6,7 +6,7 @@ import click
 from maycrawl.errors import InputError
 
 
-@click.command("lsp", short_help="A language server: see faults in your editor as you type.")
+@click.command("lsp")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
 def command() -> None:
     """Speak the Language Server Protocol on standard input and output. Your editor starts this.

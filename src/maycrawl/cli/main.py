@@ -17,15 +17,43 @@ from maycrawl.protocol.urls import without_passwords_in
 from maycrawl.version import __version__
 
 _BY_TASK = {
-    "Look at a file": ("check", "audit", "serve"),
-    "Change it safely": ("diff", "generate", "init", "test"),
-    "See what it does to your site": ("inspect", "page", "crawl"),
-    "Stop crawl waste": ("logs", "suggest"),
-    "Look after live sites": ("survey", "watch", "history"),
-    "Work where the file is edited": ("lsp", "mcp"),
-    "Look something up": ("crawlers", "explain", "completion"),
+    "Look at a file": {
+        "check": "May this crawler fetch this URL, and which line decides?",
+        "audit": "What is wrong with this file, and who gets in?",
+        "serve": "Open the tester in your browser.",
+    },
+    "Change it safely": {
+        "diff": "What does a change do, for every crawler and every URL?",
+        "generate": "Write a robots.txt, or set the AI policy of one.",
+        "init": "Write a maycrawl.toml that expects what holds today.",
+        "test": "The CI gate: prove that your expectations hold.",
+    },
+    "See what it does to your site": {
+        "inspect": "Follow each URL to its end: can it be found, or has it gone?",
+        "page": "Can a crawler render this page, and see its noindex?",
+        "crawl": "What does this file do to the whole real site?",
+    },
+    "Stop crawl waste": {
+        "logs": "Where do crawlers spend their visits, and do they obey?",
+        "suggest": "Which rules would stop crawlers wasting their visits?",
+    },
+    "Look after live sites": {
+        "survey": "How do many sites stand towards each crawler?",
+        "watch": "Alert when a live robots.txt changes what crawlers may do.",
+        "history": "Show what `watch` has recorded.",
+    },
+    "Work where the file is edited": {
+        "lsp": "A language server: see faults in your editor as you type.",
+        "mcp": "An MCP server: let a coding agent prove its edits.",
+    },
+    "Look something up": {
+        "crawlers": "List the known crawlers and what blocking each costs.",
+        "explain": "Describe an audit check, or list them all.",
+        "completion": "Print a shell completion script.",
+    },
 }
-COMMANDS = [name for names in _BY_TASK.values() for name in names]
+COMMANDS = {name: words for commands in _BY_TASK.values() for name, words in commands.items()}
+"""Each with its line in the help, which so needs to import none of them."""
 
 
 class _Commands(click.Group):
@@ -34,10 +62,9 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
-        for task, names in _BY_TASK.items():
-            commands = ((name, self.get_command(ctx, name)) for name in names)
+        for task, commands in _BY_TASK.items():
             with formatter.section(task):
-                formatter.write_dl([(n.ljust(width), c.short_help or "") for n, c in commands if c])
+                formatter.write_dl([(name.ljust(width), words) for name, words in commands.items()])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -47,6 +74,7 @@ class _Commands(click.Group):
                 ctx.fail(f"No such command {cmd_name!r}.{suggestion(cmd_name, COMMANDS)}")
             return None
         command: click.Command = import_module(f"maycrawl.cli.{cmd_name}").command
+        command.short_help = COMMANDS[cmd_name]
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -4,7 +4,7 @@ from maycrawl.errors import InputError
 from maycrawl.site.served import Reach
 
 
-@click.command("mcp", short_help="An MCP server: let a coding agent prove its edits.")
+@click.command("mcp")
 @click.option("--allow-private", is_flag=True, help="Also fetch from this machine and its network.")
 def command(allow_private: bool) -> None:
     """Speak the Model Context Protocol on standard input and output. Your agent starts this.

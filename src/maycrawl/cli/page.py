@@ -13,7 +13,7 @@ from maycrawl.reports.as_text import as_text
 from maycrawl.reports.page import page_json, page_report
 
 
-@click.command("page", short_help="Can a crawler render this page, and see its noindex?")
+@click.command("page")
 @click.argument("target", metavar="URL|FILE|FOLDER", type=click.Path(readable=False))
 @options.robots_option(help="Judge by this draft, in place of the site's own file.")
 @options.agent_option("Judge for", "Googlebot")

@@ -20,7 +20,7 @@ from maycrawl.site.served import Reach
 DEFAULT_PORT = 9309
 
 
-@click.command("serve", short_help="Open the tester in your browser.")
+@click.command("serve")
 @click.argument("source", type=options.FILE, required=False)
 @options.number_option(
     "--port",

@@ -10,7 +10,7 @@ from maycrawl.gather.sources import UrlSources
 from maycrawl.reports.suggest import suggest_json, suggest_text
 
 
-@click.command("suggest", short_help="Which rules would stop crawlers wasting their visits?")
+@click.command("suggest")
 @click.argument("source", type=options.FILE)
 @options.url_source_options
 @options.agent_option("Count only the hits of", "all that follow links")

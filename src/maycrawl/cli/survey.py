@@ -13,7 +13,7 @@ from maycrawl.reports.survey_tables import survey_csv, writer_for
 _MOST_ROWS = {"text": 60, "html": 5000, "json": 100_000, "csv": 100_000}
 
 
-@click.command("survey", short_help="How do many sites stand towards each crawler?")
+@click.command("survey")
 @click.argument("sites", nargs=-1, metavar="[SITE]...")
 @options.files_option("--sites", "site_lists", "FILE", "A list, CSV or workbook of sites.")
 @options.site_column_option

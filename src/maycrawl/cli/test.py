@@ -13,7 +13,7 @@ from maycrawl.reports.gate import gate_annotations, gate_json, gate_text
 from maycrawl.reports.junit import junit
 
 
-@click.command("test", short_help="The CI gate: prove that your expectations hold.")
+@click.command("test")
 @click.argument("named", type=options.FILE, metavar="[SOURCE]", required=False)
 @options.config_option
 @options.robots_option(help="The same as SOURCE.")

@@ -22,7 +22,7 @@ from maycrawl.wording import count
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
-@click.command("watch", short_help="Alert when a live robots.txt changes what crawlers may do.")
+@click.command("watch")
 @click.argument("sites", nargs=-1, metavar="[SITE]...")
 @click.option(
     "--sites",

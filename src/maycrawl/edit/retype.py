@@ -5,12 +5,11 @@ two are the *stand-ins*. Each must get back the very bytes that it stood for.
 """
 
 import re
-import time
 from collections import defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from itertools import accumulate, cycle
-
-from diff_match_patch import diff_match_patch
+from os.path import commonprefix
 
 from maycrawl.edit.patch import line_end_of
 from maycrawl.protocol.dialects import BOM
@@ -19,7 +18,6 @@ from maycrawl.robots import Robots
 _UNREADABLE = "\ufffd"
 _HIDDEN = re.compile("\r\n?|[\n\udc80-\udcff\ufffd]")
 _STAND_IN = re.compile("([\n\ufffd])")
-_SECONDS_TO_ALIGN = 2
 
 Origins = dict[int, int]
 """From the offset of a stand-in in the new text to that of one in the old."""
@@ -42,7 +40,7 @@ def is_regular(robots: Robots) -> bool:
 def retyped(base: Robots, text: str, places: Sequence[int] = ()) -> Robots:
     """`places` says of each stand-in which of the old text's it is, or -1 if it was typed.
 
-    Without them, the edit is taken to be the smallest that leads to the text.
+    Without them, the edit is found by comparing the texts.
     """
     old, usual_end = editor_text(base), line_end_of(base)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -77,15 +75,22 @@ def _stand_ins(text: str) -> list[int]:
 
 
 def _aligned(old: str, new: str) -> Origins:
-    differ = diff_match_patch()
-    differ.Diff_Timeout = 0  # or it takes a shortcut, and the edit need not be the smallest
+    """Within each stretch that was kept or rewritten, the stand-ins keep their order."""
+    if _STAND_IN.findall(old) == _STAND_IN.findall(new):
+        return dict(zip(_stand_ins(new), _stand_ins(old), strict=True))
+    start = len(commonprefix([old, new]))  # noqa: RUF071 (by character)
+    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    pieces = [
+        [text[:start], *_STAND_IN.split(text[start : len(text) - end]), text[len(text) - end :]]
+        for text in (old, new)
+    ]
+    old_at, new_at = (list(accumulate(map(len, side), initial=0)) for side in pieces)
     origins: Origins = {}
-    old_at = new_at = 0
-    for change, part in differ.diff_main(old, new, False, time.time() + _SECONDS_TO_ALIGN):
-        if change == differ.DIFF_EQUAL:
-            origins |= {new_at + offset: old_at + offset for offset in _stand_ins(part)}
-        old_at += len(part) * (change != differ.DIFF_INSERT)
-        new_at += len(part) * (change != differ.DIFF_DELETE)
+    for _, a, b, c, d in SequenceMatcher(None, pieces[0], pieces[1]).get_opcodes():
+        for kind in ("\n", _UNREADABLE):
+            was = re.compile(kind).finditer(old, old_at[a], old_at[b])
+            now = re.compile(kind).finditer(new, new_at[c], new_at[d])
+            origins |= {one.start(): its.start() for one, its in zip(now, was, strict=False)}
     return origins
 
 

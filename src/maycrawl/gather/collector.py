@@ -55,7 +55,7 @@ class SiteCollector:
         self.own = own
         self._kept_origins = [*own, *drafted]
         self._store = UrlStore()
-        self._problems = list(sources.left_aside)
+        self.problems = list(sources.left_aside)
         self._kinds = Mark(0)
         self._rows = 0
         self._listed_measures: set[Measure] = set()
@@ -138,13 +138,7 @@ class SiteCollector:
             if origin
         }
 
-    def finish(
-        self,
-        judged_by: str | None,
-        most_origins: int = MOST_ORIGINS,
-        *,
-        keeps_other_hosts: bool = False,
-    ) -> Outcome[Site]:
+    def finish(self, judged_by: str | None, *, keeps_other_hosts: bool = False) -> Outcome[Site]:
         """`judged_by` names the one file for all, if there is one."""
         own, seen = self.own, [origin for origin in self._store.counts if origin]
         candidates = [origin for origin in seen if origin in own] if own else seen
@@ -157,10 +151,10 @@ class SiteCollector:
                 f"The URLs are on {_hosts(counts)}, and each has its own robots.txt. All were "
                 f"judged by {judged_by}, with totals for each host. {Advice.NAME_SITE}"
             )
-            self._problems.append(Problem("warning", "other-hosts", message))
-        if len(counts) > most_origins:
+            self.problems.append(Problem("warning", "other-hosts", message))
+        if len(counts) > MOST_ORIGINS and not self.sources.most_sites:
             raise InputError(
-                f"The URLs span more than the limit of {most_origins:,} origins. {Advice.NAME_SITE}"
+                f"The URLs span more than the limit of {MOST_ORIGINS:,} origins. {Advice.NAME_SITE}"
             )
         only = self._kept_origins if counts != self._store.counts else None
         urls = UrlTable(
@@ -173,7 +167,7 @@ class SiteCollector:
             traffic=self._readers.tally.crawlers if self.sources.logs else {},
             flood=self._readers.tally.flood if self.sources.logs else None,
         )
-        return Outcome(site, self._problems)
+        return Outcome(site, self.problems)
 
     def _read(self, label: str, reading: Iterator[Read], done: int, total: int) -> bool:
         """False if the source gave neither a URL nor an error."""
@@ -188,7 +182,7 @@ class SiteCollector:
                         item.having(MUST_BE_OPEN).urls
                     )
                 elif isinstance(item, Problem):
-                    self._problems.append(item)
+                    self.problems.append(item)
                     is_fruitful |= item.level == "error"
                 elif isinstance(item, Progress):
                     self._show((done + item.fraction) / total * _READING_SHARE)
@@ -197,7 +191,7 @@ class SiteCollector:
                 else:
                     self._name_chosen(item)
         except MaycrawlError as error:
-            self._problems.append(Problem.of(error))
+            self.problems.append(Problem.of(error))
             return True
         return is_fruitful
 
@@ -214,6 +208,8 @@ class SiteCollector:
         self._rows += len(batch.urls) if kind else 0
         if (most := self.sources.most_urls) and self._rows > most:
             raise InputError(f"Reading stopped at the limit of {most:,} URLs.")
+        if (most := self.sources.most_sites) and len(self._store.counts) > most:
+            raise InputError(f"The list holds more than the limit of {most:,} sites. Split it.")
 
     def _name_chosen(self, column: ChosenColumn) -> None:
         if self._chosen_name not in ("", column.name):
@@ -225,7 +221,7 @@ class SiteCollector:
 
     def _nothing_in(self, source_holds: str) -> None:
         message = f"There is nothing to check: {source_holds} no URLs."
-        self._problems.append(Problem("error", "nothing-to-check", message))
+        self.problems.append(Problem("error", "nothing-to-check", message))
 
     def _scale(self) -> Scale:
         worth: list[Measure] = ["chosen", "clicks", "visits"]
@@ -246,16 +242,16 @@ class SiteCollector:
                 f"{judged_by} does not cover {_hosts(typed)}: each scheme, host and port has its "
                 "own robots.txt. The URLs that you typed were judged as if it did."
             )
-            self._problems.append(Problem("warning", "other-hosts", message))
+            self.problems.append(Problem("warning", "other-hosts", message))
         if others := counts - kept:
-            self._problems.append(self._left_out(others, own[0]))
+            self.problems.append(self._left_out(others, own[0]))
         for label, listed in self._by_source.items():
             if listed.keys().isdisjoint([None, *own]):
                 message = (
                     f"No URL of {label} is on {own[0]}, so none of them was checked. If the file "
                     f"is meant for {listed.most_common(1)[0][0]}, say so. {Advice.NAME_SITE}"
                 )
-                self._problems.append(Problem("error", "nothing-to-check", message))
+                self.problems.append(Problem("error", "nothing-to-check", message))
         return kept
 
     def _left_out(self, others: Counter[Origin], site: str) -> Problem:

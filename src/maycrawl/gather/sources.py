@@ -56,6 +56,8 @@ class UrlSources(NamedTuple):
     left_aside: Sequence[Problem] = ()
     """What tells of sources that the configuration names and this run does not read."""
     most_urls: int | None = None
+    most_sites: int | None = None
+    """Set for a list of sites, which may span more origins than a list of URLs."""
     on_progress: Callable[[float], None] | None = None
 
     @property

@@ -23,6 +23,7 @@ def plain_path_until(end: str) -> str:
 END_OF_TEXT = r"\Z"
 plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
 _PLAIN_PREFIX = re.compile(rf"({PLAIN_ORIGIN})/").match
+_PLAIN_HOME_PAGE = re.compile(r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)/?").fullmatch
 _SCHEME = re.compile(r"(?:https?|ftp):|[a-z][a-z0-9+.-]*://", re.IGNORECASE).match
 _HOST_FIRST = re.compile(
     r"(?:[^\s/?#@]*:[^\s/?#@]*@)?"
@@ -101,6 +102,8 @@ def login_in(url: str) -> str | None:
 def split_url(url: str) -> tuple[str | None, str]:
     """The origin, and the path with its query. A bare path has no origin, even `//a`."""
     bare = is_path(url)
+    if not bare and (home := _PLAIN_HOME_PAGE(with_scheme(url) or "")):  # as in lists of sites
+        return home[1], "/"
     href = resolve_url(_ANY_ORIGIN + url.strip(_EDGE_SPACE) if bare else url)
     origin, path = parts_of(href)
     return None if bare else without_password(origin), path

@@ -6,11 +6,13 @@ key leaves those out, so that the template is worked out for only one path of ea
 
 import re
 import string
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import repeat
 from operator import itemgetter
 
 from maycrawl.protocol.urls import empty_among
+from maycrawl.site.url_templates import template_of
+from maycrawl.site.urls import BATCH_SIZE
 from maycrawl.site.vocabulary import view_words
 
 _LANGUAGE = r"/[A-Za-z]{2}(?:[-_][A-Za-z]{2,4}|/[A-Za-z]{2})?(?=/)"
@@ -31,6 +33,15 @@ _ESCAPE = re.compile("%..")
 _ONLY_LETTERS = str.maketrans(
     string.ascii_uppercase, string.ascii_lowercase, string.punctuation.replace("/", "")
 )
+
+
+def templates_of(paths: list[str]) -> Iterator[str]:
+    for start in range(0, len(paths), BATCH_SIZE):
+        keys = keys_of(some := paths[start : start + BATCH_SIZE])
+        by_key = {
+            key: template_of(path) for key, path in dict(zip(keys, some, strict=True)).items()
+        }
+        yield from map(by_key.__getitem__, keys)
 
 
 def keys_of(paths: list[str]) -> list[Hashable]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from maycrawl.site.typical import ASSET_ROLES, role_of
+from maycrawl.site.typical import role_by_ending
 from maycrawl.site.url_parts import parameters_of
 from maycrawl.site.urls import EXISTS, IN_A_SITEMAP, Mark
 from maycrawl.site.vocabulary import is_ad_click, is_default_sort, parameter_kind
@@ -28,12 +28,10 @@ _AD_CHECKS = frozenset({"AdsBot-Google", "AdsBot-Google-Mobile", "AdIdxBot"})
 _shows_a_file = re.compile(
     r"(?:/[^/?]+){2,}?/(?:blame|annotate|_?edit|blob|commits?|src/branch)/"
 ).match
-_IS_DATA = re.compile(
-    r"[^?]*(?:/(?:api|ajax|graphql|wp-json|_next|\.well-known)(?:[/?]|$)|admin-ajax\.php"
-    r"|/(?:load|api|rest|css|js|fetch)\.php"
-    r"|\.(?:xml|txt|rss|mp4|webm|mp3|wasm|eot|bmp|map|webmanifest)(?:\?|$))",
-    re.IGNORECASE,
-).match
+_SERVES_DATA = re.compile(
+    r"/(?:(?:api|ajax|graphql|wp-json|_next|\.well-known)(?:/|$)|(?:load|api|rest|css|js|fetch)\.php)"
+).search
+_DATA_ENDINGS = tuple(".xml .txt .rss .mp4 .webm .mp3 .wasm .eot .bmp .map .webmanifest".split())
 
 
 def why_it_matters(path: str, marks: int) -> str | None:
@@ -69,4 +67,6 @@ def kinds_in(path: str) -> set[str]:
 
 
 def _is_resource(path: str) -> bool:
-    return role_of(path.partition(";")[0]) in ASSET_ROLES or _IS_DATA(path) is not None
+    file = path.partition("?")[0].lower()
+    is_data = file.endswith(_DATA_ENDINGS) or "admin-ajax.php" in file or _SERVES_DATA(file)
+    return bool(is_data or role_by_ending(file.partition(";")[0]))

@@ -117,11 +117,16 @@ def _spelt_out(templates: list[str]) -> Iterator[str]:
         yield from map("".join, product(*choices))
 
 
+def role_by_ending(path: str) -> str | None:
+    """Of the files that pages load."""
+    return _ROLE_BY_ENDING.get(path.partition("?")[0].rpartition(".")[2].lower())
+
+
 def role_of(path: str) -> str:
     """Of a real URL, as far as its spelling shows."""
-    file, _, query = path.partition("?")
-    if role := _ROLE_BY_ENDING.get(file.rpartition(".")[2].lower()):
+    if role := role_by_ending(path):
         return role
+    query = path.partition("?")[2]
     if CAMPAIGN_PARAMETER.search(query):
         return "campaign"
     if _LATER_PAGE.search(path):

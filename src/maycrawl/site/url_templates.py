@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from maycrawl.site.typical import ASSET_ROLES, role_of, without_language
+from maycrawl.site.typical import role_by_ending, without_language
 from maycrawl.site.url_parts import parameters_of
 from maycrawl.site.vocabulary import has_a_digit, parameter_kind, stem_of, view_kinds
 
@@ -65,7 +65,7 @@ def _of_file(file: str) -> str:
     if is_script(last) and len(names) < 4:
         return start + plain.partition(";")[0]
     turn = _turn_in(names)
-    if turn is None and role_of(last) in ASSET_ROLES:
+    if turn is None and role_by_ending(last):
         return "/".join([start, *folders[:1], f"*.{last.rpartition('.')[2]}"])
     if turn is None:
         section = [NUMBER if name.isdigit() else name for name in folders[:1]]

@@ -39,6 +39,8 @@ class Stream(NamedTuple):
     packed: IO[bytes]
     packed_size: int
     limit: int
+    counted_from: str = ""
+    """Words that follow a line's number, if this is only a later part of its file."""
 
     def progress(self) -> float:
         """Also refuses to go on past the size limit."""
@@ -120,7 +122,7 @@ def blocks_of_lines(
             stream.progress()
             done += len(lines)
             if not cuts and len(lines[-1]) >= LINE_LIMIT:
-                raise too_large(f"{stream.label}, line {done},", LINE_LIMIT)
+                raise too_large(f"{stream.label}, line {done}{stream.counted_from},", LINE_LIMIT)
             yield lines
     except UnicodeError:
         raise InputError(

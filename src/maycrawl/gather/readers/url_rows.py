@@ -52,6 +52,11 @@ class SkippedRows:
         if len(self.lines) < _MOST_LINES_KEPT:
             self.lines.append(line)
 
+    def extend(self, later: "SkippedRows", lines_before: int) -> None:
+        self.first = self.first if self.number else later.first
+        self.number += later.number
+        self.lines = [*self.lines, *(lines_before + n for n in later.lines)][:_MOST_LINES_KEPT]
+
     def warning(self, label: str, lacking: str, example: str) -> Problem:
         message = (
             f"{label}: skipped {count(self.number, 'row')} with no {lacking} "

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from maycrawl.judge.waste.calendars import calendar_candidates
@@ -13,8 +14,10 @@ from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.judge.waste.parameters import parameter_candidates
 from maycrawl.judge.waste.safety import SafetyGuard, UnsafeError
 from maycrawl.judge.waste.views import view_candidates
+from maycrawl.protocol.urls import empty_among
 from maycrawl.robots import Robots
-from maycrawl.site.url_templates import joined, joined_names, template_of
+from maycrawl.site.look_alikes import templates_of
+from maycrawl.site.url_templates import joined, joined_names
 
 _MOST_SUGGESTIONS, _MOST_TRIED = 40, 150
 _FEWEST_HITS, _SMALLEST_SHARE = 5, 0.005
@@ -69,10 +72,13 @@ class _Chooser:
         self._guard = SafetyGuard(robots, known)
         self._refused: dict[tuple[str, ...], UnsafeError] = {}
         self._least = max(_FEWEST_HITS, _SMALLEST_SHARE * known.hits.total())
-        self._open_hits = [
-            sum(hits for agent, hits in claims if robots.allows(path, agent))
-            for path, claims in zip(known.fetched, known.claims, strict=True)
-        ]
+        self._open_hits = [sum(map(itemgetter(1), claims)) for claims in known.claims]
+        for policy in set(map(robots.policy, known.hits)):
+            tokens = {agent for agent in known.hits if robots.policy(agent) is policy}
+            for n in empty_among(policy.allows_many(known.fetched)):
+                self._open_hits[n] -= sum(
+                    hits for agent, hits in known.claims[n] if agent in tokens
+                )
         """For each fetched URL, the hits that the file does not stop yet."""
 
     def run(self) -> Choice:
@@ -163,8 +169,9 @@ def _by_template(fetches: Iterable[tuple[str, int]]) -> list[TemplateHits]:
     """The example is of middling length, since the shortest and longest are often odd ones."""
     own: defaultdict[str, list[str]] = defaultdict(list)
     hits = Counter[str]()
-    for path, number in fetches:
-        own[template := template_of(path)].append(path)
+    by_path = dict(fetches)
+    for (path, number), template in zip(by_path.items(), templates_of(list(by_path)), strict=True):
+        own[template].append(path)
         hits[template] += number
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for template, name in joined_names(hits).items():

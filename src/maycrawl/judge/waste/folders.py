@@ -25,7 +25,8 @@ def folder_candidates(known: Knowledge) -> Iterator[Candidate]:
         if ";" in file:
             keys = re.findall(r";(\w+)=", file)
             sessions.update(f";{key}=" for key in keys if parameter_kind(key, "") == "session")
-        if found_folder := _named_folder(file):
+        is_named = "referer" in folders or any(map(folder_kind, folders))
+        if is_named and (found_folder := _named_folder(file)):
             named[found_folder] += 1
         if len(set(names)) < len(names) - 1:
             repeated.update(n for n in set(folders) if names.count(n) > 2 and re.search(r"\D", n))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from operator import countOf
 
 from maycrawl.site.matters import (
     LANDING,
@@ -11,7 +12,7 @@ from maycrawl.site.matters import (
     kinds_in,
     why_it_matters,
 )
-from maycrawl.site.typical import Platform, role_of
+from maycrawl.site.typical import Platform, role_by_ending
 from maycrawl.site.url_parts import without_parameters
 from maycrawl.site.urls import EXISTS, Mark, UrlBatch, UrlTable
 from maycrawl.site.vocabulary import parameter_kind
@@ -87,7 +88,7 @@ class Knowledge:
         for path, marks in zip(redirected.paths, redirected.marks, strict=True):
             if not marks & Mark.SERVED.value:
                 (self.moved if marks & Mark.MOVED.value else self.led_away).add(path)
-        self.images += sum(role_of(path) == "image" for path in batch.having(EXISTS).paths)
+        self.images += countOf(map(role_by_ending, batch.having(EXISTS).paths), "image")
         named = batch.having(Mark.EARNS | Mark.SITEMAP | Mark.WANTED | Mark.IN_CRAWLED_SITEMAP)
         self.named_and_logged += len(set(named.paths) - {"/"})
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE, STDIN
 from maycrawl.gather.readers.logs.sources import LogFile
+from maycrawl.gather.readers.logs.spans import in_spans
 from maycrawl.gather.workers import Lost, cores, results_of
 from maycrawl.wording import listing
 
@@ -33,7 +34,7 @@ def on_all_cores(
         if any(file.path == STDIN for file in files):
             raise InputError("The workers of --scheduler cannot read standard input.")
         files = [file._replace(path=str(Path(file.path).absolute())) for file in files]
-    elif min(cores(), len(files)) < 2 or not _are_worth_sharing(files):
+    elif cores() < 2 or not _are_worth_sharing(files) or len(files := _cut(files)) < 2:
         yield work(files, on_progress)
         return
     most_shares = _SHARES_ON_A_CLUSTER if scheduler else cores() * _SHARES_A_CORE
@@ -43,13 +44,17 @@ def on_all_cores(
     done = 0
     for number, result in results_of(partial(_quietly, work), shares, cores(), scheduler):
         if isinstance(result, Lost):
-            names = listing([file.path for file in shares[number]], 3)
+            names = listing(list(dict.fromkeys(file.path for file in shares[number])), 3)
             raise InputError(f"{names} could not be read. {result.cause}")
         early[number] = result
         while done in early:
             yield early.pop(done)
             done += 1
             on_progress(done / len(shares))
+
+
+def _cut(files: Sequence[LogFile]) -> list[LogFile]:
+    return [part for file in files for part in in_spans(file)]
 
 
 def _quietly(work: Work[Result], files: Sequence[LogFile]) -> Result:

@@ -1,8 +1,9 @@
 """What was read of the logs and what was left out, in numbers and in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
 
 from maycrawl.advice import Advice
@@ -33,13 +34,20 @@ class Coverage:
     other_hosts: int = 0
     other_days: int = 0
     our_own: int = 0
-    has_agents: bool = False
-    has_times: bool = False
-    first_timeless: str = ""
-    """A sentence on the first time that could not be read."""
-    blind_files: list[str] = field(default_factory=list)
-    """Those that hold no User-Agent."""
-    problems: list[Problem] = field(default_factory=list)
+    _files: list["FileCoverage | Problem"] = field(default_factory=list)
+    """In their order. One that could not be read has only its problem."""
+
+    @property
+    def has_agents(self) -> bool:
+        return any(isinstance(file, FileCoverage) and file.with_agent for file in self._files)
+
+    def add(self, file: "FileCoverage | Problem") -> None:
+        """The later spans of a file join its first."""
+        last = self._files[-1] if self._files else None
+        if isinstance(file, FileCoverage) and isinstance(last, FileCoverage) and file.follows(last):
+            last.extend(file)
+        else:
+            self._files.append(file)
 
     def merge(self, other: "Coverage") -> None:
         self.requests += other.requests
@@ -47,23 +55,24 @@ class Coverage:
         self.other_hosts += other.other_hosts
         self.other_days += other.other_days
         self.our_own += other.our_own
-        self.has_agents |= other.has_agents
-        self.has_times |= other.has_times
-        self.first_timeless = self.first_timeless or other.first_timeless
-        self.blind_files += other.blind_files
-        self.problems += other.problems
+        for file in other._files:
+            self.add(file)
 
     def all_problems(self, label: str, options: LogOptions, if_blind: Level) -> list[Problem]:
         """Raises InputError if a period was asked of logs that have no times."""
-        if options.has_period and self.first_timeless and not self.has_times:
-            raise InputError(f"--since and --until need times. {self.first_timeless}")
-        found = [*self.problems, *self._about_hosts(options)]
+        files = [file for file in self._files if isinstance(file, FileCoverage)]
+        timeless = next((file.first_timeless for file in files if file.timeless), "")
+        if options.has_period and timeless and all(file.timeless >= file.read for file in files):
+            raise InputError(f"--since and --until need times. {timeless}")
+        each = (one.problems() if isinstance(one, FileCoverage) else [one] for one in self._files)
+        found = [*chain.from_iterable(each), *self._about_hosts(options)]
+        blind = [file.label for file in files if file.is_blind]
         if self.our_own:
             message = f"Left out {count(self.our_own, 'request')} that maycrawl itself made."
             found.append(Problem("note", "rows-skipped", message))
-        if self.requests and (self.blind_files or not self.has_agents):
+        if self.requests and (blind or not self.has_agents):
             message = (
-                f"{listing(self.blind_files or [label], 3)} holds no User-Agents, so no crawler "
+                f"{listing(blind or [label], 3)} holds no User-Agents, so no crawler "
                 "can be told from people there, and its requests count as visits. Have the server "
                 f"log that header, if it does not. {Advice.LOG_FORMAT}"
             )
@@ -104,16 +113,30 @@ def _is_odd_status(text: str) -> bool:
 
 
 class FileCoverage:
-    def __init__(self, label: str, options: LogOptions, needs_times: bool) -> None:
+    def __init__(self, file: LogFile, label: str, options: LogOptions, needs_times: bool) -> None:
+        self.file = file
         self.label = label
         self._options = options
         self.read = self.with_agent = self.without_field = 0
         self.timeless = self.repeats = self.without_url = 0
-        self.first_timeless = ""
+        self.problems_in_reading: Sequence[Problem] = ()
         self._needs_times = needs_times
+        self._lines = self._odd_statuses = 0
         self._skipped = SkippedRows()
-        self._odd_statuses = 0
-        self._first_odd_status = ""
+        self._firsts: dict[str, tuple[int, str]] = {}
+        """The line and text of the first odd "time" and "status"."""
+
+    def follows(self, other: "FileCoverage") -> bool:
+        return bool(self.file.span) and self.file.path == other.file.path
+
+    def extend(self, later: "FileCoverage") -> None:
+        """A span counts its lines from 1."""
+        for what, (number, text) in later._firsts.items():
+            self._firsts.setdefault(what, (self._lines + number, text))
+        self._skipped.extend(later._skipped, self._lines)
+        for name, number in vars(later).items():
+            if type(number) is int:
+                vars(self)[name] += number
 
     def sound_ones(self, batch: Batch) -> list[Hit]:
         hits = list(filter(None, batch.hits))
@@ -131,6 +154,7 @@ class FileCoverage:
         self.without_field += missing
         self.with_agent += len(hits) - missing - agents.count("-")
         self.read += len(hits)
+        self._lines += len(batch.lines)
         return hits
 
     def _count_skipped(self, batch: Batch) -> None:
@@ -141,19 +165,22 @@ class FileCoverage:
     def _count_odd_statuses(self, batch: Batch) -> None:
         found = [(number, text) for number, text in batch.texts(STATUS) if _is_odd_status(text)]
         self._odd_statuses += len(found)
-        number, text = found[0]
-        self._first_odd_status = self._first_odd_status or f'"{shorten(text)}" in line {number}'
+        self._firsts.setdefault("status", found[0])
 
     def _count_timeless(self, batch: Batch) -> None:
         timeless = [(number, text) for number, text in batch.texts(TIME) if not moment_of(text)]
         self.timeless += len(timeless)
-        if not self.first_timeless:
-            number, text = timeless[0]
-            self.first_timeless = f"{self.label}, line {number}, " + (
-                f'has the time "{shorten(text)}". Write it as 2026-12-31 23:59:59.'
-                if text
-                else 'has no time. In a table or in JSON, name that field "time".'
-            )
+        self._firsts.setdefault("time", timeless[0])
+
+    @property
+    def first_timeless(self) -> str:
+        """A sentence on the first time that could not be read."""
+        number, text = self._firsts["time"]
+        return f"{self.label}, line {number}, " + (
+            f'has the time "{shorten(text)}". Write it as 2026-12-31 23:59:59.'
+            if text
+            else 'has no time. In a table or in JSON, name that field "time".'
+        )
 
     @property
     def is_blind(self) -> bool:
@@ -161,7 +188,8 @@ class FileCoverage:
         is_sure = self.without_field == self.read or self.read >= _FEWEST_TO_JUDGE
         return self.read > 0 and not self.with_agent and is_sure
 
-    def problems(self, file: LogFile) -> Iterator[Problem]:
+    def problems(self) -> Iterator[Problem]:
+        yield from self.problems_in_reading
         example = shorten(without_passwords_in(shorten(self._skipped.first, 1000)), 100)
         if self._skipped.number and not self.read:
             sort = "that the format given fits" if self._options.format else "in a known format"
@@ -169,7 +197,7 @@ class FileCoverage:
                 f"{self.label} holds no request {sort}. Line {self._skipped.lines[0]} is "
                 f'"{example}". {Advice.LOG_FORMAT}'
             )
-            yield Problem("warning" if file.is_in_folder else "error", "bad-input", message)
+            yield Problem("warning" if self.file.is_in_folder else "error", "bad-input", message)
         elif self._skipped.number:
             yield self._skipped.warning(self.label, "request", example)
         if self.with_agent and self.without_field > _USUAL_SHARE_WITHOUT_AGENT * self.read:
@@ -179,9 +207,10 @@ class FileCoverage:
             )
             yield Problem("warning", "input-guessed", message)
         if self._odd_statuses:
+            number, text = self._firsts["status"]
             message = (
                 f"{self.label}: counted {count(self._odd_statuses, 'request')} as served whose "
-                f"status is no HTTP status, such as {self._first_odd_status}."
+                f'status is no HTTP status, such as "{shorten(text)}" in line {number}.'
             )
             yield Problem("warning", "input-guessed", message)
         if self.timeless:

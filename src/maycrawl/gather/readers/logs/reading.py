@@ -14,8 +14,9 @@ from maycrawl.gather.readers.logs.hit import AGENT, HOST, TARGET, TIME, Hit, wit
 from maycrawl.gather.readers.logs.meanings import host_of
 from maycrawl.gather.readers.logs.parsing import parsed
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
+from maycrawl.gather.readers.logs.spans import open_log
 from maycrawl.gather.readers.logs.times import local_time_of
-from maycrawl.gather.readers.streams import Stream, open_file
+from maycrawl.gather.readers.streams import Stream
 from maycrawl.outcome import Problem
 
 _MOST_HOSTS = 10_000
@@ -33,28 +34,24 @@ class LogReader:
         """Trouble with one file is a problem, and the rest are read."""
         for done, file in enumerate(files):
             try:
-                with open_file(file.path) as stream:
+                with open_log(file) as stream:
                     for hits in self._read(stream, file):
                         yield hits
                         self._on_progress((done + stream.progress()) / len(files))
             except InputError as error:
-                self.coverage.problems.append(Problem.of(error))
+                self.coverage.add(Problem.of(error))
 
     def _read(self, stream: Stream, file: LogFile) -> Iterator[list[Hit]]:
         read = parsed(stream, self.options, self._needs_times)
-        tally = FileCoverage(stream.label, self.options, self._needs_times)
+        tally = FileCoverage(file, stream.label, self.options, self._needs_times)
         requests = vercel.Requests()
         for hits in requests.each_once(map(tally.sound_ones, read.result)):
             hits = self._in_period(self._on_site(self._of_others(hits), tally))
             self.coverage.requests += len(hits)
             yield hits
         tally.repeats = requests.repeats
-        self.coverage.problems += [*read.problems, *tally.problems(file)]
-        self.coverage.has_times |= tally.timeless < tally.read
-        self.coverage.first_timeless = self.coverage.first_timeless or tally.first_timeless
-        self.coverage.has_agents |= tally.with_agent > 0
-        if tally.is_blind:
-            self.coverage.blind_files.append(stream.label)
+        tally.problems_in_reading = read.problems
+        self.coverage.add(tally)
 
     def _of_others(self, hits: list[Hit]) -> list[Hit]:
         """Our own crawl asks for every link, and would pass for people who want them all."""

@@ -16,6 +16,8 @@ class LogFile(NamedTuple):
     path: str
     is_in_folder: bool = False
     """It was not named, and may well be something else."""
+    span: tuple[int, int] | None = None
+    """The bytes to read, where several workers share the file."""
 
 
 class LogOptions(NamedTuple):
