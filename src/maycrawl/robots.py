@@ -20,7 +20,7 @@ Reason = Literal[
     "rule", "no-rule", "no-group", "no-preference", "robots-txt", "no-file", "server-error"
 ]
 
-_MOST_REMEMBERED_AGENTS = 1024
+_FEW_AGENTS, _MOST_REMEMBERED_AGENTS = 30, 1024
 is_seconds = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+").fullmatch
 
 
@@ -70,6 +70,9 @@ class Robots(Document):
     def selection(self, agent: str | Crawler) -> Selection:
         selection = self._selections.get(agent)
         if selection is None:
+            if len(self._selections) == _FEW_AGENTS:
+                for dialect in DIALECTS.values():
+                    self.reading(dialect).index_names()
             selection = self.select(self.crawler(agent))
             if len(self._selections) < _MOST_REMEMBERED_AGENTS:
                 self._selections[agent] = selection

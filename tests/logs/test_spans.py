@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 from support import SHOP
@@ -49,3 +50,12 @@ def test_one_log_on_several_cores_gives_the_same_report(cli, small_spans):
 def test_a_log_whose_lines_do_not_stand_alone_is_not_cut(cli, small_spans, content):
     small_spans()
     assert spans.in_spans(file := LogFile(cli.write("a.log", content))) == [file]
+
+
+def test_one_odd_status_or_time_among_thousands_is_told(cli):
+    lines = LINES * 7
+    lines[1210] = re.sub(r'" \d{3} ', '" 20 ', lines[1210])
+    lines[2001] = re.sub(r"\[\d\d/\w+", "[31/Foo", lines[2001])
+    told = cli("logs", cli.write("a.log", "".join(lines))).words
+    assert '"20" in line 1211' in told
+    assert "line 2002, has the time" in told

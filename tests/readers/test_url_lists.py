@@ -285,3 +285,25 @@ def test_a_source_is_a_site_or_a_file_by_its_name(source, is_site):
 def test_the_column_that_weighs_is_named_where_the_report_would_not_show_it(cli):
     assert '"Active users" counts as visits' in check(cli, "Page,Views,Active users\n/a,3,2\n").err
     assert "no column that is known as clicks" in check(cli, "Page,Nhấp\n/a,3\n").err
+
+
+@pytest.mark.parametrize(
+    ("cells", "meant"),
+    [
+        (["1.234", "0.5", "1,234.25"], [1.234, 0.5, 1234.25]),
+        (["1.234", "0,5", "1,234"], [1234, 0.5, 1.234]),
+        (["1.234", "7", "1,234"], [1234, 7, 1234]),
+    ],
+)
+def test_a_columns_other_numbers_show_its_decimal_mark(cli, cells, meant):
+    table = "URL\tRevenue\n" + "".join(f"/{n}\t{cell}\n" for n, cell in enumerate(cells))
+    assert [weight for _, weight in rows_of(check(cli, table, "--weight", "Revenue"))] == meant
+
+
+def test_a_typed_url_without_its_scheme_is_not_silently_a_path(cli):
+    robots = cli.write("robots.txt", "User-agent: *\nDisallow: /a\n")
+    assert (
+        "If you mean https://cdn.example.com/a,"
+        in cli("check", "//cdn.example.com/a", "--robots", robots).words
+    )
+    assert cli("check", "//a/b", "--robots", robots).err == ""

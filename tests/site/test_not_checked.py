@@ -277,3 +277,11 @@ def test_files_on_other_hosts_are_judged_or_named(cli, new_site):
     assert f"line 2 of the draft for {cdn.url}" in cli("audit", *given, *draft).words
     both = cli("audit", site.url, "--crawl", "a.crawl", "--format", "json")
     assert len(both.findings["link-blocked"]["diagnostics"]) == 1
+
+
+def test_a_block_for_a_set_names_the_members_that_get_in(cli):
+    cli.write("maycrawl.toml", '[[expect]]\ncrawlers = ["@all"]\nblock-all = ["/"]\n')
+    run = cli("test", cli.write("a.txt", "User-agent: *\nDisallow: /\n"))
+    assert (run.code, "Not checked: AdsBot-Google" in run.words) == (0, True)
+    cli.write("b.txt", cli("generate", "--from", "a.txt", "--block", "@all").out)
+    assert "skipping the * group" not in cli("test", "b.txt").words

@@ -1,9 +1,9 @@
 import json
+import multiprocessing
 import random
 import shutil
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -19,9 +19,9 @@ VERSION_1 = Path(__file__).with_name("history-v1.db")
 
 # Runs `watch`, and dies without any clean-up just before the Nth SQL statement.
 DYING = """
-import os, sqlite3, sys
+import os, sqlite3
 from maycrawl.cli.main import main
-left, connect = int(sys.argv.pop(1)), sqlite3.connect
+connect = sqlite3.connect
 def step(statement):
     global left
     left -= 1
@@ -32,7 +32,7 @@ def traced(*args, **kwargs):
     database.set_trace_callback(step)
     return database
 sqlite3.connect = traced
-main()
+main(args)
 """
 
 
@@ -158,19 +158,21 @@ def test_a_watcher_killed_at_any_statement_loses_nothing(cli, new_site, webhook)
     cli(*args)
     baseline = cli.read("h.db")
     site.serve("/robots.txt", CLOSED)
+    processes = multiprocessing.get_context("forkserver")  # which loads the libraries only once
+    processes.set_forkserver_preload(["maycrawl.cli.watch", "maycrawl.gather.net.http", "apprise"])
     for statement in range(5, 200):
         cli.write("h.db", baseline)
         webhook.requests.clear()
-        killed = subprocess.run(
-            [sys.executable, "-c", DYING, str(statement), *args], capture_output=True
-        )
-        if killed.returncode != 9:
+        killed = processes.Process(target=exec, args=(DYING, {"left": statement, "args": args}))
+        killed.start()
+        killed.join()
+        if killed.exitcode != 9:
             break
         assert cli(*args).code == 1, statement
         assert query("PRAGMA integrity_check") == [("ok",)]
         assert query("SELECT version, kind FROM events") == [(1, "baseline"), (2, "access-changed")]
         assert len(webhook.requests) in (1, 2), "twice only if killed between sending and noting it"
-    assert (killed.returncode, statement > 20) == (1, True)
+    assert (killed.exitcode, statement > 20) == (1, True)
 
 
 def test_two_watchers_tell_each_event_once(cli, new_site, webhook):

@@ -1,4 +1,6 @@
+import os
 import re
+import shutil
 import subprocess
 import threading
 from functools import partial
@@ -49,20 +51,41 @@ def file_server():
         server.server_close()
 
 
+def _started(*args, **more):
+    command = [MAYCRAWL, "serve", "--port", "0", *args]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **more)
+    server.url = re.search(r"http://\S+", server.stdout.readline())[0]
+    return server
+
+
+@pytest.fixture(scope="session")
+def usual_server(tmp_path_factory):
+    """It keeps nothing between requests, so the tests with no options and no history share it."""
+    folder = tmp_path_factory.mktemp("server")
+    plain = {
+        name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
+    }
+    environment = plain | {"MAYCRAWL_DEBUG": "1", "XDG_CACHE_HOME": str(folder)}
+    with _started("--db", folder / "history.db", env=environment, cwd=folder) as server:
+        yield server
+        server.kill()
+
+
 @pytest.fixture
-def serve(tmp_path, back_end, file_server, monkeypatch):
+def serve(tmp_path, back_end, file_server, monkeypatch, request):
     """Starts the real command, or serves the built files in a subfolder. Returns the address."""
     if back_end == "browser":
         monkeypatch.setattr(Site, "usual_headers", {"Access-Control-Allow-Origin": "*"})
         yield lambda: f"{file_server(built_site().parent).url}{built_site().name}/"
         return
     servers = []
+    needs_its_own = "own_server" in request.keywords or {"watch", "cli"} & set(request.fixturenames)
 
     def start(*args, db=True):
-        history = ["--db", tmp_path / "history.db"] if db else []
-        command = [MAYCRAWL, "serve", "--port", "0", *history, *args]
-        servers.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        return re.search(r"http://\S+", servers[-1].stdout.readline())[0]
+        if db and not args and not needs_its_own:
+            return request.getfixturevalue("usual_server").url
+        servers.append(_started(*(["--db", tmp_path / "history.db"] if db else []), *args))
+        return servers[-1].url
 
     def stop():
         while servers:
@@ -94,8 +117,11 @@ def browser():
 
     # A made-up name stands for a proxy's. It leads to loopback, and never to a look-up.
     options = ["--disable-quic", "--host-resolver-rules=MAP tester.test 127.0.0.1"]
+    # A page lives too briefly to gain from optimised WebAssembly, or from the browser's own window.
+    options.append("--js-flags=--liftoff-only")
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium(), args=options)
+        yield playwright.chromium.launch(executable_path=path, args=options)
 
 
 @pytest.fixture

@@ -185,7 +185,7 @@ def test_workbooks_sitemaps_and_old_encodings(tab, tmp_path):
     tab.shows("#audit", "1 wanted URL (7 clicks)")
     index = "<sitemapindex><sitemap><loc>https://a.test/1.xml</loc></sitemap></sitemapindex>"
     tab.pick("#urls-file", "index.xml", index)
-    tab.shows("#notice", "may not fetch https://a.test/1.xml")
+    tab.shows("#notice", "https://a.test/1.xml cannot be fetched from here")
 
 
 def test_a_long_job_leaves_the_page_free_and_can_be_cancelled(tab):

@@ -102,6 +102,7 @@ def test_the_two_pictures(tab, new_site):
 
 
 @pytest.mark.needs_server
+@pytest.mark.own_server
 def test_an_https_site_behind_a_password(new_tab, serve, new_site, tmp_path, monkeypatch):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(tls)

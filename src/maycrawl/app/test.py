@@ -20,7 +20,7 @@ from maycrawl.judge.expectations import run
 from maycrawl.judge.expectations.live import home_guard, live_checks, unchecked_live
 from maycrawl.judge.expectations.mixed_messages import mixed_message_warnings
 from maycrawl.judge.expectations.model import Expectation, UrlList
-from maycrawl.judge.expectations.newcomers import newcomer_warnings
+from maycrawl.judge.expectations.newcomers import newcomer_warnings, skipping_star
 from maycrawl.judge.expectations.run import GateCheck
 from maycrawl.outcome import FINE, Gap, Outcome, Problem
 from maycrawl.protocol.urls import request_path, resolve_url, with_scheme
@@ -102,6 +102,7 @@ def run_gate(
         if not is_absence_meant or file.is_below_root:
             problems += file.problems() if live else _about_the_file(file)
         problems += newcomer_warnings(file.robots, expectations, read_list, checks)
+        problems += skipping_star(file.robots, expectations)
         problems += mixed_message_warnings(file.robots, expectations)
         problems += about_drafts(project, known)
         problems += verdict_gaps(known, file.robots, named.result, vouches=True, saw_pages=live)

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from maycrawl.advice import Advice
@@ -19,7 +21,7 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import RFC9309
 from maycrawl.protocol.formats import utf16_encoding
 from maycrawl.protocol.lines import Line
-from maycrawl.protocol.policy import refuse_too_many_rules
+from maycrawl.protocol.policy import Policy, refuse_too_many_rules
 from maycrawl.protocol.statements import FIELDS
 from maycrawl.robots import Robots
 
@@ -91,7 +93,13 @@ def _decide(
 def _obeys(robots: Robots, crawler: Crawler, rules: Sequence[str]) -> bool:
     if crawler.token in robots.catalogue.preference_tokens and not robots.selection(crawler).group:
         return False  # only a group states a preference
-    pair = PolicyPair(policy_of(rules, crawler.dialect), robots.policy(crawler), Budget())
+    return _equals(robots.policy(crawler), tuple(rules))
+
+
+@lru_cache(maxsize=8)
+def _equals(policy: Policy, rules: tuple[str, ...]) -> bool:
+    """Most crawlers share a policy."""
+    pair = PolicyPair(policy_of(rules, policy.dialect.name), policy, Budget())
     return next(pair.differences(), None) is None
 
 
@@ -147,12 +155,12 @@ def _prove(
     change = diff(old, new)
     named = {crawler.token.lower() for crawler in (*wanted, *unsaid)}
     # `yandex.com` is how the file spelt Yandex, and `Linguee` Linguee Bot: no other crawlers.
+    known_names = list(filter(old.catalogue.entry, named))
     spellings = {
         token
-        for token in change.agents()
-        for name in filter(old.catalogue.entry, named)
-        if not old.catalogue.entry(token)
-        and (RFC9309.names(token.lower(), name) or RFC9309.names(name, token.lower()))
+        for token in filterfalse(old.catalogue.entry, change.agents())
+        for name in known_names
+        if RFC9309.names(token.lower(), name) or RFC9309.names(name, token.lower())
     }
     others = sorted(token for token in change.agents() - spellings if token.lower() not in named)
     known = filter(None, map(old.catalogue.entry, others))

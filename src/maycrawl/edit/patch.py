@@ -80,6 +80,8 @@ def apply(robots: Robots, edits: Iterable[Edit]) -> Robots:
             return robots.edited(edit.texts[0].encode("latin-1"))
         if edit.where != "instead" or ("instead", edit.line) not in placed:
             placed[edit.where, edit.line] += edit.texts
+    if not placed and robots.status == 200:
+        return robots
     usual_end = line_end_of(robots)
     pieces = [BOM] if robots.body.startswith(BOM) else []
     pieces += [text.encode("latin-1") + usual_end for text in placed.get(("after", 0), ())]

@@ -19,14 +19,14 @@ from maycrawl.gather.readers.files import label_of, open_binary
 from maycrawl.gather.readers.url_rows import ChosenColumn, Login, Progress, Read
 from maycrawl.gather.sources import UrlSources
 from maycrawl.outcome import Gap, Outcome, Problem
-from maycrawl.protocol.urls import request_path
+from maycrawl.protocol.urls import request_path, with_scheme, without_password
 from maycrawl.site.robots_file import RobotsFile, inherited
 from maycrawl.site.served import Reach
 from maycrawl.site.site import Site
 from maycrawl.site.url_store import UrlStore
 from maycrawl.site.urls import BATCH_SIZE, GIVEN, MUST_BE_OPEN, Mark, Origin, UrlBatch, UrlTable
 from maycrawl.site.weights import Measure, Scale, Weights
-from maycrawl.wording import count, listing
+from maycrawl.wording import count, listing, shorten
 
 if TYPE_CHECKING:
     from maycrawl.gather.source_readers import UrlReaders
@@ -77,6 +77,10 @@ class SiteCollector:
     def add_typed(self, texts: Sequence[str]) -> None:
         for text in texts:
             request_path(text)
+            if text.startswith("//") and with_scheme(text[2:]):
+                shown = shorten(without_password(f"https:{text}"))
+                message = f'"{shown[6:]}" was read as a path. If you mean {shown}, write that.'
+                self.problems.append(Problem("warning", "input-guessed", message))
         urls = list(map(self.host.fetcher.credentials.keep_login, texts))
         for start in range(0, len(urls), BATCH_SIZE):
             batch = UrlBatch.of(urls[start : start + BATCH_SIZE], Mark.TYPED)

@@ -78,6 +78,14 @@ def diff(
     return Diff(weighed, records, real_urls, narrowed, told, (old, new), totals)
 
 
+def changes_access(old: Robots, new: Robots) -> bool:
+    """Quicker than `diff`, since it stops at the first change. May be undecided."""
+    pairs = dict.fromkeys((old.policy(one), new.policy(one)) for one in every_crawler(old, new))
+    touched, budget = [pair for pair in pairs if not same_rules(*pair)], Budget()
+    refuse_too_many_rules(chain.from_iterable(touched))
+    return any(next(PolicyPair(*pair, budget).differences(), None) for pair in touched)
+
+
 _Found = tuple[Change, dict[Origin, Impact]]
 
 

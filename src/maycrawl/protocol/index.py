@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from operator import itemgetter
 
 from maycrawl.protocol.patterns import NO_RULE, ROBOTS_PATH, Glob, Rule, matches, rank_order, ranked
@@ -47,6 +48,7 @@ class Bucket:
         return sorted(entry for piece in present for entry in self.by_piece[piece])
 
 
+@lru_cache(maxsize=2)  # a proof asks for the size of a scan, and then scans
 def _pieces(text: str) -> set[str]:
     return {text[start : start + _PIECE] for start in range(len(text) - _PIECE + 1)}
 
@@ -82,7 +84,7 @@ class RuleIndex:
 
     def scan_size(self, path: str) -> int:
         """How many rules `winner` may have to try."""
-        return sum(bucket.scan_size(path) for bucket in self.starting(path))
+        return sum([bucket.scan_size(path) for bucket in self.starting(path)])
 
     def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
         """The deciding rule for a normalised path, leaving out the lines in `without`."""

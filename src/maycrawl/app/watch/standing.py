@@ -11,6 +11,7 @@ from maycrawl.outcome import messages
 from maycrawl.wording import count, first_few
 
 _LISTS_READ_EVERY = timedelta(days=1)
+_HOME_UNSEEN = "The home page cannot be seen, so a noindex on it would go unnoticed."
 _HOME_LOST = "The home page cannot be indexed: it has a noindex, or redirects into a block."
 
 
@@ -66,6 +67,12 @@ def guard_home(guard: GateCheck | None, before: Standing) -> tuple[Standing, lis
     was_lost = HOME_GUARD in before.failing
     if guard is None:
         return before._replace(failing=others), []
+    seen = [name for name in before.unchecked if name != HOME_GUARD]
+    if causes := messages(guard.problems, "warning"):
+        unseen = Event("home-page-unseen", False, _HOME_UNSEEN, causes)
+        is_news = HOME_GUARD not in before.unchecked
+        return before._replace(unchecked=sorted([*seen, HOME_GUARD])), [unseen] * is_news
+    before = before._replace(unchecked=seen)
     if guard.problems or bool(guard.failures) == was_lost:
         return before, []
     if was_lost:

@@ -185,6 +185,7 @@ class _Reader(TableReader):
             not_indexable=self._urls(data, "not-indexable"),
             reachable=self._urls(data, "reachable"),
             newcomers=[crawler for crawler in today if crawler not in held],
+            skipping_star=[c for c in expand(self.latest, names) if c not in today],
             label=listing(names, 4),
         )
 

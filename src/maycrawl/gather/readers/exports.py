@@ -19,7 +19,12 @@ from maycrawl.gather.readers.tables import (
     size_of_rows,
 )
 from maycrawl.gather.readers.url_rows import ChosenColumn, Read, UrlRows
-from maycrawl.gather.readers.weights import measure_named, parse_weight, weight_columns
+from maycrawl.gather.readers.weights import (
+    decimal_mark_in,
+    measure_named,
+    parse_weight,
+    weight_columns,
+)
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import empty_among, plain_paths, with_scheme
 from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
@@ -45,6 +50,13 @@ class Export:
         self._notes: dict[str, Problem] = {}
         """The first on each topic."""
         self._weight_at = self._weight_columns()
+        # Clicks and visits are whole, so there a stray fraction says nothing of the others.
+        self._decimal_marks = {
+            column: decimal_mark_in(cells_at(table.data_sample, column))
+            if measure == "chosen"
+            else ""
+            for measure, column in self._weight_at.items()
+        }
         self._weighs: Callable[[Row], bool] | None = None
         if not is_current:
             self._weighs = lambda row: False
@@ -211,7 +223,7 @@ class Export:
         texts = cells_at(rows, column)
         if self._weighs:
             texts = [t if self._weighs(row) else "" for row, t in zip(rows, texts, strict=True)]
-        weights = {text: parse_weight(text) for text in set(texts)}
+        weights = {text: parse_weight(text, self._decimal_marks[column]) for text in set(texts)}
         if None in weights.values():
             at = next(position for position, text in enumerate(texts) if weights[text] is None)
             message = (

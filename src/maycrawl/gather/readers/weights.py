@@ -1,7 +1,7 @@
 """Which column weighs a URL, and numbers as spreadsheets write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from maycrawl.site.weights import Measure
 
@@ -28,6 +28,7 @@ _A_PART = re.compile(r"\b(?:new|returning|engaged|neue|interaktionen|nouveaux|nu
 _SPACERS = re.compile(r"[\s'\u2019_$€£¥₹]|(?<![a-z])(?:usd|eur|gbp|chf)(?![a-z])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,](\d+))?")
 _DECIMAL = re.compile(r"\d*[.,]?\d+(?:e\+?\d{1,2})?")
+_SURELY_DECIMAL = re.compile(r"-?[\d.,]*\d([.,])(?:\d\d?|\d{4,})").fullmatch
 _MULTIPLES = {"k": 1e3, "tsd": 1e3, "m": 1e6, "mio": 1e6}
 _ROUNDED = re.compile(rf"(\d{{1,3}}(?:[.,]\d{{1,2}})?)({'|'.join(_MULTIPLES)})\.?")
 _NEGATIVE = re.compile(r"[-\u2212\u2013](.+)|\((.+)\)")
@@ -61,8 +62,15 @@ def weight_columns(header: Sequence[str], url_column: int | None) -> dict[Measur
     return found
 
 
-def parse_weight(text: str) -> float | None:
-    """`1,234` and `1.234` are both 1234, and `1.2K` is 1200. Empty is 0, and None no number."""
+def decimal_mark_in(texts: Iterable[str]) -> str:
+    """The one that a column shows by numbers such as `0.5` or `1,234.50`, if it shows just one."""
+    found = (_SURELY_DECIMAL(_SPACERS.sub("", text.lower())) for text in texts)
+    marks = {one[1] for one in found if one}
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def parse_weight(text: str, decimal_mark: str = "") -> float | None:
+    """Empty is 0, and None no number. Without a mark, `1,234` and `1.234` are both 1234."""
     if len(text) > 30:
         return None
     if text.isascii() and text.isdigit():
@@ -73,13 +81,14 @@ def parse_weight(text: str) -> float | None:
     if rounded := _ROUNDED.fullmatch(text):
         return float(rounded[1].replace(",", ".")) * _MULTIPLES[rounded[2]]
     if negative := _NEGATIVE.fullmatch(text):
-        size = _unsigned(negative[1] or negative[2])
+        size = _unsigned(negative[1] or negative[2], decimal_mark)
         return size and -size
-    return _unsigned(text)
+    return _unsigned(text, decimal_mark)
 
 
-def _unsigned(text: str) -> float | None:
-    if grouped := _GROUPED.fullmatch(text):
+def _unsigned(text: str, decimal_mark: str) -> float | None:
+    is_decimal = decimal_mark and text.count(decimal_mark) == 1 and _DECIMAL.fullmatch(text)
+    if not is_decimal and (grouped := _GROUPED.fullmatch(text)):
         whole = text[: grouped.start(2) - 1] if grouped[2] else text
         return float(f"{whole.replace(grouped[1], '')}.{grouped[2] or 0}")
     return float(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None

@@ -9,7 +9,13 @@ from maycrawl.errors import UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.findings import Diagnostic, Finding, at_least, grouped
 from maycrawl.judge.auditing.registry import CHECKS
-from maycrawl.judge.auditing.run import OUT_OF_BUDGET, diagnose, findings_in, unfinished_checks
+from maycrawl.judge.auditing.run import (
+    OUT_OF_BUDGET,
+    diagnose,
+    findings_in,
+    for_serious_faults,
+    unfinished_checks,
+)
 from maycrawl.outcome import Problem
 from maycrawl.proofs.overlay import WORK_BUDGET
 from maycrawl.proofs.witness import example_of
@@ -19,7 +25,8 @@ from maycrawl.protocol.patterns import Rule, is_catch_all
 from maycrawl.protocol.policy import Policy
 from maycrawl.robots import Robots
 
-MOST_LINES = 1000
+MOST_LINES = 5000
+"""Comments and empty lines do not count."""
 _STEPS = WORK_BUDGET // 10
 _ALIKE = 0.8
 """How close a line must be to the one that it replaces, to count as a retouch of it."""
@@ -43,10 +50,10 @@ def review(old: AuditedFile, new: AuditedFile, ignore: list[str]) -> Review:
     """A very long file is left to `audit`, so that its diff stays quick."""
     if old.robots.body == new.robots.body or not new.robots.exists:
         return Review([], [])
-    if max(len(old.robots.lines), len(new.robots.lines)) > MOST_LINES:
+    if max(len(old.lines), len(new.lines)) > MOST_LINES:
         return Review([], [], False)
     try:
-        now = findings_in(new, ignore, steps=_STEPS)
+        now = findings_in(new, for_serious_faults(ignore), steps=_STEPS)
         findings = _among(now, old, new, ignore)
         new.budget.steps = _STEPS
         unfinished = list(unfinished_checks(now))
@@ -59,7 +66,7 @@ def review(old: AuditedFile, new: AuditedFile, ignore: list[str]) -> Review:
 
 def brought_in(old: AuditedFile, new: AuditedFile, ignore: Collection[str]) -> list[Finding]:
     """The errors and warnings that are the edit's doing."""
-    return _among(findings_in(new, ignore), old, new, ignore)
+    return _among(findings_in(new, for_serious_faults(ignore)), old, new, ignore)
 
 
 def _among(
@@ -71,7 +78,9 @@ def _among(
         return []
     origins = _earlier_lines(old.robots, new.robots)
     known: defaultdict[tuple[str, int | None], list[Diagnostic]] = defaultdict(list)
-    for check, one in diagnose(old, ignore, steps=_STEPS):  # also those that a worse fault hid
+    for check, one in diagnose(
+        old, for_serious_faults(ignore), steps=_STEPS
+    ):  # also those that a worse fault hid
         for line in one.lines or [0]:
             known[check.id, line].append(one)
     fresh = []

@@ -14,8 +14,8 @@ from maycrawl.judge.auditing.edit_review import brought_in
 from maycrawl.judge.auditing.findings import Finding, Severity
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECKS
-from maycrawl.judge.auditing.run import diagnose, findings_in
-from maycrawl.proofs.diff import Diff, diff
+from maycrawl.judge.auditing.run import diagnose, findings_in, for_serious_faults
+from maycrawl.proofs.diff import Diff, changes_access, diff
 from maycrawl.proofs.differences import Flips, same_rules
 from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
@@ -184,11 +184,13 @@ class _Repairer:
         if len(new.body) > max(SIZE_LIMIT, len(old.body)):
             return f"{the_fix} would take the file past {SIZE_LIMIT:,} bytes."
         try:
-            changes = diff(old, new).changes
+            if id not in self.asked and (
+                changes_access(old, new) or not same_instructions(old, new)
+            ):
+                return f"{the_fix} would change what crawlers do."
+            changes = diff(old, new).changes if id in self.asked else []
         except UndecidedError as error:
             return f"{the_fix} could not be proved. {error}"
-        if id not in self.asked and (changes or not same_instructions(old, new)):
-            return f"{the_fix} would change what crawlers do."
         for change in changes:
             if CHECKS[id].fix_may not in (None, change.direction):
                 return (
@@ -238,5 +240,5 @@ class _Repairer:
 
     def _serious(self, audited: AuditedFile) -> _Faults:
         """One that a worse finding hides counts too, so that none seems new."""
-        found = list(diagnose(audited, self.ignore))[::-1]
+        found = list(diagnose(audited, for_serious_faults(self.ignore)))[::-1]
         return {(by.id, one.severity): one.message for by, one in found if one.severity != "info"}

@@ -39,6 +39,11 @@ OUT_OF_BUDGET = Problem(
 )
 
 
+def for_serious_faults(ignore: Collection[str] = ()) -> list[str]:
+    """What to ignore where only errors and warnings count: the costliest check finds neither."""
+    return [*ignore, "redundant-rule"]
+
+
 def audit(robots: Robots, *, ignore: Iterable[str] = ()) -> list[Finding]:
     """What is wrong with the file, worst first. `ignore` holds ids of checks to leave out."""
     return findings_in(AuditedFile(robots), known_ids(ignore))

@@ -43,6 +43,8 @@ class Expectation:
     """These three need the live site."""
     newcomers: Sequence[Crawler] = ()
     """What a later catalogue adds to `crawlers`, or knows better. They can fail no check."""
+    skipping_star: Sequence[Crawler] = ()
+    """The members of its sets that skip the * group, and so are not among `crawlers`."""
     label: str = ""
 
 

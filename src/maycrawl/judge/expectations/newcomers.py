@@ -1,4 +1,4 @@
-"""Crawlers that joined a set after maycrawl.toml was written. They warn, and fail nothing."""
+"""The members of a set that fail no check: newer ones, and those that skip the * group."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,8 +7,9 @@ from maycrawl.catalogue.entries import EDITION
 from maycrawl.catalogue.naming import name_crawlers
 from maycrawl.judge.expectations.model import Expectation
 from maycrawl.judge.expectations.run import GateCheck, ListReader, planned_checks
-from maycrawl.outcome import Problem
+from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.robots import Robots
+from maycrawl.site.urls import UrlTable
 from maycrawl.wording import listing
 
 
@@ -32,3 +33,22 @@ def newcomer_warnings(
         f"would fail {names}. To count them, put catalogue = {EDITION} at the top of it."
     )
     return [Problem("warning", "crawler-name", message)]
+
+
+def skipping_star(robots: Robots, expectations: Iterable[Expectation]) -> list[Problem]:
+    """A block that holds for a set must not seem to hold for those of its members that get in."""
+    blocks = [
+        Expectation(one.skipping_star, block=one.block, block_all=one.block_all, closed=one.closed)
+        for one in expectations
+        if one.skipping_star
+    ]
+    checks = (
+        check.run() for check in planned_checks(robots, blocks, lambda _: Outcome(UrlTable()))
+    )
+    agents = (token for check in checks for failure in check.failures for token in failure.agents)
+    if not (tokens := list(dict.fromkeys(agents))):
+        return []
+    what = (
+        f"{listing(tokens, 3)}, which a set leaves out for skipping the * group, and which get in"
+    )
+    return [Gap.of("skipping-star", what, tokens)._replace(examples=()).told()]

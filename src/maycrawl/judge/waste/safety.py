@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from maycrawl.edit.add_rules import add_rules, roaming_readers
 from maycrawl.judge.auditing.audited_file import AuditedFile
-from maycrawl.judge.auditing.run import findings_in
+from maycrawl.judge.auditing.run import findings_in, for_serious_faults
 from maycrawl.judge.waste.candidate import Candidate, matching
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.masking import without_secret_parameters
@@ -92,7 +92,11 @@ class SafetyGuard:
 
 
 def _warnings(robots: Robots) -> Counter[str]:
-    findings = (one for one in findings_in(AuditedFile(robots)) if one.severity != "info")
+    findings = (
+        one
+        for one in findings_in(AuditedFile(robots), for_serious_faults())
+        if one.severity != "info"
+    )
     return Counter(finding.id for finding in findings for _ in finding.diagnostics)
 
 

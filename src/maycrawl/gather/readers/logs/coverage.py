@@ -12,7 +12,7 @@ from maycrawl.gather.readers.logs.hit import AGENT, STATUS, TIME, Hit
 from maycrawl.gather.readers.logs.meanings import status_of
 from maycrawl.gather.readers.logs.parsing import Batch
 from maycrawl.gather.readers.logs.sources import LogFile, LogOptions
-from maycrawl.gather.readers.logs.times import moment_of
+from maycrawl.gather.readers.logs.times import are_times, moment_of
 from maycrawl.gather.readers.url_rows import SkippedRows
 from maycrawl.outcome import Gap, Level, Problem
 from maycrawl.protocol.urls import without_passwords_in
@@ -142,12 +142,11 @@ class FileCoverage:
         hits = list(filter(None, batch.hits))
         if len(hits) < len(batch.lines):
             self._count_skipped(batch)
-        sample = batch.sample()
-        # Where times select the hits, none may go missing unsaid.
-        timed = hits if self._options.has_period else sample
-        if self._needs_times and not all(moment_of(hit[TIME]) for hit in timed):
+        if self._needs_times and not are_times(
+            list(map(itemgetter(TIME), hits)), self._options.has_period
+        ):
             self._count_timeless(batch)
-        if any(_is_odd_status(hit[STATUS]) for hit in sample):
+        if any(map(_is_odd_status, set(map(itemgetter(STATUS), hits)))):
             self._count_odd_statuses(batch)
         agents = list(map(itemgetter(AGENT), hits))
         missing = agents.count("")

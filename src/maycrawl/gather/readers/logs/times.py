@@ -16,6 +16,7 @@ _MONTHS = {
 }
 _APACHES = re.compile(r"(\d\d)/(\w{3})/(\d{4}):([\d:.]+) ?([+-][\d:]+|)").fullmatch
 _SINCE_1970 = re.compile(r"([0-9]{10})(?:[0-9]{3}){0,3}(?:\.[0-9]*)?").fullmatch
+_START = itemgetter(slice(11))
 _MONTH = f"(?:{'|'.join(_MONTHS)})"
 _IS_UNAMBIGUOUS = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d"
@@ -41,9 +42,15 @@ def local_time_of(text: str) -> str:
     return moment.isoformat()[:19] if moment else ""
 
 
+def are_times(texts: Sequence[str], needs_clocks: bool) -> bool:
+    if not needs_clocks and all(map(_day_at_start, set(map(_START, texts)))):
+        return True
+    return all(map(moment_of, set(texts)))
+
+
 def days_of(texts: Sequence[str]) -> Counter[str]:
     """How many fall on each day. Most logs start a time with its day, which is then read once."""
-    days, starts = Counter[str](), Counter(map(itemgetter(slice(11)), texts))
+    days, starts = Counter[str](), Counter(map(_START, texts))
     if all(map(_day_at_start, starts)):
         for start, number in starts.items():
             days[_day_at_start(start)] += number
