@@ -20,7 +20,7 @@ WHEELS_FOR = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_was
 MARKUPSAFE = "markupsafe==3.0.4"
 """It has no wheel for a browser, and runs as plain Python without its compiled part."""
 
-OF_NO_USE = ["cli", "integrations", "web/static"]
+OF_NO_USE = ["cli", "editor", "integrations", "mcp_server", "web/static"]
 POLICY = (
     "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self'; "
     "img-src 'self' data:; connect-src 'self' https: http:; base-uri 'none'; form-action 'none'"

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 from support import Cli, Site, files_in
@@ -11,6 +13,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command does
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +30,12 @@ def own_environment(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def corpus():
     return files_in("robots")
+
+
+@pytest.fixture(scope="session")
+def distinct_corpus(corpus):
+    """Many sites serve the very same file."""
+    return {name: body for body, name in {body: name for name, body in corpus.items()}.items()}
 
 
 @pytest.fixture(scope="session")

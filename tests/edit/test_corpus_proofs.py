@@ -3,6 +3,7 @@
 import statistics
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from itertools import product
 
 from maycrawl import audit, diff, parse
@@ -27,8 +28,10 @@ def test_the_audit_is_quiet_and_always_decides(corpus):
 def assert_same_by_the_plain_matcher(old, new, name):
     """Not by the diff, which is what admitted the fix. The paths come from the edited rules."""
 
+    in_order = cache(lambda policy: ranked(policy.rules))
+
     def verdict(policy, path):
-        matching = (rule for rule in ranked(policy.rules) if matches(rule.glob, path))
+        matching = (rule for rule in in_order(policy) if matches(rule.glob, path))
         return path == "/robots.txt" or next(matching, NO_RULE).allow
 
     pairs = {(old.policy(c), new.policy(c)): c for c in every_crawler(old, new)}
@@ -44,31 +47,32 @@ def assert_same_by_the_plain_matcher(old, new, name):
     assert old.sitemaps == new.sitemaps, name
 
 
-def test_safe_fixes_change_no_verdict_and_settle(corpus):
+def test_safe_fixes_change_no_verdict_and_settle(distinct_corpus):
     fixed = 0
-    for name, body in corpus.items():
-        repaired = repair(AuditedFile(parse(body)), safe=True)
+    for name, body in distinct_corpus.items():
+        repaired = repair(AuditedFile(robots := parse(body)), safe=True)
         if repaired.applied:
             fixed += 1
-            assert_same_by_the_plain_matcher(parse(body), parse(repaired.robots.body), name)
-            assert not repair(AuditedFile(parse(repaired.robots.body)), safe=True).applied, name
+            assert_same_by_the_plain_matcher(robots, tidy := parse(repaired.robots.body), name)
+            assert not repair(AuditedFile(tidy), safe=True).applied, name
     assert fixed > 100
 
 
-def test_blocking_ai_training_changes_nobody_else(corpus):
+def test_blocking_ai_training_changes_nobody_else(distinct_corpus):
     named = {crawler.token for crawler in expand(catalogue_of(), ["@ai-training"])}
-    for name, body in corpus.items():
+    for name, body in distinct_corpus.items():
         if utf16_encoding(body):
             continue  # refused, with the reason: see test_generate.py
-        edited = parse(change_access(parse(body), ["@ai-training"], []).robots.body)
+        robots = parse(body)
+        edited = parse(change_access(robots, ["@ai-training"], []).robots.body)
         assert not any(edited.allows(url, token) for token in named for url in ("/", "/a")), name
-        assert set(filter(catalogue_of().entry, diff(parse(body), edited).agents())) <= named, name
-        assert diff(parse(body), edited, ["*"]).equivalent, name
+        assert set(filter(catalogue_of().entry, diff(robots, edited).agents())) <= named, name
+        assert diff(robots, edited, ["*"]).equivalent, name
 
 
 def test_no_fix_of_a_real_file_raises_an_equal_fault_or_loses_a_comment(corpus):
-    def serious(robots, severities):
-        return {finding.id for finding in audit(robots) if finding.severity in severities}
+    def serious(findings, severities):
+        return {finding.id for finding in findings if finding.severity in severities}
 
     def comments(robots):
         return Counter(line.comment.strip() for line in robots.lines if line.comment.strip())
@@ -76,11 +80,12 @@ def test_no_fix_of_a_real_file_raises_an_equal_fault_or_loses_a_comment(corpus):
     fixed = Counter()
     for name, body in list(corpus.items())[::5]:
         robots = parse(body)
-        for id in {finding.id for finding in audit(robots) if finding.fix} - {"utf-16"}:
+        findings = audit(robots)
+        for id in {finding.id for finding in findings if finding.fix} - {"utf-16"}:
             with suppress(ProofError):
                 new = repair(AuditedFile(robots), [id]).robots
-                only = ["error"] if id in serious(robots, ["error"]) else ["error", "warning"]
-                assert serious(new, only) <= serious(robots, only), (name, id)
+                only = ["error"] if id in serious(findings, ["error"]) else ["error", "warning"]
+                assert serious(audit(new), only) <= serious(findings, only), (name, id)
                 assert comments(new) >= comments(robots), (name, id)
                 fixed[id] += 1
     assert min(fixed["assets-blocked"], fixed["repeated-group"]) > 5

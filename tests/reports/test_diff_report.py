@@ -101,7 +101,8 @@ def test_only_new_faults_are_listed(diff):
     old = star("Disallow: old")
     found = diff(old, "# moved\n" + old + "Disallow: new\n" + NO_GPT, "--format=json").json
     assert [(one["id"], one["lines"]) for one in found["findings"]] == [("path-never-matches", [4])]
-    long = diff(old, old + "Disallow: /a\n" * 1000)
+    assert diff(old, old + "Disallow: new\n" + "#\n" * 6000, "--format=json").json["findings"]
+    long = diff(old, old + "Disallow: /a\n" * 5000)
     assert "`maycrawl audit` may show more" in long.err
 
 

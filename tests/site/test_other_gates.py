@@ -100,7 +100,8 @@ def test_watch_tells_of_the_home_page_once(cli, new_site):
     assert (poll("--file-only"), site.paths.count("/")) == ((0, []), asked)
     assert [poll(), poll()] == [(1, ["home-page-lost"]), (0, [])]
     site.serve("/", status=502)
-    assert poll() == (0, [])
+    assert [poll(), poll()] == [(0, ["home-page-unseen"]), (0, [])]
+    assert "The home page cannot be seen" in cli("history").words
     assert "The home page cannot be indexed" in cli("history").words
     site.page("/")
     assert poll() == (0, ["home-page-back"])

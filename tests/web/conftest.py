@@ -79,7 +79,7 @@ def serve(tmp_path, back_end, file_server, monkeypatch, request):
         yield lambda: f"{file_server(built_site().parent).url}{built_site().name}/"
         return
     servers = []
-    needs_its_own = "own_server" in request.keywords or {"watch", "cli"} & set(request.fixturenames)
+    needs_its_own = "own_server" in request.keywords or "watch" in request.fixturenames
 
     def start(*args, db=True):
         if db and not args and not needs_its_own:

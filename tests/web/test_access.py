@@ -1,6 +1,5 @@
 """Ticks, usage preferences, the generator and the CI file."""
 
-import pytest
 from playwright.sync_api import expect
 from support import SHOP, star
 
@@ -86,23 +85,22 @@ def test_the_generator_takes_what_people_type_and_outlives_a_tick(tab):
     assert robots.allows("/wp-admin/admin-ajax.php", "Googlebot")
 
 
-@pytest.mark.parametrize(
-    ("body", "edited"),
-    [
-        (ROBOTS, ROBOTS.replace("Disallow: /checkout/\n", "")),
-        (
-            ROBOTS,
-            ROBOTS.replace("Disallow: /checkout/\n", "Disallow: /checkout/\nDisallow: /mug\n"),
-        ),
-        (star("Disallow: /$"), star("Disallow: /")),
-        (star("Disallow: /", "Allow: /blog/"), star("Disallow: /")),
-        (star("Disallow: /", "Allow: /sitemap.xml"), star("Disallow: /")),
-    ],
-)
-def test_the_ci_file_fails_a_harmful_edit(tab, cli, body, edited):
-    tab.open(body)
-    tab.urls.fill("/\n/mug" if body == ROBOTS else "")
-    cli.write("maycrawl.toml", tab.download("maycrawl.toml, for a CI check"))
-    for text, status in ((body, 0), (edited, 1)):
-        cli.write("robots.txt", text)
-        assert cli("test").code == status
+HARMFUL_EDITS = [
+    (ROBOTS, ROBOTS.replace("Disallow: /checkout/\n", "")),
+    (
+        ROBOTS,
+        ROBOTS.replace("Disallow: /checkout/\n", "Disallow: /checkout/\nDisallow: /mug\n"),
+    ),
+    (star("Disallow: /$"), star("Disallow: /")),
+    (star("Disallow: /", "Allow: /blog/"), star("Disallow: /")),
+    (star("Disallow: /", "Allow: /sitemap.xml"), star("Disallow: /")),
+]
+
+
+def test_the_ci_file_fails_a_harmful_edit(tab, cli):
+    for number, (body, edited) in enumerate(HARMFUL_EDITS):
+        tab.open(body, f"{number}.txt")
+        tab.urls.fill("/\n/mug" if body == ROBOTS else "")
+        cli.write("maycrawl.toml", tab.download("maycrawl.toml, for a CI check"))
+        for text, status in ((body, 0), (edited, 1)):
+            assert cli("test", cli.write("robots.txt", text)).code == status, text

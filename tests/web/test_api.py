@@ -126,6 +126,7 @@ def test_a_slow_site_holds_up_no_other_request(serve, site):
     assert slow.result().status_code == 200
 
 
+@pytest.mark.own_server
 def test_every_route_answers_as_its_schema_says(serve, new_site, cli, tmp_path):
     site = new_site(star("Disallow: /a", "Disalow: /a", "Sitemap: /map.txt"))
     site.serve("/map.txt", f"{site.url}/a\n")

@@ -202,25 +202,28 @@ def test_a_file_that_becomes_a_draft_brings_its_urls(tab, new_site):
     expect(tab.urls).to_have_value("/first\n/second\n")
 
 
-@pytest.mark.parametrize(
-    ("pasted", "shown"),
-    [
-        ("/p?ids=1,2\n/p?ids=3,4", "2 of 2 URLs blocked"),
-        ("/map/52,13\n/p?ids=1,2", "2 of 2 URLs blocked"),
-        ("/a,30\n/p?ids=1,2,70", "for Googlebot170"),
-        ('/a,"1,340",20000\n/p?ids=1,2,7,30', "for Googlebot17"),
-        ("1\t/p?ids=1,2\t1340\n2\t/\t50", "for Googlebot11,340"),
-        ("/p?ids=1,2\t200\n/b\t100", "1200"),
-        ("/p?ids=1,2\t200\n/b\t404", "looks like HTTP statuses"),
-    ],
-)
-def test_pasted_commas_and_numbers(tab, pasted, shown):
+PASTED_AND_SHOWN = [
+    ("/p?ids=1,2\n/p?ids=3,4", "2 of 2 URLs blocked"),
+    ("/map/52,13\n/p?ids=1,2", "2 of 2 URLs blocked"),
+    ("/a,30\n/p?ids=1,2,70", "for Googlebot170"),
+    ('/a,"1,340",20000\n/p?ids=1,2,7,30', "for Googlebot17"),
+    ("1\t/p?ids=1,2\t1340\n2\t/\t50", "for Googlebot11,340"),
+    ("/p?ids=1,2\t200\n/b\t100", "1200"),
+    ("/p?ids=1,2\t200\n/b\t404", "looks like HTTP statuses"),
+]
+
+
+def test_pasted_commas_and_numbers(tab):
     tab.open(star("Disallow: /*,"))
-    tab.urls.fill(pasted)
     tab("#agents").fill("Googlebot")
-    expect(tab("#grid .cell.bad")).to_have_count(pasted.count("/p?") + pasted.count("/map"))
-    if "blocked" not in shown:
-        tab.shows("#grid", shown)
+    for pasted, shown in PASTED_AND_SHOWN:
+        tab.urls.fill("/none")
+        expect(tab("#grid .cell")).to_have_count(1)
+        expect(tab("#grid .cell.bad")).to_have_count(0)
+        tab.urls.fill(pasted)
+        expect(tab("#grid .cell.bad")).to_have_count(pasted.count("/p?") + pasted.count("/map"))
+        if "blocked" not in shown:
+            tab.shows("#grid", shown)
 
 
 @pytest.mark.needs_server

@@ -94,9 +94,12 @@ class Entry(NamedTuple):
 
     @property
     def crawler(self) -> Crawler:
-        # A fetcher that ignores the whole file is still asked to follow `*`.
-        skips_star = self.obeys_star == "no" and self.obeys_robots == "yes"
-        return Crawler(self.token, self.dialect, tuple(self.falls_back_to.split()), skips_star)
+        return Crawler(self.token, self.dialect, tuple(self.falls_back_to.split()), self.skips_star)
+
+    @property
+    def skips_star(self) -> bool:
+        """A fetcher that ignores the whole file is still asked to follow `*`."""
+        return self.obeys_star == "no" and self.obeys_robots == "yes"
 
     @property
     def is_switch(self) -> bool:
@@ -145,6 +148,8 @@ class Catalogue:
         self.entries = {entry.token.lower(): entry for entry in entries}
         """By lower-case token."""
         self.preference_tokens = tuple(e.token for e in self if e.states_preference)
+        self.importance = lru_cache(maxsize=1024)(self._importance)
+        """A token's sort key: the crawlers whose loss costs most come first."""
 
     def __reduce__(self) -> tuple[object, ...]:
         return catalogue_of, (self.own, self.edition)
@@ -166,8 +171,7 @@ class Catalogue:
     def members(self, set_name: str) -> list[Entry]:
         return [entry for entry in self if entry.purpose in SETS[set_name]]
 
-    def importance(self, token: str) -> tuple[int, int]:
-        """A sort key: the crawlers whose loss costs most come first."""
+    def _importance(self, token: str) -> tuple[int, int]:
         if token in GUARDED_TOKENS[:2]:
             return 0, GUARDED_TOKENS.index(token)
         if token == "*":

@@ -37,7 +37,7 @@ def name_each(catalogue: Catalogue, tokens: Sequence[str], most: int) -> str:
 
 
 def _star_readers(entries: Iterable[Entry]) -> set[str]:
-    return {entry.token for entry in entries if not entry.crawler.skips_star}
+    return {entry.token for entry in entries if not entry.skips_star}
 
 
 def _are_few(catalogue: Catalogue, tokens: set[str]) -> bool:

@@ -38,7 +38,7 @@ def fresh_file(
             )
     lines = ["User-agent: *"]
     if staging:
-        skippers = [entry for entry in catalogue if entry.crawler.skips_star]
+        skippers = [entry for entry in catalogue if entry.skips_star]
         lines += [f"User-agent: {e.token}" for e in skippers if not e.states_preference]
         lines = ["# Staging only: never deploy this file to production.", *lines, "Disallow: /"]
     else:

@@ -18,6 +18,9 @@ class Crawler:
         dialect_named(self.dialect)
         object.__setattr__(self, "fallbacks", tuple(self.fallbacks))
 
+    def __hash__(self) -> int:
+        return hash(self.token)  # it is the key of most look-ups
+
 
 ANY_OTHER = Crawler("*")
 """A crawler that no group names."""

@@ -98,7 +98,7 @@ class Document:
         for token in crawler.fallbacks:
             if indexes := reading.naming(token):
                 return Selection(self._policy(reading, indexes), token, "fallback")
-        if not crawler.skips_star and (indexes := reading.naming("*")):
+        if not crawler.skips_star and (indexes := reading.stars):
             return Selection(self._policy(reading, indexes), "*", "star")
         return Selection(self._policy(reading, ()), None, "none")
 

@@ -54,12 +54,13 @@ def is_star(value: str) -> bool:
 class Reading:
     """The groups of a file, and who they name."""
 
-    __slots__ = ("_by_word", "_values", "agent_lines", "dialect", "groups")
+    __slots__ = ("_by_word", "_stars", "_values", "agent_lines", "dialect", "groups")
 
     def __init__(self, body: bytes, dialect: Dialect) -> None:
         self.dialect = dialect
         self.groups: list[Group] = []
         self._by_word: dict[str, list[_Name]] | None = None
+        self._stars: tuple[int, ...] | None = None
         split = dialect.agent_line.split(dialect.text_of(body))
         self.agent_lines, pieces = len(split) // 2, iter(split)
         self._values = "\n".join(split[1::2]).lower()
@@ -80,9 +81,16 @@ class Reading:
 
     def naming(self, token: str) -> tuple[int, ...]:
         """The indexes of the groups that name a token, or `*`."""
-        near = self._near(as_octets(token).lower())
+        if not (near := self._near(as_octets(token).lower())):
+            return ()
         found = [index for index, _, value in near if self.names(value, token)]
         return tuple(found if len(found) < 2 else dict.fromkeys(found))
+
+    @property
+    def stars(self) -> tuple[int, ...]:
+        if self._stars is None:
+            self._stars = self.naming("*")
+        return self._stars
 
     def first_mentions(self, token: str) -> list[tuple[int, Group]]:
         """Each group that names the token, after the first line on which it does."""

@@ -64,7 +64,7 @@ def _add_entry(text: Text, entry: Entry, with_notes: bool) -> None:
         facts.append(f"falls back to {entry.falls_back_to}")
     if entry.states_preference:
         facts.append("counts only if a group names it")
-    elif entry.crawler.skips_star:
+    elif entry.skips_star:
         facts.append("skips the * group")
     if entry.may_ignore and entry.caveat:
         facts.append(entry.caveat)

@@ -159,7 +159,7 @@ def _change_words(diff: Diff, change: Change) -> str:
 def rule_blocks(outcome: Outcome[AuditedFile], reach: RuleReach) -> list[Block]:
     audited, rule, verb = outcome.result, reach.rule, "allows" if reach.rule.allow else "blocks"
     yours, real_examples, urls = "", list[str](), audited.site.urls
-    others = (e.token for e in audited.catalogue if e.crawler.skips_star and not e.is_switch)
+    others = (e.token for e in audited.catalogue if e.skips_star and not e.is_switch)
     skipping = [token for token in others if "*" in reach.agents and token not in reach.agents]
     if reach.real:
         total = count(sum(urls.counts.values()), "URL")

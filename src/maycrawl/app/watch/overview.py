@@ -12,7 +12,14 @@ from maycrawl.wording import count
 
 STALE_AFTER = timedelta(hours=26)
 """A daily job may be a little late."""
-_NO_CHANGE = ("baseline", "expectations-failed", "undecided", "home-page-lost", "home-page-back")
+_NO_CHANGE = (
+    "baseline",
+    "expectations-failed",
+    "undecided",
+    "home-page-lost",
+    "home-page-back",
+    "home-page-unseen",
+)
 _MAY_BLOCK = ("site-blocked", "access-changed", "html", "undecided")
 
 
@@ -59,7 +66,12 @@ def _problems(store: Store, site: str, latest: Snapshot, events: list[Event]) ->
             if name == HOME_GUARD
             else f"An expectation fails: {name}"
         )
-    yield from (f"An expectation could not be checked: {name}" for name in standing.unchecked)
+    for name in standing.unchecked:
+        yield (
+            "The home page cannot be seen."
+            if name == HOME_GUARD
+            else f"An expectation could not be checked: {name}"
+        )
     [(owed,)] = store.rows(
         "SELECT count(DISTINCT id) FROM events JOIN deliveries ON event = id WHERE site = ? "
         "AND id NOT IN (SELECT event FROM deliveries WHERE delivered IS NOT NULL)",

@@ -46,9 +46,9 @@ def skipping_star(robots: Robots, expectations: Iterable[Expectation]) -> list[P
         check.run() for check in planned_checks(robots, blocks, lambda _: Outcome(UrlTable()))
     )
     agents = (token for check in checks for failure in check.failures for token in failure.agents)
-    if not (tokens := list(dict.fromkeys(agents))):
+    if not (tokens := sorted(set(agents) - set(robots.catalogue.preference_tokens))):
         return []
     what = (
         f"{listing(tokens, 3)}, which a set leaves out for skipping the * group, and which get in"
     )
-    return [Gap.of("skipping-star", what, tokens)._replace(examples=()).told()]
+    return [Gap("skipping-star", what, len(tokens)).told()]

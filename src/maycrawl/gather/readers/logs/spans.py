@@ -44,13 +44,13 @@ def open_log(file: LogFile) -> Iterator[Stream]:
         with open_file(file.path) as stream:
             yield stream
         return
-    with open_binary(file.path) as whole, io.BufferedReader(_Span(whole, *file.span)) as part:
+    with open_binary(file.path) as whole, io.BufferedReader(_FilePart(whole, *file.span)) as part:
         start, end = file.span
         counted_from = f" after byte {start:,}" if start else ""
         yield Stream(label_of(file.path), part, part, end - start, FILE_LIMIT, counted_from)
 
 
-class _Span(io.RawIOBase):
+class _FilePart(io.RawIOBase):
     """A part of a file, as if it were a file."""
 
     def __init__(self, whole: IO[bytes], start: int, end: int) -> None:

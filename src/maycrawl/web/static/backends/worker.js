@@ -60,6 +60,7 @@ async function start() {
   };
   provide("maycrawl");
   python.runPython(`import sys; sys.path.append("${PACKAGES}/maycrawl.zip")`);
+  python.pyimport("gc").set_threshold(100_000); // as the command does: there are few cycles
   python.pyimport("maycrawl.web.packages").load_on_demand(python.toPy(archives), PACKAGES, provide);
   return { python, respond: python.pyimport("maycrawl.web.in_browser").respond };
 }
