@@ -91,7 +91,7 @@ def samples(dice: random.Random) -> dict[str, list[str]]:
     texts = sorted(
         b.decode() for b in bodies if b.isascii() and b"isallow" in b[:2000] and b"<" not in b
     )
-    sizes = {"30 lines": (20, 40), "500 lines": (450, 550), "3,000 lines": (2000, 4000)}
+    sizes = {"30 lines": (20, 40), "500 lines": (450, 550), "1,500 lines": (1000, 5000)}
     fitting = {n: [t for t in texts if a <= t.count("\n") <= b] for n, (a, b) in sizes.items()}
     return {
         n: dice.sample(some, min(len(some), scaled(9, quick=3)))

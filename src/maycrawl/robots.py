@@ -62,7 +62,11 @@ class Robots(Document):
         return crawler_named(self.catalogue, agent) if isinstance(agent, str) else agent
 
     def allows(self, url: str, agent: str | Crawler) -> bool:
-        return (self._selections.get(agent) or self.selection(agent)).policy.allows(url)
+        try:
+            selection = self._selections[agent]
+        except KeyError:
+            selection = self.selection(agent)
+        return selection.policy.allows(url)
 
     def policy(self, agent: str | Crawler) -> Policy:
         return self.selection(agent).policy

@@ -1,6 +1,7 @@
 """Files that are served as robots.txt but are something else."""
 
 import re
+from functools import lru_cache
 
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*){0,8}+"
@@ -36,6 +37,7 @@ def utf16_encoding(body: bytes) -> str | None:
     return "utf-16-be" if re.match(rb"(?:\0[^\0]){4}", body) else None
 
 
+@lru_cache(maxsize=1)  # several steps ask it of the same file
 def what_else_it_is(body: bytes) -> str | None:
     """In words, such as "an HTML page". None for a robots.txt, however faulty."""
     if is_html(body):

@@ -63,8 +63,8 @@ class Policy:
             if not self._until_compiled:
                 self.compile()
             # `path_of`, spelt out: a crawler spends most of its time here.
-            found = plain_url(url)
-            path = found[1] if found and "/." not in url else self.path_of(url)
+            if not (found := plain_url(url)) or "/." in (path := found[1]):
+                path = self.path_of(url)
             if path.startswith(shortlist.starts):
                 return self._looks_closer(shortlist, path)
             for clue in shortlist.clues:

@@ -15,7 +15,16 @@ _Pattern = tuple[str, str, str]
 
 
 class Shortlist:
-    __slots__ = ("_allows", "_dialect", "_patterns", "_prefixes", "clues", "size", "starts")
+    __slots__ = (
+        "_allow_patterns",
+        "_allows",
+        "_dialect",
+        "_patterns",
+        "_prefixes",
+        "clues",
+        "size",
+        "starts",
+    )
 
     def __init__(self, dialect: Dialect, texts: Iterable[str]) -> None:
         prefixes: list[str] = []
@@ -36,6 +45,7 @@ class Shortlist:
                 else:
                     prefixes.append(value)
         self._dialect, self._patterns, self._allows = dialect, patterns, allows
+        self._allow_patterns: list[_Pattern] | None = None
         self._prefixes = self.starts = tuple(prefixes)
         self.size = len(prefixes) + len(patterns) + len(allows)
         self.clues: tuple[str, ...] = ()
@@ -50,14 +60,17 @@ class Shortlist:
         """The exact verdict on a normalised path. It makes rules only of lines that come close."""
         longest = 0
         if path.startswith(self._prefixes):
+            if not self._allows:
+                return path == ROBOTS_PATH
             longest = max([len(prefix) for prefix in self._prefixes if path.startswith(prefix)])
         for head, clue, value in self._patterns:
             if clue in path and path.startswith(head):
                 longest = max(longest, self._length_if_it_matches(False, value, path))
         if not longest or path == ROBOTS_PATH:
             return True
-        for value in self._allows:
-            head, clue, _ = _pattern(value, self._dialect)
+        if self._allow_patterns is None:
+            self._allow_patterns = [_pattern(value, self._dialect) for value in self._allows]
+        for head, clue, value in self._allow_patterns:
             is_close = (clue in path and path.startswith(head)) or "/index.htm" in value
             if is_close and self._length_if_it_matches(True, value, path) >= longest:
                 return True

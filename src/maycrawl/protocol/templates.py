@@ -31,7 +31,7 @@ _VARIABLE = (
 )
 _DECIDE_NO_ACCESS = ("sitemap", "host", "license", "crawl-delay")
 _MAY_HOLD_ONE = re.compile(
-    rb"[{@]|<[%?#f]|</#|<!--#|\[[#o%]|\$[\w(]|__|%[A-Z]+_|#(?:if|elseif|foreach)"
+    rb"\{|@|<[%?#f]|</#|<!--#|\[[#o%]|\$[\w(]|__|%[A-Z]+_|#(?:if|elseif|foreach)"
 ).search
 _COMMENT = re.compile(r"(?:^|(?<![{<\[/~-]))#(?!\{|(?:if|elseif|foreach) ?\().*")
 

@@ -136,9 +136,9 @@ def plain_paths(urls: list[str]) -> list[str]:
     return paths if len(paths) == len(urls) else [""] * len(urls)  # else one holds a line end
 
 
-def empty_among(texts: Iterable[object]) -> list[int]:
-    """Their positions."""
-    return list(compress(count(), map(not_, texts)))
+def empty_among(values: Iterable[object]) -> list[int]:
+    """The positions of those that are empty or false."""
+    return list(compress(count(), map(not_, values)))
 
 
 def origin_of(url: str) -> str | None:

@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, filterfalse, groupby
+from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -28,7 +29,7 @@ _MOST_IN_MEMORY, _MOST_SEEN = 8_000_000, 16_000_000
 _OVERHEAD = 200
 """Bytes for each URL, besides its text."""
 _MOST_SUSPECTS = 250_000
-_HASH_RANGES = [(number - 32) << 58 for number in range(65)]
+_HASH_RANGES = [*(float((number - 32) << 58) for number in range(64)), inf]
 
 _TABLES = """
     PRAGMA page_size = 65536;
@@ -128,25 +129,25 @@ class UrlStore:
             self._database = sqlite3.connect("", check_same_thread=False)
             weakref.finalize(self, self._database.close)
             self._database.executescript(_TABLES)
-        hashes: list[int] = []
+        hashes: list[float] = []
         for batch in self._waiting:
             self._database.execute("INSERT INTO batches VALUES (?)", (marshal.dumps(tuple(batch)),))
-            hashes += map(hash, batch.paths)
+            hashes += _hashes(batch)
         self._waiting.clear()
         self._waiting_size = 0
         hashes.sort()
         cuts = [bisect_left(hashes, start) for start in _HASH_RANGES]
         for number in range(len(cuts) - 1):
-            part = array("q", hashes[cuts[number] : cuts[number + 1]]).tobytes()
+            part = array("d", hashes[cuts[number] : cuts[number + 1]]).tobytes()
             self._database.execute("INSERT INTO hashes VALUES (?, ?)", (number, part))
         return self._database
 
-    def _repeated_hashes(self, database: "sqlite3.Connection") -> set[int] | None:
+    def _repeated_hashes(self, database: "sqlite3.Connection") -> set[float] | None:
         """None if there are too many to hold."""
-        repeated: set[int] = set()
+        repeated: set[float] = set()
         for number in range(len(_HASH_RANGES) - 1):
             parts = database.execute("SELECT hashes FROM hashes WHERE range = ?", (number,))
-            hashes = array("q", b"".join(part for (part,) in parts))
+            hashes = array("d", b"".join(part for (part,) in parts))
             if len(set(hashes)) < len(hashes):
                 repeated.update(value for value, times in Counter(hashes).items() if times > 1)
             if len(repeated) > _MOST_SUSPECTS:
@@ -154,13 +155,13 @@ class UrlStore:
         return repeated
 
     def _merge_suspects(
-        self, database: "sqlite3.Connection", suspects: Collection[int] | None
+        self, database: "sqlite3.Connection", suspects: Collection[float] | None
     ) -> None:
         start = 0
         for batch in self._as_added():
             places: Iterable[int] = range(len(batch.paths))
             if suspects is not None:
-                places = compress(places, map(suspects.__contains__, map(hash, batch.paths)))
+                places = compress(places, map(suspects.__contains__, _hashes(batch)))
             rows = [
                 (
                     batch.origins[n],
@@ -195,6 +196,11 @@ class UrlStore:
             for place in typed_again:
                 repeat = total._replace(marks=total.marks | Mark.REPEAT.value)
                 yield place, marshal.dumps(tuple(repeat))
+
+
+def _hashes(batch: UrlBatch) -> Iterator[float]:
+    """Floats sort twice as fast as integers of this size."""
+    return map(float, map(hash, batch.paths))
 
 
 def _size_of(batch: UrlBatch) -> int:

@@ -7,8 +7,8 @@ The rest goes to the audit's own proof.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import repeat
 
 from maycrawl.app.survey.rows import CODES, TOLD, SiteVerdict
 from maycrawl.catalogue.entries import Catalogue
@@ -16,15 +16,15 @@ from maycrawl.errors import UndecidedError
 from maycrawl.judge.auditing.access import standing_of
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
-from maycrawl.protocol.dialects import DIALECTS, GOOGLE, as_octets
+from maycrawl.protocol.dialects import DIALECTS, Dialect, as_octets
 from maycrawl.protocol.document import Selection
-from maycrawl.protocol.patterns import ROBOTS_PATH
+from maycrawl.protocol.patterns import ROBOTS_PATH, matches, to_glob
 from maycrawl.protocol.policy import MOST_RULES_AT_ONCE, Policy, refuse_too_many_rules
 from maycrawl.robots import Robots
 
 _TOLD_CODES = {frozenset(told.items()): code for code, told in TOLD.items()}
 _IS_PLAIN = re.compile(r"(?!.*/\.)/[A-Za-z0-9_./?&=,;:+-]*").fullmatch
-_MOST_EXAMPLES = 4
+_MOST_EXAMPLES, _SHORT = 20, 300
 
 
 class Panel:
@@ -71,7 +71,10 @@ class Panel:
         def level(policy: Policy) -> str:
             if not is_affordable:
                 return CODES["undecided"]
-            return _at_a_glance(policy) or CODES[standing_of(audited, policy)[0]]
+            texts = tuple([group.text for group in policy.groups])
+            look = _at_a_glance if sum(map(len, texts)) > _SHORT else _at_a_glance_again
+            glance = None if policy.unreachable else look(policy.dialect, texts)
+            return glance or CODES[standing_of(audited, policy)[0]]
 
         levels = spelt_out(lambda s, switch: "n" if switch and not s.group else level(s.policy))
         lowered = robots.body.lower()
@@ -95,27 +98,29 @@ def _is_affordable(robots: Robots, policies: set[Policy]) -> bool:
     return True
 
 
-def _at_a_glance(policy: Policy) -> str | None:
-    """The level's code, if the text of the rules proves it."""
-    if policy.unreachable:
-        return None
-    allows, disallows = list[str](), list[str]()
-    for group in policy.groups:
-        for is_allow, value in policy.dialect.rule_line.findall(group.text):
-            if value := value.rstrip(policy.dialect.blank):
-                (allows if is_allow else disallows).append(value)
+def _at_a_glance(dialect: Dialect, texts: Sequence[str]) -> str | None:
+    """The level's code, if the text of the groups' rules proves it."""
+    rules = [rule for text in texts for rule in dialect.rule_line.findall(text)]
+    allows = [value for allow, text in rules if allow and (value := text.rstrip(dialect.blank))]
+    disallows = [
+        value for allow, text in rules if not allow and (value := text.rstrip(dialect.blank))
+    ]
     if not disallows:
         return "o"
     if not allows and "/" in disallows:
         return "b"
     # A rule that holds any other character cannot match the page /!, so that is open.
-    if not all(value.strip("/*$!") for value in disallows):
+    if not all(map(str.strip, disallows, repeat("/*$!"))):
         return None
-    own_examples = (value.rstrip("$").replace("*", "x") for value in disallows)
-    own_examples = (path if path[:1] == "/" else f"/{path}" for path in own_examples)
-    longest_allow = max((len(GOOGLE.normalise(value)) for value in allows), default=0)
-    for path in islice(filter(_IS_PLAIN, own_examples), _MOST_EXAMPLES):
-        is_ruled = path in disallows and path != ROBOTS_PATH
-        if (is_ruled and len(path) > longest_allow) or not policy.allows(path):
-            return "p"
+    opening = [rule for value in allows for rule in dialect.rules(True, value, None)]
+    for value in disallows[:_MOST_EXAMPLES]:
+        path = "/" + value.rstrip("$").replace("*", "x").removeprefix("/")
+        if _IS_PLAIN(path) and path != ROBOTS_PATH and matches(to_glob(value), path):
+            rivals = (rule for rule in opening if rule.length >= len(value))
+            if not any(matches(rule.glob, path) for rule in rivals):
+                return "p"
     return None
+
+
+_at_a_glance_again = lru_cache(maxsize=1024)(_at_a_glance)
+"""Short groups recur in many files."""
