@@ -59,7 +59,7 @@ def real_paths(dice: random.Random, sites: int | None = None) -> Iterator[str]:
     cut = [(*_NAME_AND_END(path).groups(), query) for path, query in paths]
     for turn in count():
         dice.shuffle(cut)
-        yield from (f"{name}{turn or ''}{end}{query}" for name, end, query in cut)
+        yield from (f"{name}{f'-{turn}' * bool(turn)}{end}{query}" for name, end, query in cut)
 
 
 def median_files(dice: random.Random, number: int) -> list[bytes]:
@@ -115,14 +115,15 @@ def logs(folder: Path, dice: random.Random) -> None:
     if not (shutil.which("goaccess") and (lines := real_log_lines())):
         print("GoAccess or the corpus is absent, so logs are not compared.")
         return
-    size, robots = scaled(400_000, quick=200_000), PROJECT / "examples/shop/robots.txt"
+    robots = PROJECT / "examples/shop/robots.txt"
     crawlers = [line for line in lines if "bot/" in line and '"GET ' in line]
     sources = {
-        "mixed lines": repeated(lines),
-        "crawlers' lines": repeated(crawlers),
-        "crawlers' lines with no URL twice": none_twice(crawlers, dice),
+        "mixed lines": (repeated(lines), 1_000_000),
+        "crawlers' lines": (repeated(crawlers), 400_000),
+        "crawlers' lines with no URL twice": (none_twice(crawlers, dice), 400_000),
     }
-    for work, source in sources.items():
+    for work, (source, full_size) in sources.items():
+        size = scaled(full_size, quick=full_size // 2)
         log = write(folder / "access.log", source, size)
         options = ["--log-format=COMBINED", "--crawlers-only", "--no-progress", "-o", "json"]
         rivals = {

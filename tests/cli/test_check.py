@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import subprocess
+import sys
 
 import pytest
 from support import MAYCRAWL, SHOP, free_port, star
@@ -214,3 +215,11 @@ def test_completion_offers_crawlers():
     asking["COMP_WORDS"] = "maycrawl check --agent GPT"
     assert subprocess.check_output([MAYCRAWL], env=os.environ | asking) == b"plain,GPTBot\n"
     assert b"_MAYCRAWL_COMPLETE" in subprocess.check_output([MAYCRAWL, "completion", "zsh"])
+
+
+def test_the_help_loads_no_command():
+    code = "import sys; from maycrawl.cli.main import main\n"
+    code += "main(['--help'], standalone_mode=False); print(*sys.modules)"
+    shown = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "May this crawler fetch this URL" in shown
+    assert "maycrawl.app" not in shown

@@ -3,15 +3,23 @@ import re
 
 import ada_url
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import files_in, star
 
 from maycrawl import Crawler, parse
+from maycrawl.errors import InvalidURLError
 from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT
 from maycrawl.protocol.patterns import matches, ranked
-from maycrawl.protocol.urls import plain_paths, request_path
+from maycrawl.protocol.urls import (
+    is_path,
+    parts_of,
+    plain_paths,
+    request_path,
+    resolve_url,
+    split_url,
+)
 
 
 def joined(pieces, most):
@@ -169,3 +177,38 @@ def test_the_index_of_a_crowded_file_equals_the_model(seed):
     assert [policy.winner(path).allow for path in paths] == expected
     policy.compile()
     assert policy.allows_many(paths) == expected
+
+
+HOST_PIECES = [
+    "https://",
+    "http://",
+    "a",
+    "xn--",
+    "xn--a",
+    ".",
+    ".",
+    "com",
+    "0x",
+    "1",
+    "-",
+    "/",
+    "A",
+]
+
+
+@settings(max_examples=600)
+@given(joined(HOST_PIECES, 6))
+@example("xn--a.com")
+@example("https://a.0x1")
+def test_a_home_page_is_split_as_the_url_standard_does(text):
+    def by_the_standard():
+        try:
+            return parts_of(resolve_url(text))
+        except InvalidURLError:
+            return None
+
+    try:
+        found = split_url(text)
+    except InvalidURLError:
+        found = None
+    assert is_path(text) or found == by_the_standard()

@@ -142,3 +142,14 @@ def test_workers_end_when_the_command_is_killed(site, archive):
         running.kill()
         assert running.communicate(timeout=30)[0] == b""  # a worker would hold the pipe open
     release.set()
+
+
+def test_a_list_of_too_many_sites_is_refused_in_surveys_own_words(cli, monkeypatch):
+    monkeypatch.setattr("maycrawl.app.site_lists.MOST_SITES", 2)
+    run = cli(
+        "survey", "--sites", cli.write("sites.txt", "127.0.0.1:1\n127.0.0.1:2\n127.0.0.1:3\n")
+    )
+    assert (run.code, run.err) == (
+        2,
+        "error: The list holds more than the limit of 2 sites. Split it.\n",
+    )

@@ -101,12 +101,19 @@ def login_in(url: str) -> str | None:
 
 def split_url(url: str) -> tuple[str | None, str]:
     """The origin, and the path with its query. A bare path has no origin, even `//a`."""
+    if len(url) < 100 and url[:1] != "/" and (site := _site_of_home_page(url)):
+        return site, "/"
     bare = is_path(url)
-    if not bare and (home := _PLAIN_HOME_PAGE(with_scheme(url) or "")):  # as in lists of sites
-        return home[1], "/"
     href = resolve_url(_ANY_ORIGIN + url.strip(_EDGE_SPACE) if bare else url)
     origin, path = parts_of(href)
     return None if bare else without_password(origin), path
+
+
+@lru_cache(maxsize=8192)
+def _site_of_home_page(text: str) -> str | None:
+    """Only if it needs no cleaning up. Each row of a list of sites is asked about several times."""
+    found = _PLAIN_HOME_PAGE(with_scheme(text) or "")
+    return found[1] if found else None
 
 
 def parts_of(resolved_url: str) -> tuple[str, str]:

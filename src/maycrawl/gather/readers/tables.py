@@ -32,6 +32,7 @@ _QUERIES = re.compile(
 )
 _REFERRERS = re.compile(r"(?i)\b(?:source|medium|referr\w+|quelle)\b").search
 _SITES = re.compile(r"(?i)(?:web ?)?sites?|domains?|home ?page").fullmatch
+_STARTS_AS_A_URL = re.compile(r"\s*(?:https?://|/)", re.IGNORECASE).match
 _MISTYPED_URL = re.compile(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+").fullmatch
 
 
@@ -44,7 +45,7 @@ class Columns(NamedTuple):
 
 
 def is_full_url_or_path(cell: str) -> bool:
-    return re.match(r"\s*(?:https?://|/)", cell, re.IGNORECASE) is not None
+    return _STARTS_AS_A_URL(cell) is not None
 
 
 def is_url_header(cell: str) -> bool:

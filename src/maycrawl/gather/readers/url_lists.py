@@ -191,7 +191,7 @@ def _delimited_rows(label: str, lines: Iterable[str], delimiter: str) -> Iterato
 def _delimiter(label: str, lines: list[str], columns: Columns) -> tuple[str | None, list[str]]:
     """None for a plain list, and a word on any guess. URLs hold commas and semicolons too."""
     headerless = []
-    for delimiter in _DELIMITERS:
+    for delimiter in filter("".join(lines).__contains__, _DELIMITERS):
         try:
             table = Sheet(label, partial(_delimited_rows, label, lines, delimiter))
         except InputError:

@@ -12,23 +12,24 @@ from maycrawl.site.url_parts import parameters_of, section_of
 from maycrawl.site.url_templates import template_of
 
 LONGEST_KEPT = 500
-_MOST_KEPT = 50_000
+_MOST_KEPT = 100_000
 _Parts = tuple[Any, ...]
 """The section, the template, and a tuple of the parameters."""
-_by_key: dict[Hashable, _Parts] = {}
+_known: dict[Hashable, _Parts] = {}
+"""By path, and by the key of its look-alikes."""
 
 
 def parts_of_each(paths: list[str]) -> tuple[Iterable[str], Iterable[str], Iterable[str]]:
     """The sections, templates and parameters."""
-    keys = keys_of(paths)
-    found = list(map(_by_key.get, keys, repeat(())))
-    for position in empty_among(found):
-        key, path = keys[position], paths[position]
-        found[position] = parts = _by_key.get(key) or _parts(path)
+    found = list(map(_known.get, paths, repeat(())))
+    new = empty_among(found)
+    for position, key in zip(new, keys_of([paths[n] for n in new]), strict=True):
+        path = paths[position]
+        found[position] = parts = _known.get(key) or _parts(path)
         if len(path) <= LONGEST_KEPT:
-            _by_key[key] = parts
-    if len(_by_key) > _MOST_KEPT:
-        _by_key.clear()
+            _known[key] = _known[path] = parts
+    if len(_known) > _MOST_KEPT:
+        _known.clear()
     sections, templates, names = (map(itemgetter(part), found) for part in range(3))
     return sections, templates, chain.from_iterable(names)
 
