@@ -48,6 +48,7 @@ def skipping_star(robots: Robots, expectations: Iterable[Expectation]) -> list[P
     agents = (token for check in checks for failure in check.failures for token in failure.agents)
     if not (tokens := sorted(set(agents) - set(robots.catalogue.preference_tokens))):
         return []
+    tokens.sort(key=robots.catalogue.importance)
     what = (
         f"{listing(tokens, 3)}, which a set leaves out for skipping the * group, and which get in"
     )
