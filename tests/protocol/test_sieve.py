@@ -7,7 +7,7 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from maycrawl import Crawler, parse
@@ -48,6 +48,7 @@ def compiled_at_once():
 
 
 @settings(max_examples=300)
+@example(parse("User-agent: *\nDisalow: /*zzzz\nAllow: /%61"), ["/azzzz%20", "/%61zzzz%20"])
 @given(files, path_lists)
 def test_paths_of_one_fate_get_one_answer(robots, paths):
     answers = {}
@@ -101,7 +102,7 @@ def test_rows_of_a_long_list_equal_those_of_each_url(cli, weighed):
     )
     names = ["a", "b", "c", "é", ",", ";=1", "%7e", "?x=1", "/."]
     urls = [f"https://a.example/{''.join(dice.choices(names, k=3))}{n % 900}" for n in range(9000)]
-    table = "URL\tClicks\n" + "".join(f"{url}\t{len(url) % 3}\n" for url in urls)
+    table = "URL\tClicks\n" + "".join(f"{url}\t{1 + len(url) % 3}\n" for url in urls)
     cli.write("urls", table if weighed else "\n".join(urls))
     check = [
         "check",
@@ -114,7 +115,7 @@ def test_rows_of_a_long_list_equal_those_of_each_url(cli, weighed):
     ]
     robots, firsts, clicks = parse(text), {}, Counter()
     for url in urls:
-        clicks[firsts.setdefault(GOOGLE.normalise(request_path(url)), url)] += len(url) % 3
+        clicks[firsts.setdefault(GOOGLE.normalise(request_path(url)), url)] += 1 + len(url) % 3
     verdicts = [
         robots.explain(url, agent) for url in firsts.values() for agent in ("Googlebot", "GPTBot")
     ]
