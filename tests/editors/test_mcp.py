@@ -222,7 +222,7 @@ def test_nothing_outside_the_folder_is_read(agent, shop):
     assert outside in agent("audit", url_files=["door/Pages.csv"])["errors"][0]
     (inside / "logs").mkdir()
     for name in ("access.log", "week.log"):
-        (shop / name).write_bytes((shop / name).read_bytes() * 100)  # so that workers read them
+        (shop / name).write_bytes((shop / name).read_bytes() * 300)  # so that workers read them
         (inside / "logs" / name).symlink_to(shop / name)
     for key, name in {"logs": "logs", "sitemaps": "door/sitemap.xml", "crawl": "link.txt"}.items():
         (inside / "maycrawl.toml").write_text(f'[evidence]\n{key} = ["{name}"]')

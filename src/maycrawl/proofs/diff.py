@@ -1,7 +1,7 @@
 """What a change to robots.txt does, for every crawler and every URL."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -65,8 +65,11 @@ def diff(
     comparisons = [comparison for comparison in comparisons if comparison.found]
     for batch in real_urls.batches() if real_urls and comparisons else ():
         for origin, part in batch.by_origin().items():
+            suspects: dict[object, Sequence[int]] = {}  # one edit often reaches many policies
             for comparison in comparisons:
-                comparison.weigh(origin, part)
+                if (flips := comparison.flips).globs not in suspects:
+                    suspects[flips.globs] = flips.suspects(part.paths)
+                comparison.weigh(origin, part, flips.among(part.paths, suspects[flips.globs]))
 
     changes = _merged(old.catalogue, chain.from_iterable(c.changes() for c in comparisons))
     weighed = [_with_impacts(*found, scale) if real_urls else found[0] for found in changes]
@@ -162,7 +165,7 @@ class _Comparison:
         self.totals: dict[Origin, Total] = {}
 
     @cached_property
-    def _flips(self) -> Flips:
+    def flips(self) -> Flips:
         return Flips(self.pair.old.policy, self.pair.new.policy)
 
     def _changed_lines(self, found: Difference) -> _Lines:
@@ -174,13 +177,19 @@ class _Comparison:
         path = request_path(url)
         return Difference(path, old.winner(path), new.winner(path))
 
-    def weigh(self, origin: Origin, batch: UrlBatch) -> None:
+    def weigh(self, origin: Origin, batch: UrlBatch, flipped: list[int]) -> None:
+        paths = [batch.paths[position] for position in flipped]
+        winners = (side.policy.winners(paths) for side in (self.pair.old, self.pair.new))
+        by_winners: defaultdict[tuple[Rule, ...], list[int]] = defaultdict(list)
+        for position, *both in zip(flipped, *winners, strict=True):
+            by_winners[tuple(both)].append(position)
         positions: defaultdict[_Lines, list[int]] = defaultdict(list)
         blocked, opened = list[int](), list[int]()
-        for position in self._flips.among(batch.paths):
-            difference = self._difference_at(batch.paths[position])
-            positions[self._changed_lines(difference)].append(position)
-            (opened if difference.new.allow else blocked).append(position)
+        for (old, new), same in by_winners.items():
+            positions[self._changed_lines(Difference("", old, new))] += same
+            (opened if new.allow else blocked).extend(same)
+        for unordered in (blocked, opened, *positions.values()):
+            unordered.sort()
         if origin not in self.totals:
             impact = partial(Impact, self.scale, hits_by(self.tokens[:1], self.old, self.new))
             self.totals[origin] = Total(impact(most_examples=0), impact(), impact())

@@ -1,6 +1,6 @@
 """Every way in which two policies of one dialect disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from operator import ne
 from typing import NamedTuple
@@ -79,10 +79,15 @@ class Flips:
         self.old, self.new = old, new
         before, after = ({rule.effect: rule for rule in side.rules} for side in (old, new))
         changed = [r for e, r in (before | after).items() if (e in before) != (e in after)]
-        self._sieve = None if any(is_catch_all(r.glob) for r in changed) else Sieve(changed)
+        self.globs = frozenset(rule.glob for rule in changed)
+        self._sieve = None if any(map(is_catch_all, self.globs)) else Sieve(changed)
 
-    def among(self, paths: list[str]) -> list[int]:
+    def suspects(self, paths: list[str]) -> Sequence[int]:
+        """The same for all whose `globs` are."""
+        return self._sieve.caught(paths) if self._sieve else range(len(paths))
+
+    def among(self, paths: list[str], suspects: Sequence[int] | None = None) -> list[int]:
         """Their positions."""
-        places = self._sieve.caught(paths) if self._sieve else range(len(paths))
+        places = self.suspects(paths) if suspects is None else suspects
         few = [paths[place] for place in places]
         return list(compress(places, map(ne, self.old.allows_many(few), self.new.allows_many(few))))

@@ -89,6 +89,11 @@ class Policy:
     def winner(self, url: str) -> Rule:
         return self.index.winner(self.path_of(url))
 
+    def winners(self, paths: list[str]) -> list[Rule]:
+        """For paths that are spelt as browsers send them already."""
+        winner, normalise = self.index.winner, self.dialect.normalise
+        return [winner(normalise(path) if "%" in path else path) for path in paths]
+
     def path_of(self, url: str) -> str:
         """The text that rules are compared with."""
         path = request_path(url)

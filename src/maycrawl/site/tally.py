@@ -107,10 +107,7 @@ def _by_winner(policy: Policy, paths: list[str], refused: list[int]) -> dict[Rul
         return {policy.rules[0]: refused}
     rules: dict[int | None, Rule] = {}
     positions: defaultdict[int | None, list[int]] = defaultdict(list)
-    winner, normalise = policy.index.winner, policy.dialect.normalise
-    for position in refused:
-        path = paths[position]
-        rule = winner(normalise(path) if "%" in path else path)
+    for position, rule in zip(refused, policy.winners([paths[n] for n in refused]), strict=True):
         rules[line := rule.line] = rule
         positions[line].append(position)
     return {rules[line]: same for line, same in positions.items()}
