@@ -7,6 +7,7 @@ from maycrawl.proofs.differences import Difference, PolicyPair
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.dialects import readable
 from maycrawl.protocol.document import Selection
+from maycrawl.protocol.groups import Group
 from maycrawl.robots import Robots
 from maycrawl.wording import line_list, shorten
 
@@ -24,13 +25,16 @@ def cause_of_all(old: Robots, new: Robots, crawler: Crawler) -> str | None:
     return None
 
 
-def joined_groups(old: Robots, new: Robots, crawler: Crawler, found: Difference) -> str | None:
-    """The crawler's name stands apart, and reads the next group's rule for want of its own."""
+def joined_groups(old: Robots, new: Robots, crawler: Crawler) -> dict[range, str]:
+    """By its lines: each group whose rules the crawler now reads for want of its own."""
     policy, name, _ = new.selection(crawler)
-    if not (name and (line := found.new.line)):
-        return None
-    group = next(group for group in policy.groups if group.first_line <= line <= group.last_line)
-    reading = new.reading(policy.dialect)
+    found = ((one, _joining(old, new, crawler, name, one)) for one in policy.groups if name)
+    return {range(one.first_line, one.last_line + 1): words for one, words in found if words}
+
+
+def _joining(old: Robots, new: Robots, crawler: Crawler, name: str, group: Group) -> str | None:
+    """The crawler's name stands apart, above another's."""
+    reading = new.reading(new.policy(crawler).dialect)
     named_at = max(number for number, value in group.agents if reading.names(value, name))
     below = [(number, value) for number, value in group.agents if number >= named_at]
     gaps = (later for earlier, later in pairwise(below) if _parts_groups(new, earlier[0], later[0]))

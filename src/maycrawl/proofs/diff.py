@@ -209,6 +209,7 @@ class _Comparison:
 
     def changes(self) -> Iterator[_Found]:
         common_cause = cause_of_all(self.old, self.new, self.crawler)
+        joins = joined_groups(self.old, self.new, self.crawler)
         is_named = self.new.selection(self.crawler).reason == "named"
         real = {
             lines: self._difference_at(min(by_host.values(), key=lambda it: it.rank).examples[0])
@@ -216,7 +217,7 @@ class _Comparison:
         }
         for lines, found in (self.found | real).items():
             at_fault = self._at_fault(found)
-            joined = joined_groups(self.old, self.new, self.crawler, found)
+            joined = next((why for its, why in joins.items() if (found.new.line or 0) in its), None)
             own_cause = joined or common_cause
             is_sweeping = is_catch_all(found.old.glob) and is_catch_all(found.new.glob)
             # That a crawler which is shut out by name has its own group goes without saying.

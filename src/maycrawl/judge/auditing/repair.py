@@ -10,7 +10,7 @@ from typing import NamedTuple
 from maycrawl.edit.patch import Edit, apply
 from maycrawl.errors import InputError, ProofError, UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
-from maycrawl.judge.auditing.edit_review import brought_in
+from maycrawl.judge.auditing.edit_review import MOST_LINES, brought_in
 from maycrawl.judge.auditing.findings import Finding, Severity
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECKS
@@ -92,7 +92,12 @@ def repair(
 def with_sound_fixes(
     audited: AuditedFile, findings: Sequence[Finding], ignore: Collection[str]
 ) -> list[Finding]:
-    """A finding keeps its `fix` only if at least a part of that would be made."""
+    """A finding keeps its `fix` only if at least a part of that would be made.
+
+    In a very long file each try costs as much as the audit, so there all are kept.
+    """
+    if len(audited.lines) > MOST_LINES:
+        return list(findings)
     repairer = _Repairer(audited, [finding.id for finding in findings], ignore)
     repairer.shown = {(finding.id, finding.severity) for finding in findings}
     return [
