@@ -166,3 +166,7 @@ def test_a_new_file_that_was_not_served_is_no_harmless_change(cli, new_site, pat
     site = new_site(star())
     site.routes[path] = answer
     assert cli("diff", cli.write("old.txt", star()), site.url + path).code == 2
+
+
+def test_a_page_that_starts_with_a_frame_is_a_page():
+    assert what_else_it_is(b'<iframe src="/parked"></iframe>') == "an HTML page"
