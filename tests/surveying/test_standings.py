@@ -76,7 +76,7 @@ def test_every_row_of_real_files_equals_the_audits(cli, corpus_2025):
             token: (level, row["uses"].get(token, {})) for token, level in row["access"].items()
         }
         assert row["state"] == "not known" or found == by_audit(body), name
-    assert sum(row["state"] == "not known" for row in rows.values()) == 2  # scraps of web pages
+    assert sum(row["state"] == "not known" for row in rows.values()) == 1  # a scrap of a web page
 
 
 def test_identical_files_are_judged_once():
