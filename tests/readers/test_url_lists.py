@@ -307,3 +307,42 @@ def test_a_typed_url_without_its_scheme_is_not_silently_a_path(cli):
         in cli("check", "//cdn.example.com/a", "--robots", robots).words
     )
     assert cli("check", "//a/b", "--robots", robots).err == ""
+
+
+@pytest.mark.parametrize("separator", ",;|")
+@pytest.mark.parametrize("sound_rows", [0, 1, 2000])
+@pytest.mark.parametrize("wide", [[f"{B}/48", "11.pdf", "900"], [B, "1", "500"]])
+def test_a_row_wider_than_its_header_is_refused(cli, separator, sound_rows, wide):
+    result = check(cli, delimited(separator, [["URL", "Clicks"], *[[B, "7"]] * sound_rows, wide]))
+    assert result.code == 2
+    assert (
+        f"line {sound_rows + 2}: the row has 3 cells, and the header 2" in result.out + result.err
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"URL,Clicks\n{B},7,,\n{A},1\n",
+        f"URL\tClicks\n{B}\t7\n{A}\t1\ta note\n",
+        f"URL,Clicks\n{B},7\n{B},7\n\nPage,Clicks,CTR\n{A},1,2%\n",
+    ],
+)
+def test_a_wide_row_in_which_nothing_was_cut_is_read(cli, content):
+    assert check(cli, content).code == 1
+
+
+@pytest.mark.parametrize("first", [f'"{A}', f"'{A}", f"- {A}", '"/menü/a', f"({A})"])
+def test_a_url_after_a_stray_mark_is_not_taken_for_a_header(cli, first):
+    result = check(cli, f"{first}\n{B}\n{B}/c\n")
+    assert "skipped 1 row with no URL (line 1)" in result.out + result.err
+
+
+def test_a_comment_after_a_url_is_no_part_of_it(cli):
+    robots = cli.write("robots.txt", star("Disallow: /*.pdf$"))
+    urls = cli.write("urls.txt", f"{B}\n{B}.pdf  # the brochure\n")
+    assert cli("check", "--robots", robots, "--urls", urls, "--agent", "Googlebot").code == 1
+
+
+def test_a_wide_total_excuses_no_wide_row_below_it(cli):
+    assert check(cli, f"URL,Clicks\n{B},7\nTotal,1,500\n{B},1,493\n").code == 2

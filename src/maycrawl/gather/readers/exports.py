@@ -88,6 +88,7 @@ class Export:
 
     def _from_rows(self, checker: UrlRows, rows: Iterable[Row]) -> Iterator[UrlBatch]:
         for chunk in batches(self._data_in(rows), BATCH_SIZE, size_of_rows):
+            self.table.refuse_split_cells(chunk)
             batch, kept = checker.batch([row[0] for row in chunk], self._urls(chunk))
             if len(kept) < len(chunk):
                 chunk = [chunk[position] for position in kept]

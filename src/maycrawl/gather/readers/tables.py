@@ -34,6 +34,7 @@ _REFERRERS = re.compile(r"(?i)\b(?:source|medium|referr\w+|quelle)\b").search
 _SITES = re.compile(r"(?i)(?:web ?)?sites?|domains?|home ?page").fullmatch
 _STARTS_AS_A_URL = re.compile(r"\s*(?:https?://|/)", re.IGNORECASE).match
 _MISTYPED_URL = re.compile(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+").fullmatch
+_STRAY_MARKS = re.compile(r"^[^\w/#]+")
 
 
 class Columns(NamedTuple):
@@ -62,8 +63,9 @@ def plain_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
         text = line.strip()
         if '"' in text and text[0] == text[-1] == '"':
             text = text[1:-1].strip()
-        if " " in text and is_full_url_or_path(text):  # there may be several URLs on one line
-            yield from ((number, [url]) for url in re.split(r",? +(?=https?://)", text))
+        if " " in text and is_full_url_or_path(text):  # a comment or more URLs may follow
+            urls = re.split(r",? +(?=https?://)", text.partition(" #")[0].rstrip())
+            yield from ((number, [url]) for url in urls)
         elif text:
             yield number, [text]
 
@@ -77,12 +79,15 @@ class Sheet:
         """From the top, without the empty ones."""
         self.lines: Callable[[], Iterator[list[str]]] | None = None
         """For a list with no columns: its lines, in blocks, which are quicker to read than rows."""
+        self.separator = ""
+        """The name of what divides the cells, if URLs may hold it too."""
         self.sample = next(batches(self.rows(), SAMPLE_ROWS, size_of_rows), [])
         # A bare host name counts only where nothing is plainly a URL: titles hold them too.
         self._has_plain = any(any(map(is_full_url_or_path, cells)) for _, cells in self.sample)
         self._is_url = is_full_url_or_path if self._has_plain else looks_like_url
         self.url_rows = [row for row in self.sample if any(map(self._is_url, row[1]))]
         self.header_line, self.header = self._find_header()
+        self._width = len(self.header)
 
     def _find_header(self) -> tuple[int, list[str]]:
         """The last of the widest rows without a URL, above the first row of data."""
@@ -147,6 +152,21 @@ class Sheet:
         cells = [cell for cell in cells_at(self.data_sample, column) if cell]
         return 0 < 2 * sum(map(looks_like_url, cells)) < len(cells)
 
+    def refuse_split_cells(self, rows: list[Row]) -> None:
+        """In a row wider than its header, a URL or a number was cut, and none can tell which."""
+        if not self.separator or len(self.header) < 2:
+            return
+        for number, cells in rows:
+            if len(cells) > self._width and "".join(cells[self._width :]).strip():
+                if any(map(self._is_url, cells)):
+                    raise InputError(
+                        f"{self.label}, line {number}: the row has {len(cells)} cells, and the "
+                        f"header {self._width}. Put a URL or number that holds a {self.separator} "
+                        "in double quotes, or give each column a name."
+                    )
+                if any(map(is_url_header, cells)):  # another table starts
+                    self._width = len(cells)
+
     def name(self, column: int) -> str:
         return (self.header[column] if column < len(self.header) else "") or str(column + 1)
 
@@ -186,7 +206,8 @@ def _is_data(cells: Sequence[str], url_columns: list[int]) -> bool:
     """No header holds a number, or a URL with a slip or without a scheme."""
     if any(re.fullmatch(r"[\d\s.,]*\d\s*%?\s*", cell) for cell in cells):
         return True
+    texts = (cells[column].strip() for column in url_columns if column < len(cells))
     return any(
         _MISTYPED_URL(cell) or (looks_like_url(cell) and not is_url_header(cell.replace(".", " ")))
-        for cell in (cells[column].strip() for column in url_columns if column < len(cells))
+        for cell in (_STRAY_MARKS.sub("", text) for text in texts)
     )

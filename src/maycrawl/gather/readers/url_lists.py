@@ -156,6 +156,7 @@ def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Sheet
 
     table = Sheet(stream.label, rows)
     table.guesses = guesses
+    table.separator = _DELIMITERS[delimiter] if delimiter and delimiter != "\t" else ""
     table.lines = None if delimiter else partial(blocks_of_lines, stream, guessed)
     if not encoding and not guessed.startswith("utf"):
         table.guesses += islice(_code_page_guesses(table, guessed), 1)
@@ -201,10 +202,12 @@ def _delimiter(label: str, lines: list[str], columns: Columns) -> tuple[str | No
         split = [cells for _, cells in table.url_rows if len(cells) > 1]
         if not split or len(split) * 2 < len(table.url_rows):
             continue
-        if delimiter == "\t" or (len(table.header) > 1 and _fits(split, len(table.header))):
+        names_urls = any(map(is_url_header, table.header))
+        is_header = names_urls or _fits(split, len(table.header))
+        if delimiter == "\t" or (len(table.header) > 1 and is_header):
             return delimiter, []
         is_even = len(split) == len(table.url_rows) and _fits(split, len(split[0]))
-        if is_even and not any(map(is_url_header, table.header)):
+        if is_even and not names_urls:
             headerless.append((delimiter, split))
     for delimiter, split in headerless:
         others = [cell for cells in split for cell in cells if not is_full_url_or_path(cell)]
