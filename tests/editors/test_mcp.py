@@ -221,9 +221,10 @@ def test_nothing_outside_the_folder_is_read(agent, shop):
     assert outside in agent.refusal("audit", robots=str(shop / "site"))
     assert outside in agent("audit", url_files=["door/Pages.csv"])["errors"][0]
     (inside / "logs").mkdir()
-    for name in ("access.log", "week.log"):
-        (shop / name).write_bytes((shop / name).read_bytes() * 300)  # so that workers read them
-        (inside / "logs" / name).symlink_to(shop / name)
+    log = (shop / "access.log").read_bytes() * 3000  # so that workers read them
+    (inside / "logs" / "access.log").write_bytes(log)
+    (shop / "week.log").write_bytes(log + b"\n")
+    (inside / "logs" / "week.log").symlink_to(shop / "week.log")
     for key, name in {"logs": "logs", "sitemaps": "door/sitemap.xml", "crawl": "link.txt"}.items():
         (inside / "maycrawl.toml").write_text(f'[evidence]\n{key} = ["{name}"]')
         answer = agent("test", robots="robots.txt")
