@@ -17,8 +17,10 @@ def last_committed(path: str) -> bytes | None:
 def commit_files(path: str) -> list[str]:
     """Git's own files, of which each commit or checkout changes one."""
     found = _git(Path(os.path.realpath(path)).parent, "rev-parse", "--absolute-git-dir")
-    names = ("HEAD", "logs/HEAD", "COMMIT_EDITMSG") if found else ()
-    return [f"{os.fsdecode(found or b'').rstrip()}/{name}" for name in names]
+    if not found:
+        return []
+    folder = os.fsdecode(found).rstrip()
+    return [f"{folder}/{name}" for name in ("HEAD", "logs/HEAD", "COMMIT_EDITMSG")]
 
 
 def _git(folder: Path, *arguments: str) -> bytes | None:
