@@ -1,5 +1,6 @@
 """The `maycrawl` command. Only the subcommand that is run gets imported."""
 
+import atexit
 import gc
 import io
 import os
@@ -83,6 +84,7 @@ class _Commands(click.Group):
     def _invoke(self, ctx: click.Context) -> object:
         """Python and click end with status 1 when things go wrong, and that means "blocked"."""
         gc.set_threshold(100_000)  # long lists and big files make many objects, and few cycles
+        atexit.register(gc.freeze)  # or Python ends with a search for cycles among them all
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:

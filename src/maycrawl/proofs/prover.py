@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from maycrawl.errors import UndecidedError
 from maycrawl.proofs.layers import paid_winner
 from maycrawl.proofs.overlay import FILLER, Budget
 from maycrawl.proofs.witness import PathTest, contains, find_path, globs_of, is_sendable
@@ -38,6 +39,8 @@ _OPENS_NO_PAGE = re.compile(
     r"|\.(?:mjs|json|xml|webmanifest|ico|png|jpe?g|gif|svg|webp|avif|woff2?|[ot]tf|eot)[*?$]*$"
 ).search
 
+Standing = Literal["open", "partly blocked", "blocked", "undecided"]
+
 
 class Witness(NamedTuple):
     path: str
@@ -62,6 +65,7 @@ class Prover:
         self.policy = policy
         self.budget = budget
         self._by_verdict: dict[bool, RuleIndex] = {}
+        self._closures: dict[bool, Closure | None] = {}
 
     def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
         return paid_winner(self.policy.index, path, self.budget, without)
@@ -128,7 +132,24 @@ class Prover:
                 return found
         return None
 
+    def standing(
+        self,
+    ) -> tuple[Standing, str | None]:
+        """With a blocked path."""
+        try:
+            if closure := self.closure():
+                return "blocked", closure.example
+            blocked = self.witness(EVERY_PATH, False)
+        except UndecidedError:
+            return "undecided", None
+        return ("partly blocked", blocked.path) if blocked else ("open", None)
+
     def closure(self, pages_only: bool = False) -> Closure | None:
+        if pages_only not in self._closures:
+            self._closures[pages_only] = self._closure(pages_only)
+        return self._closures[pages_only]
+
+    def _closure(self, pages_only: bool) -> Closure | None:
         if self.open_content(pages_only):
             return None
         home = self.winner("/")

@@ -10,10 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from os.path import commonprefix
+from typing import TypeVar
 
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import ROBOTS_PATH, Glob
-from maycrawl.protocol.urls import PLAIN_ORIGIN, plain_path_until
+from maycrawl.protocol.urls import ODD_ESCAPE, PLAIN_ORIGIN, plain_path_until
+
+Entry = TypeVar("Entry", bound=tuple[str, ...])
 
 _LARGE = 5000
 _OF_A_QUERY = re.compile("[?&=]").search
@@ -34,10 +37,22 @@ def compile_policy(index: RuleIndex) -> re.Pattern[str]:
     return compiled
 
 
-def compile_sieve(globs: Iterable[Glob]) -> re.Pattern[str]:
-    """Matches one line. Group 1 is empty if it is a plain path that none of the globs matches."""
-    plain = plain_path_until(r"\n")
-    return re.compile(rf"(?!{_any_glob(globs)}){plain}|(.).*\n")
+def compile_sieve(globs: Iterable[Glob]) -> list[re.Pattern[str]]:
+    """For `lines_found`: at least each path that a glob matches, or that a dialect respells."""
+    rooted, clues = [], set()
+    for glob in globs:
+        if len(glob) == 1 or len(glob[0]) > 1:
+            rooted.append(glob)
+        else:
+            runs = [*((run, "") for run in glob[1:-1]), (glob[-1], _END)]
+            clues.add(max(runs, key=lambda run: (len(run[0]), run[1])))
+    searches = [rf"\n{_any_glob(same)}" for same in _by_first_character(rooted)]
+    searches += [*map(_trie, _by_first_character(clues)), ODD_ESCAPE]
+    return [re.compile(f"{search}.*") for search in searches]
+
+
+def _by_first_character(entries: Iterable[Entry]) -> list[list[Entry]]:
+    return [list(same) for _, same in groupby(sorted(entries), key=lambda entry: entry[0][:1])]
 
 
 def _layers(index: RuleIndex) -> list[set[Glob]]:
@@ -98,8 +113,7 @@ def _longest(tail: Glob) -> str:
 
 def _anywhere(runs: list[tuple[str, str]]) -> list[str]:
     # `re` skips quickly to the literal after `.*`, so give each first character its own scan.
-    by_first = groupby(sorted(runs), key=lambda run: run[0][0])
-    return [".*" + _trie(list(same)) for _, same in by_first]
+    return [".*" + _trie(same) for same in _by_first_character(runs)]
 
 
 def _in_order(tail: Glob) -> str:

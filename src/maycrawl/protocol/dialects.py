@@ -17,6 +17,8 @@ GOOGLE_LINE_LIMIT = 16_663
 BOM = b"\xef\xbb\xbf"
 
 _FLAGS = re.IGNORECASE | re.ASCII
+# Any octet but # and a newline. Spelt as ranges, it becomes a table, which is a third faster.
+_UP_TO_COMMENT = r'((?-i:[\0-\t\v-"$-\xff]*+))'
 # An upper-case escape of a high byte, as in most URLs that have any, is already right.
 _ESCAPE_OR_HIGH_BYTE = re.compile(r"%(?![89A-F][0-9A-F])[0-9A-Fa-f]{2}|[\x80-\xff]")
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
@@ -88,7 +90,7 @@ class _Google(Dialect):
     # A field is known by its first letters, and a line of two words needs no colon.
     _COLON = r"[^:#\n]*+:"
     _GAP = r"[^ \t:#\n]*+[ \t]++(?=[^ \t:#\n]++[ \t\v\f]*+(?![^#\n]))"
-    _VALUE = r"[ \t\v\f]*+([^#\n]*)"
+    _VALUE = rf"[ \t\v\f]*+{_UP_TO_COMMENT}"
     _LONG_LINE = re.compile(rf"(\n[^\n]{{{GOOGLE_LINE_LIMIT}}})[^\n]+")
 
     name = "google"
@@ -135,7 +137,7 @@ class _Google(Dialect):
 
 
 class _Rfc9309(Dialect):
-    _VALUE = r"[ \t]*+:[ \t]*+([^#\n]*)"
+    _VALUE = rf"[ \t]*+:[ \t]*+{_UP_TO_COMMENT}"
     _ESCAPED_SPECIAL = re.compile("(%2A|%24)")
 
     name = "rfc9309"

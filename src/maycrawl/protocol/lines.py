@@ -64,6 +64,7 @@ class Line(NamedTuple):
 
 
 def read_directive(text: str, dialect: Dialect) -> Directive | None:
+    """The value is whole only if the text is in octets."""
     text = "\n" + text
     if found := dialect.rule_line.match(text):
         return Directive(ALLOW if found[1] else DISALLOW, found[2].rstrip(dialect.blank))

@@ -10,12 +10,13 @@ from maycrawl.protocol.dialects import Dialect
 from maycrawl.protocol.groups import Group
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import BLOCK_ALL, Rule
+from maycrawl.protocol.positions import positions_of
 from maycrawl.protocol.shortlist import Shortlist
 from maycrawl.protocol.urls import plain_url, request_path
 
 # A policy starts with a shortlist, then builds an index, then compiles: each step once the
 # verdicts so far have cost about as much as the step will.
-_SCANS = 32
+_SCANS = 100
 _LOOKUPS_PER_RULE, _LOOKUPS_AT_LEAST = 20, 500
 _BATCH = 4096
 _BYTES_A_LINE, _BYTES_A_RULE = 200, 800
@@ -59,15 +60,18 @@ class Policy:
         compiled = self._compiled
         if compiled is None:
             shortlist = self._shortlist or self._new_shortlist()
+            found = plain_url(url)
+            if found and shortlist.blocks_nothing:
+                return True
             self._until_compiled -= 1
             if not self._until_compiled:
                 self.compile()
             # `path_of`, spelt out: a crawler spends most of its time here.
-            if not (found := plain_url(url)) or "/." in (path := found[1]):
+            if not found or "/." in (path := found[1]):
                 path = self.path_of(url)
             if path.startswith(shortlist.starts):
                 return self._looks_closer(shortlist, path)
-            for clue in shortlist.clues:
+            for clue in shortlist.clues if "=" in path or "?" in path else shortlist.bare_clues:
                 if clue in path:
                     return self._looks_closer(shortlist, path)
             return True
@@ -153,9 +157,7 @@ class Policy:
             marks = self._compiled.split(text)[1::2]
             if len(marks) == len(urls):  # else a URL holds a newline
                 verdicts = list(map(_VERDICTS.__getitem__, marks))
-                position = -1
-                for _ in range(verdicts.count(None)):
-                    position = verdicts.index(None, position + 1)
+                for position in positions_of(None, verdicts):
                     verdicts[position] = self.winner(urls[position]).allow
                 return verdicts  # type: ignore[return-value]
         return list(map(self.allows, urls))

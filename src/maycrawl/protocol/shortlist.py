@@ -5,9 +5,10 @@ Most are a plain prefix. Each of the others has a *clue*: a text that every matc
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from maycrawl.protocol.dialects import Dialect
-from maycrawl.protocol.patterns import ROBOTS_PATH, matches
+from maycrawl.protocol.patterns import ROBOTS_PATH, Rule, matches
 
 _MOST_CLUES, _MOST_PREFIXES = 200, 2000
 _Pattern = tuple[str, str, str]
@@ -21,6 +22,8 @@ class Shortlist:
         "_dialect",
         "_patterns",
         "_prefixes",
+        "bare_clues",
+        "blocks_nothing",
         "clues",
         "size",
         "starts",
@@ -48,6 +51,7 @@ class Shortlist:
         self._allow_patterns: list[_Pattern] | None = None
         self._prefixes = self.starts = tuple(prefixes)
         self.size = len(prefixes) + len(patterns) + len(allows)
+        self.blocks_nothing = not prefixes and not patterns
         self.clues: tuple[str, ...] = ()
         """A path with none of these, and with none of the `starts`, is allowed."""
         if len(patterns) > _MOST_CLUES or len(prefixes) > _MOST_PREFIXES:
@@ -55,6 +59,8 @@ class Shortlist:
         elif patterns:
             self.starts += tuple([head for head, clue, _ in patterns if not clue])
             self.clues = tuple({clue for _, clue, _ in patterns if clue})
+        self.bare_clues = [clue for clue in self.clues if "=" not in clue and "?" not in clue]
+        """Those that a path without a query can hold."""
 
     def allows(self, path: str) -> bool:
         """The exact verdict on a normalised path. It makes rules only of lines that come close."""
@@ -78,10 +84,15 @@ class Shortlist:
 
     def _length_if_it_matches(self, allow: bool, value: str, path: str) -> int:
         longest = 0
-        for rule in self._dialect.rules(allow, value, None):
+        for rule in _rules_of(self._dialect, allow, value):
             if rule.length > longest and matches(rule.glob, path):
                 longest = rule.length
         return longest
+
+
+@lru_cache(maxsize=32)  # a site's links come close to the same few lines
+def _rules_of(dialect: Dialect, allow: bool, value: str) -> list[Rule]:
+    return dialect.rules(allow, value, None)
 
 
 def _pattern(value: str, dialect: Dialect) -> _Pattern:

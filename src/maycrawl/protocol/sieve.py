@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import compress, count, filterfalse
 
 from maycrawl.protocol.patterns import ROBOTS_PATH, Rule, is_catch_all
+from maycrawl.protocol.positions import lines_found
 
 _PATHS_PER_RULE, _PATHS_AT_LEAST = 20, 500
 
@@ -19,7 +19,7 @@ class Sieve:
         self._until_compiled = (
             1 if is_busy else _PATHS_AT_LEAST + _PATHS_PER_RULE * len(self._globs)
         )
-        self._compiled: re.Pattern[str] | None = None
+        self._compiled: list[re.Pattern[str]] | None = None
 
     def caught(self, paths: list[str]) -> Sequence[int]:
         """Positions among paths as browsers send them. Until compiling pays, it is all of them."""
@@ -31,11 +31,7 @@ class Sieve:
         self._until_compiled -= len(paths)
         if self._compiled is None or not paths:
             return range(len(paths))
-        return list(compress(count(), self._compiled.findall("\n".join(paths) + "\n")))
+        return lines_found(self._compiled, "\n" + "\n".join(paths))
 
     def caught_paths(self, paths: list[str]) -> list[str]:
         return list(map(paths.__getitem__, self.caught(paths)))
-
-
-def others_than(positions: Sequence[int], size: int) -> list[int]:
-    return list(filterfalse(set(positions).__contains__, range(size)))

@@ -1,18 +1,18 @@
 """From a URL, as typed or linked, to what a browser would send."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import compress, count
-from operator import not_
+from functools import cache, lru_cache
+from itertools import repeat
 
 from maycrawl.errors import InvalidURLError
+from maycrawl.protocol.positions import lines_found
 from maycrawl.wording import shorten
 
 # A plain URL needs no clean-up: browsers and both dialects leave these characters and escapes
 # alone. Whoever uses these expressions must also rule out "/.", which may be a dot segment.
 _CHARACTERS = r"[!$&(-;=?-Z\[\]_a-z~]*+"
 _ESCAPE = r"%(?:[0189A-F][0-9A-F]|2[0-9A-CF]|3[A-F]|40|5[B-E]|60|7[B-DF])"
+ODD_ESCAPE = rf"%(?!{_ESCAPE[1:]})"
 PLAIN_ORIGIN = r"https?+://[a-z0-9.-]++(?::[1-5][0-9]{4}|:[0-9]{1,4}+|)"
 
 
@@ -20,6 +20,7 @@ def plain_path_until(end: str) -> str:
     return rf"{_CHARACTERS}(?:{end}|(?:{_ESCAPE}{_CHARACTERS})++{end})"
 
 
+_SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"/\..*", f"{ODD_ESCAPE}.*")
 END_OF_TEXT = r"\Z"
 plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
 _PLAIN_PREFIX = re.compile(rf"({PLAIN_ORIGIN})/").match
@@ -138,14 +139,23 @@ def as_sent(url: str) -> str:
 
 def plain_paths(urls: list[str]) -> list[str]:
     """`request_path` for a whole list at once. One that needs cleaning up gets an empty path."""
-    text, end = ("\n".join(urls) + "\n").replace("/.", "/\0"), r"(?=\n)"
-    paths = re.findall(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(end)})\n|.*\n", text)
-    return paths if len(paths) == len(urls) else [""] * len(urls)  # else one holds a line end
+    # Most lists are of one site, and a few searches find the lines that need a look of their own.
+    usual = _PLAIN_PREFIX(urls[0]) if urls else None
+    paths = list(map(str.removeprefix, urls, repeat(usual[1] if usual else "")))
+    octets = ("\n" + "\n".join(paths)).encode("utf-8", "surrogatepass")
+    if octets.count(b"\n") != len(urls):  # one holds a line end
+        return [""] * len(urls)
+    text = octets.translate(_odd_as_nul()).decode()
+    for position in lines_found(map(re.compile, _SIGNS_OF_ODD_PATHS), text):
+        found = plain_url(url := urls[position])
+        paths[position] = found[1] if found and "/." not in url else ""
+    return paths
 
 
-def empty_among(values: Iterable[object]) -> list[int]:
-    """The positions of those that are empty or false."""
-    return list(compress(count(), map(not_, values)))
+@cache
+def _odd_as_nul() -> bytes:
+    is_plain = re.compile(rf"{_CHARACTERS}|%|\n").fullmatch
+    return bytes(octet if is_plain(chr(octet)) else 0 for octet in range(256))
 
 
 def origin_of(url: str) -> str | None:

@@ -10,7 +10,7 @@ from typing import cast
 
 from maycrawl.masking import masked_data, masked_each
 from maycrawl.outcome import Problem, gaps_in, messages
-from maycrawl.protocol.urls import empty_among
+from maycrawl.protocol.positions import empty_among
 from maycrawl.reports import json_types
 from maycrawl.reports.escaping import spreadsheet_cell
 from maycrawl.site.weights import Weights

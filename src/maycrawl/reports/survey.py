@@ -15,8 +15,6 @@ from maycrawl.masking import masked
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
 from maycrawl.reports import json_types
-from maycrawl.reports.as_html import as_html
-from maycrawl.reports.blocks import Paragraph, Report, paragraphs
 from maycrawl.reports.data import document, json_in_pieces
 from maycrawl.reports.terminal import Cell, Text
 from maycrawl.reports.trouble import add_trouble
@@ -147,6 +145,8 @@ def _add_totals(text: Text, survey: Survey, only: list[str] | None) -> None:
 
 def survey_html(outcome: Outcome[Survey]) -> str:
     from maycrawl.judge.auditing.registry import CHECKS  # the other formats start sooner without it
+    from maycrawl.reports.as_html import as_html  # other formats start sooner without these
+    from maycrawl.reports.blocks import Paragraph, Report, paragraphs
 
     survey, shown = outcome.result, columns(outcome.result, 40)
     script = files("maycrawl.reports").joinpath("templates/survey.js").read_text("ascii")

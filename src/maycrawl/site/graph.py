@@ -11,7 +11,6 @@ from maycrawl.protocol.page_rules import PageRule, noindex_for
 from maycrawl.protocol.urls import request_path
 from maycrawl.robots import Robots
 from maycrawl.site.robots_file import RobotsFile, redirected_files
-from maycrawl.site.typical import is_private
 from maycrawl.wording import count
 
 UNKNOWN_ORIGIN = "https://site.invalid"
@@ -164,6 +163,8 @@ class SiteGraph:
 
     def is_kept_out(self, url: str, rules: Sequence[PageRule], crawler: Crawler) -> bool:
         """A page, by a noindex of its own. One that the first page has too is a staging site's."""
+        from maycrawl.site.typical import is_private  # every list is read without it
+
         if not noindex_for(crawler, rules):
             return False
         first = self.pages[0].rules if self.pages else rules

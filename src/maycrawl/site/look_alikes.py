@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator
 from itertools import repeat
 from operator import itemgetter
 
-from maycrawl.protocol.urls import empty_among
+from maycrawl.protocol.positions import empty_among
 from maycrawl.site.url_templates import template_of
 from maycrawl.site.urls import BATCH_SIZE
 from maycrawl.site.vocabulary import view_words

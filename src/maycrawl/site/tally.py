@@ -10,8 +10,8 @@ from typing import NamedTuple
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.policy import Policy
-from maycrawl.protocol.sieve import Sieve, others_than
-from maycrawl.protocol.urls import empty_among
+from maycrawl.protocol.positions import empty_among, others_than
+from maycrawl.protocol.sieve import Sieve
 from maycrawl.robots import Robots, in_other_dialect
 from maycrawl.site.impact import Impact, hits_by
 from maycrawl.site.urls import Origin, UrlBatch

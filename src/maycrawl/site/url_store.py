@@ -15,7 +15,6 @@ from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from maycrawl.protocol.urls import empty_among
 from maycrawl.site.urls import Mark, Origin, UrlBatch
 from maycrawl.site.weights import Measure
 
@@ -25,10 +24,11 @@ if TYPE_CHECKING:
 Key = TypeVar("Key")
 Number = TypeVar("Number", int, float)
 
-_MOST_IN_MEMORY, _MOST_SEEN = 8_000_000, 16_000_000
+_MOST_IN_MEMORY, _MOST_BETWEEN_SPILLS = 128_000_000, 8_000_000
 _OVERHEAD = 200
 """Bytes for each URL, besides its text."""
 _MOST_SUSPECTS = 250_000
+_MIXED = "several origins"
 _HASH_RANGES = [*(float((number - 32) << 58) for number in range(64)), inf]
 
 _TABLES = """
@@ -61,44 +61,52 @@ class UrlStore:
         self._waiting_size = 0
         self._database: sqlite3.Connection | None = None
         self._home: Origin = None
-        self._seen: dict[int, set[str]] = {}
-        """URLs by their marks."""
-        self._seen_size = 0
+        self._seen: dict[tuple[int, Origin], set[str]] = {}
+        """The paths of rows without numbers, by marks and origin, for as long as all fit."""
 
     def add(self, batch: UrlBatch) -> None:
         batch = self._without_plain_repeats(batch)
         self.counts.update(batch.origin_counts)
         self._waiting.append(batch)
         self._waiting_size += _size_of(batch)
-        if self._waiting_size > _MOST_IN_MEMORY:
+        if self._waiting_size > (_MOST_BETWEEN_SPILLS if self._database else _MOST_IN_MEMORY):
             self._spill()
 
     def _without_plain_repeats(self, batch: UrlBatch) -> UrlBatch:
         """A row that says the very same as one of the first rows adds nothing."""
-        marks = set(batch.marks)
-        if batch.numbers or batch.claims or len(marks) != 1 or batch.marks[0] & Mark.TYPED:
+        marks, size = batch.marks[0], len(batch.urls)
+        if batch.numbers or batch.claims or marks & Mark.TYPED or batch.marks.count(marks) < size:
             return batch
-        seen, urls = self._seen.setdefault(marks.pop(), set()), batch.urls
-        if not seen.isdisjoint(urls):
-            batch = batch.pick(empty_among(map(seen.__contains__, urls)))
-        if self._seen_size < _MOST_SEEN:
-            seen.update(batch.urls)
-            self._seen_size += _size_of(batch)
-        return batch
+        is_mixed = not batch.has_one_origin
+        keys = batch.urls if is_mixed else batch.paths
+        seen = self._seen.setdefault((marks, _MIXED if is_mixed else batch.origins[0]), set())
+        again, seen_before = seen.intersection(keys), len(seen)
+        if self._database is None:
+            seen.update(keys)
+        if len(seen) == seen_before + size or (self._database and not again):
+            return batch
+        first_places = dict(zip(reversed(keys), reversed(range(size)), strict=True))
+        for key in again:
+            del first_places[key]
+        return batch.pick(sorted(first_places.values()))
 
     def merge(self, home: Origin) -> None:
         """Bare paths belong to `home`."""
         self._home = home
-        self._seen.clear()
         if home and None in self.counts:
             self.counts[home] += self.counts.pop(None)
-        if self._database is None:
-            paths = [path for batch in self._waiting for path in batch.paths]
-            if len(set(paths)) == len(paths):
-                return
-        database = self._spill()
-        if (suspects := self._repeated_hashes(database)) != set():
-            self._merge_suspects(database, suspects)
+        if self._may_have_repeats():
+            database = self._spill()
+            if (suspects := self._repeated_hashes(database)) != set():
+                self._merge_suspects(database, suspects)
+
+    def _may_have_repeats(self) -> bool:
+        known = [len(paths) for (_, of), paths in self._seen.items() if of != _MIXED]
+        self._seen.clear()
+        if self.counts.total() in known:
+            return False
+        in_memory = set[str]().union(*(batch.paths for batch in self._waiting))
+        return len(in_memory) < self.counts.total()
 
     def batches(self) -> Iterator[UrlBatch]:
         start = 0

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from maycrawl.protocol.dialects import GOOGLE
-from maycrawl.protocol.urls import empty_among, origin_of, plain_paths, request_path
+from maycrawl.protocol.positions import positions_of
+from maycrawl.protocol.urls import origin_of, plain_paths, request_path
 from maycrawl.site.weights import Measure, Scale, Weights
 
 BATCH_SIZE = 4096
@@ -74,7 +75,7 @@ class UrlBatch(NamedTuple):
     def of(cls, urls: list[str], source: Mark, paths: list[str] | None = None) -> "UrlBatch":
         """Raises InvalidURLError. `paths` are the `plain_paths`, if the caller has them."""
         paths = paths or plain_paths(urls)
-        for position in empty_among(paths):
+        for position in positions_of("", paths):
             paths[position] = GOOGLE.normalise(request_path(urls[position]))
         first = origin_of(urls[0]) if urls else None
         start = f"{first or ''}/"
@@ -90,7 +91,7 @@ class UrlBatch(NamedTuple):
             return self
 
         def of(column: list[Value]) -> list[Value]:
-            return list(map(column.__getitem__, positions))
+            return [column[position] for position in positions]
 
         return UrlBatch(
             of(self.urls),

@@ -9,7 +9,6 @@ from maycrawl.app.survey.standings import Panel
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.naming import name_each
 from maycrawl.errors import InternalError, UndecidedError
-from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.formats import utf16_encoding, what_else_it_is
 from maycrawl.protocol.urls import origin_of
@@ -59,7 +58,8 @@ class SiteJudge:
         return verdict
 
     def _audited(self, verdict: SiteVerdict, robots: Robots, live: Served | None) -> SiteVerdict:
-        from maycrawl.judge.auditing.run import findings_in  # the checks take a while to load
+        from maycrawl.judge.auditing.audited_file import AuditedFile  # these take a while to load
+        from maycrawl.judge.auditing.run import findings_in
 
         site = Site([origin_of(live.url) or ""], live) if live else Site()
         try:

@@ -21,6 +21,7 @@ _ABOUT_THE_FOLDER = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|notice|changelog)(?:\.(?:md|rst|txt))?"
     r"|thumbs\.db|desktop\.ini"
 ).fullmatch
+_USUAL_SIZE = 64 * 1024
 _BROTLI = "packed with Brotli"
 
 
@@ -62,7 +63,7 @@ def read_saved(path: str) -> bytes:
     name = _PACKED_ENDING.sub("", file.name).lower()
     if other := _what_its_name_shows(name):
         raise SkippedError(other)
-    if file.exists() and not file.is_file():
+    if not file.is_file() and file.exists():
         raise SkippedError("a link to a folder" if file.is_dir() else "no regular file")
     body = _unpacked(path)
     if name.endswith(".br") and _is_brotli(body):  # example.com.br may also be a host in Brazil
@@ -95,7 +96,9 @@ def _is_brotli(body: bytes) -> bool:
 def _unpacked(path: str) -> bytes:
     try:
         with open_binary(path) as file, open_stream(path, file) as stream:
-            body = stream.read(LOCAL_LIMIT + 1)
+            body = stream.read(_USUAL_SIZE)  # each read first sets aside all that it asks for
+            if len(body) == _USUAL_SIZE:
+                body += stream.read(LOCAL_LIMIT)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(body) > LOCAL_LIMIT:

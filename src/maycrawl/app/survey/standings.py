@@ -13,8 +13,8 @@ from itertools import repeat
 from maycrawl.app.survey.rows import CODES, TOLD, SiteVerdict
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.errors import UndecidedError
-from maycrawl.judge.auditing.access import standing_of
-from maycrawl.judge.auditing.audited_file import AuditedFile
+from maycrawl.proofs.overlay import Budget
+from maycrawl.proofs.prover import Prover
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
 from maycrawl.protocol.dialects import DIALECTS, Dialect, as_octets
 from maycrawl.protocol.document import Selection
@@ -65,7 +65,7 @@ class Panel:
             return "".join(codes)
 
         is_affordable = _is_affordable(robots, {s.policy for s, _ in (*unnamed, *named.values())})
-        audited = AuditedFile(robots)  # its proofs share a budget, as in the audit
+        budget = Budget()  # shared by all proofs, as in the audit
 
         @cache
         def level(policy: Policy) -> str:
@@ -74,7 +74,7 @@ class Panel:
             texts = tuple([group.text for group in policy.groups])
             look = _at_a_glance if sum(map(len, texts)) > _SHORT else _at_a_glance_again
             glance = None if policy.unreachable else look(policy.dialect, texts)
-            return glance or CODES[standing_of(audited, policy)[0]]
+            return glance or CODES[Prover(policy, budget).standing()[0]]
 
         levels = spelt_out(lambda s, switch: "n" if switch and not s.group else level(s.policy))
         lowered = robots.body.lower()

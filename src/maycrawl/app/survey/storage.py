@@ -1,5 +1,7 @@
-"""Files on this machine or in an object store, through fsspec."""
+"""Files on this machine, or in an object store through fsspec."""
 
+import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,6 +10,23 @@ from typing import IO, Any
 
 from maycrawl.errors import InputError
 from maycrawl.protocol.urls import without_passwords_in
+
+
+class _LocalFiles:
+    """Named as in fsspec, which takes as long to load as a hundred files take to judge."""
+
+    open = staticmethod(open)
+    exists = staticmethod(os.path.exists)
+    makedirs = staticmethod(os.makedirs)
+    find = staticmethod(os.listdir)
+    mv = staticmethod(os.replace)
+    rm_file = staticmethod(os.remove)
+
+    def invalidate_cache(self) -> None:
+        """There is none."""
+
+    def rm(self, path: str, recursive: bool) -> None:
+        (shutil.rmtree if recursive and Path(path).is_dir() else os.remove)(path)
 
 
 def is_local(location: str) -> bool:
@@ -26,12 +45,12 @@ def absolute(location: str) -> str:
 @contextmanager
 def using(location: str) -> Iterator[tuple[Any, str]]:
     """The file system and the path in it. Each store has errors of its own."""
-    import fsspec
-
     try:
         if is_local(location):
-            yield fsspec.filesystem("file"), absolute(location)
+            yield _LocalFiles(), absolute(location)
         else:
+            import fsspec
+
             yield fsspec.core.url_to_fs(location)
     except Exception as error:
         is_foreign = not is_local(location) and type(error).__module__.split(".")[0] != "maycrawl"

@@ -26,7 +26,8 @@ from maycrawl.gather.readers.weights import (
     weight_columns,
 )
 from maycrawl.outcome import Problem
-from maycrawl.protocol.urls import empty_among, plain_paths, with_scheme
+from maycrawl.protocol.positions import positions_of
+from maycrawl.protocol.urls import plain_paths, with_scheme
 from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 from maycrawl.site.weights import Measure
 from maycrawl.wording import shorten
@@ -79,7 +80,7 @@ class Export:
         """Where each line is a row that holds just its text, no rows need to be made."""
         texts = list(map(str.strip, lines))
         paths = plain_paths(texts)
-        odd = [(numbers[n], texts[n]) for n in empty_among(paths)]
+        odd = [(numbers[n], texts[n]) for n in positions_of("", paths)]
         as_rows = [(number, cells[0]) for number, cells in self._data_in(plain_rows(odd))]
         if as_rows != odd or numbers[0] <= self.table.header_line:
             yield from self._from_rows(checker, plain_rows(zip(numbers, texts, strict=True)))

@@ -90,7 +90,7 @@ def open_file(source: str) -> Iterator[Stream]:
 
 def encoding_of(stream: Stream) -> str:
     start = stream.peek(_DETECTION_WINDOW + 1)
-    import chardet  # it is large, and most files are UTF-8
+    import chardet  # it is large, and typed URLs have no use for it
 
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(start, encoding_era=era, max_bytes=_DETECTION_WINDOW)["encoding"]
@@ -107,9 +107,9 @@ def text_lines(
 
 
 def blocks_of_lines(
-    stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False
+    stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False, ends: bool = True
 ) -> Iterator[list[str]]:
-    """`text_lines`, some hundreds at a time."""
+    """`text_lines`, some hundreds at a time. Without `ends`, they may lack theirs."""
     stream.data.seek(0)
     try:
         text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
@@ -118,7 +118,7 @@ def blocks_of_lines(
     done = 0
     try:
         while block := text.read(_BLOCK):
-            lines = _lines_in(block + text.readline(LINE_LIMIT))
+            lines = _lines_in(block + text.readline(LINE_LIMIT), ends)
             stream.progress()
             done += len(lines)
             if not cuts and len(lines[-1]) >= LINE_LIMIT:
@@ -133,10 +133,10 @@ def blocks_of_lines(
             text.detach()
 
 
-def _lines_in(block: str) -> list[str]:
+def _lines_in(block: str, ends: bool) -> list[str]:
     """Files that were joined each bring their own byte order mark."""
     if any(map(block.__contains__, _ENDS_NO_LINE)):
         lines = io.StringIO(block, newline="").readlines()
     else:
-        lines = block.splitlines(keepends=True)
+        lines = block.splitlines(keepends=ends)
     return list(map(str.removeprefix, lines, repeat("\ufeff"))) if "\ufeff" in block else lines

@@ -157,7 +157,7 @@ def _text_table(stream: Stream, columns: Columns, encoding: str | None) -> Sheet
     table = Sheet(stream.label, rows)
     table.guesses = guesses
     table.separator = _DELIMITERS[delimiter] if delimiter and delimiter != "\t" else ""
-    table.lines = None if delimiter else partial(blocks_of_lines, stream, guessed)
+    table.lines = None if delimiter else partial(blocks_of_lines, stream, guessed, ends=False)
     if not encoding and not guessed.startswith("utf"):
         table.guesses += islice(_code_page_guesses(table, guessed), 1)
     return table

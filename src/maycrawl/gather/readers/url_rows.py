@@ -5,13 +5,8 @@ from typing import NamedTuple
 
 from maycrawl.errors import InvalidURLError
 from maycrawl.outcome import Problem
-from maycrawl.protocol.urls import (
-    empty_among,
-    origin_of,
-    plain_paths,
-    request_path,
-    without_password,
-)
+from maycrawl.protocol.positions import positions_of
+from maycrawl.protocol.urls import origin_of, plain_paths, request_path, without_password
 from maycrawl.site.urls import Mark, UrlBatch
 from maycrawl.wording import count, line_list, shorten
 
@@ -80,7 +75,7 @@ class UrlRows:
     ) -> tuple[UrlBatch, Sequence[int]]:
         """The texts that are URLs or paths, and their positions. `paths` are their plain ones."""
         paths, urls = paths or plain_paths(texts), list(texts)
-        for position in empty_among(paths):
+        for position in positions_of("", paths):
             urls[position] = self.url(lines[position], texts[position]) or ""
         if all(urls):
             return UrlBatch.of(urls, self.source, paths), range(len(urls))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from maycrawl.gather.net.kept_files import LONGEST_LIFE
 from maycrawl.gather.readers.logs.times import moment_of
 from maycrawl.protocol.patterns import ROBOTS_PATH
-from maycrawl.protocol.urls import empty_among
+from maycrawl.protocol.positions import empty_among
 from maycrawl.robots import Robots
 from maycrawl.site.traffic import Block
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from maycrawl.gather.traffic.counts import LONGEST_KEY, OTHER
-from maycrawl.protocol.urls import empty_among
+from maycrawl.protocol.positions import empty_among
 from maycrawl.site.look_alikes import keys_of
 from maycrawl.site.url_parts import parameters_of, section_of
 from maycrawl.site.url_templates import template_of

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 from maycrawl.errors import UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.proofs.overlay import WORK_BUDGET
-from maycrawl.protocol.patterns import EVERY_PATH
+from maycrawl.proofs.prover import Prover, Standing
 from maycrawl.protocol.policy import Policy, refuse_too_many_rules
 from maycrawl.protocol.statements import Answer, Use
 from maycrawl.site.typical import content_paths
 
-Level = Literal["open", "partly blocked", "blocked", "no preference", "undecided"]
+Level = Literal[Standing, "no preference"]
 
 
 class Access(NamedTuple):
@@ -39,11 +39,12 @@ class Preference(NamedTuple):
 def who_gets_in(audited: AuditedFile, steps: int = WORK_BUDGET) -> list[Access]:
     audited.budget.steps = steps
     catalogue, is_affordable = audited.catalogue, _is_affordable(audited)
-    standing, is_nearly_closed = cache(standing_of), cache(_blocks_most_pages)
+    standing, is_nearly_closed = cache(Prover.standing), cache(_blocks_most_pages)
     rows = []
     for entry in sorted(catalogue, key=lambda entry: catalogue.importance(entry.token)):
         policy, group, _ = audited.robots.selection(entry.token)
-        level, example = standing(audited, policy) if is_affordable else ("undecided", None)
+        level: Level
+        level, example = standing(audited.prover(policy)) if is_affordable else ("undecided", None)
         if entry.states_preference and group is None:
             level, example = "no preference", None
         told = audited.robots.terms(entry.token).at("/") if is_affordable else {}
@@ -79,16 +80,6 @@ def _is_affordable(audited: AuditedFile) -> bool:
     return True
 
 
-def standing_of(audited: AuditedFile, policy: Policy) -> tuple[Level, str | None]:
-    try:
-        if closure := audited.closure(policy):
-            return "blocked", closure.example
-        blocked = audited.prover(policy).witness(EVERY_PATH, False)
-    except UndecidedError:
-        return "undecided", None
-    return ("partly blocked", blocked.path) if blocked else ("open", None)
-
-
 def preferences(audited: AuditedFile) -> list[Preference]:
     robots = audited.robots
     found = [
@@ -99,7 +90,8 @@ def preferences(audited: AuditedFile) -> list[Preference]:
     for token in audited.catalogue.preference_tokens:
         policy, group, _ = robots.selection(token)
         if group:
-            stance = {"open": "allowed", "blocked": "refused"}.get(standing_of(audited, policy)[0])
+            level, _ = audited.prover(policy).standing()
+            stance = {"open": "allowed", "blocked": "refused"}.get(level)
             text = f"{token}: AI training is {stance or 'refused for some URLs'}"
             found.append(Preference(policy.groups[0].first_line, text))
     return sorted(found)

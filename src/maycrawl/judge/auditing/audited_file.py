@@ -46,7 +46,6 @@ class AuditedFile:
         self.crawlers = crawlers
         self.budget = Budget()
         self._provers: dict[Policy, Prover] = {}
-        self._closures: dict[Policy, Closure | None] = {}
 
     def edited(self, robots: Robots) -> "AuditedFile":
         """Another file for the same site."""
@@ -222,9 +221,7 @@ class AuditedFile:
         return self._provers[policy]
 
     def closure(self, policy: Policy) -> Closure | None:
-        if policy not in self._closures:
-            self._closures[policy] = self.prover(policy).closure()
-        return self._closures[policy]
+        return self.prover(policy).closure()
 
     def line(self, number: int | None) -> Line:
         return self.robots.lines[(number or 1) - 1]

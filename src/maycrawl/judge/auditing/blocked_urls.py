@@ -9,8 +9,8 @@ from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import NO_RULE, Rule
 from maycrawl.protocol.policy import Policy
+from maycrawl.protocol.positions import empty_among
 from maycrawl.protocol.sieve import Sieve
-from maycrawl.protocol.urls import empty_among
 from maycrawl.robots import Robots
 from maycrawl.site.impact import Impact, hits_by
 from maycrawl.site.tally import Tallies

@@ -14,7 +14,7 @@ from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.judge.waste.parameters import parameter_candidates
 from maycrawl.judge.waste.safety import SafetyGuard, UnsafeError
 from maycrawl.judge.waste.views import view_candidates
-from maycrawl.protocol.urls import empty_among
+from maycrawl.protocol.positions import empty_among
 from maycrawl.robots import Robots
 from maycrawl.site.look_alikes import templates_of
 from maycrawl.site.url_templates import joined, joined_names

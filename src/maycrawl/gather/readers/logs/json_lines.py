@@ -1,9 +1,8 @@
 """A JSON object for each request: from servers, CDNs and any program with usual keys."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
-
-import msgspec
 
 from maycrawl.gather.readers.logs import vercel
 from maycrawl.gather.readers.logs.hit import Hit, field_named
@@ -13,14 +12,21 @@ _HOLDS_FIELDS = "request req headers http httprequest response res client proper
 _ELASTICS_OBJECTS = ("url", "user_agent", "source")
 _MOST_DEPTH = 3
 DOCKER = '{"log":'
-_DECODE = msgspec.json.Decoder(dict[str, Any]).decode
 _builder = lru_cache(maxsize=1024)(builder_for)
+
+
+@cache
+def _decoder() -> Callable[[str], dict[str, Any]]:
+    import msgspec  # slow to load, and each list is first tried as a log
+
+    return msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def parse(line: str) -> Hit | None:
     try:
-        record = _DECODE(line[line.index("{") : line.rindex("}") + 1])
-    except (ValueError, msgspec.DecodeError, RecursionError):
+        braced = line[line.index("{") : line.rindex("}") + 1]
+        record = _decoder()(braced)
+    except (ValueError, RecursionError):
         return None
     if vercel.is_its_record(record):
         request = vercel.request_in(record)
@@ -80,6 +86,6 @@ def _plan(keys: tuple[str, ...]) -> tuple[list[tuple[str, str, int]], list[str]]
 def unwrapped(line: str) -> str:
     """Docker stores each line that a server writes inside a JSON object."""
     try:
-        return str(_DECODE(line)["log"]) if line.startswith(DOCKER) else line
-    except (msgspec.DecodeError, RecursionError):
+        return str(_decoder()(line)["log"]) if line.startswith(DOCKER) else line
+    except (ValueError, RecursionError):
         return line
