@@ -12,7 +12,7 @@ from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import BLOCK_ALL, Rule
 from maycrawl.protocol.positions import positions_of
 from maycrawl.protocol.shortlist import Shortlist
-from maycrawl.protocol.urls import plain_url, request_path
+from maycrawl.protocol.urls import is_plain_path, plain_origin, request_path
 
 # A policy starts with a shortlist, then builds an index, then compiles: each step once the
 # verdicts so far have cost about as much as the step will.
@@ -35,6 +35,7 @@ class Policy:
         "_scans",
         "_shortlist",
         "_until_compiled",
+        "_usual_origin",
         "dialect",
         "groups",
         "memory",
@@ -48,6 +49,7 @@ class Policy:
         self.memory = 500
         """About how many bytes its matchers take now, erring on the high side."""
         self._scans = self._until_compiled = 0
+        self._usual_origin = ""
         self._shortlist: Shortlist | None = None
         self._index: RuleIndex | None = None
         self._compiled: re.Pattern[str] | None = None
@@ -60,20 +62,22 @@ class Policy:
         compiled = self._compiled
         if compiled is None:
             shortlist = self._shortlist or self._new_shortlist()
-            found = plain_url(url)
-            if found and shortlist.blocks_nothing:
+            # `path_of`, spelt out: a crawler spends most of its time here.
+            path = url.removeprefix(self._usual_origin)
+            if not is_plain_path(path) or "/." in path:
+                path = self.path_of(url)
+                self._usual_origin = plain_origin(url) or self._usual_origin
+            if shortlist.blocks_nothing:
                 return True
             self._until_compiled -= 1
             if not self._until_compiled:
                 self.compile()
-            # `path_of`, spelt out: a crawler spends most of its time here.
-            if not found or "/." in (path := found[1]):
-                path = self.path_of(url)
             if path.startswith(shortlist.starts):
                 return self._looks_closer(shortlist, path)
-            for clue in shortlist.clues if "=" in path or "?" in path else shortlist.bare_clues:
-                if clue in path:
-                    return self._looks_closer(shortlist, path)
+            if clues := shortlist.clues:
+                for clue in clues if "=" in path or "?" in path else shortlist.bare_clues:
+                    if clue in path:
+                        return self._looks_closer(shortlist, path)
             return True
         found = compiled.fullmatch(url + "\n")
         if found and (mark := found[1]) is not None and "/." not in url:

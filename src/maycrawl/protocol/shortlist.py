@@ -68,7 +68,8 @@ class Shortlist:
         if path.startswith(self._prefixes):
             if not self._allows:
                 return path == ROBOTS_PATH
-            longest = max([len(prefix) for prefix in self._prefixes if path.startswith(prefix)])
+            held = filter(path.__contains__, self._prefixes)  # a quicker test, which few pass
+            longest = max([len(prefix) for prefix in held if path.startswith(prefix)])
         for head, clue, value in self._patterns:
             if clue in path and path.startswith(head):
                 longest = max(longest, self._length_if_it_matches(False, value, path))

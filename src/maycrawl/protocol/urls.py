@@ -23,6 +23,7 @@ def plain_path_until(end: str) -> str:
 _SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"/\..*", f"{ODD_ESCAPE}.*")
 END_OF_TEXT = r"\Z"
 plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
+is_plain_path = re.compile(f"/{plain_path_until(END_OF_TEXT)}").match
 _PLAIN_PREFIX = re.compile(rf"({PLAIN_ORIGIN})/").match
 _PLAIN_HOME_PAGE = re.compile(r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)/?").fullmatch
 _SCHEME = re.compile(r"(?:https?|ftp):|[a-z][a-z0-9+.-]*://", re.IGNORECASE).match
@@ -137,11 +138,16 @@ def as_sent(url: str) -> str:
     return without_password(resolve_url(url))
 
 
+def plain_origin(url: str) -> str:
+    """Empty unless the URL starts with one that needs no cleaning up, and a path follows."""
+    found = _PLAIN_PREFIX(url)
+    return found[1] if found else ""
+
+
 def plain_paths(urls: list[str]) -> list[str]:
     """`request_path` for a whole list at once. One that needs cleaning up gets an empty path."""
     # Most lists are of one site, and a few searches find the lines that need a look of their own.
-    usual = _PLAIN_PREFIX(urls[0]) if urls else None
-    paths = list(map(str.removeprefix, urls, repeat(usual[1] if usual else "")))
+    paths = list(map(str.removeprefix, urls, repeat(plain_origin(urls[0]) if urls else "")))
     octets = ("\n" + "\n".join(paths)).encode("utf-8", "surrogatepass")
     if octets.count(b"\n") != len(urls):  # one holds a line end
         return [""] * len(urls)
