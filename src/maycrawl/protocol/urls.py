@@ -20,7 +20,7 @@ def plain_path_until(end: str) -> str:
     return rf"{_CHARACTERS}(?:{end}|(?:{_ESCAPE}{_CHARACTERS})++{end})"
 
 
-_SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"/\..*", f"{ODD_ESCAPE}.*")
+_SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"\.(?<=/\.).*", f"{ODD_ESCAPE}.*")
 END_OF_TEXT = r"\Z"
 plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
 is_plain_path = re.compile(f"/{plain_path_until(END_OF_TEXT)}").match

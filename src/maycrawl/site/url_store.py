@@ -10,7 +10,7 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import compress, filterfalse, groupby
+from itertools import compress, groupby
 from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -85,10 +85,13 @@ class UrlStore:
             seen.update(keys)
         if len(seen) == seen_before + size or (self._database and not again):
             return batch
-        first_places = dict(zip(reversed(keys), reversed(range(size)), strict=True))
-        for key in again:
-            del first_places[key]
-        return batch.pick(sorted(first_places.values()))
+        suspects = again if len(seen) + len(again) == seen_before + size else set(keys)
+        repeats = []
+        for position in compress(range(size), map(suspects.__contains__, keys)):
+            if keys[position] in again:
+                repeats.append(position)
+            again.add(keys[position])
+        return batch.without(repeats)
 
     def merge(self, home: Origin) -> None:
         """Bare paths belong to `home`."""
@@ -212,7 +215,7 @@ def _hashes(batch: UrlBatch) -> Iterator[float]:
 
 
 def _size_of(batch: UrlBatch) -> int:
-    return sum(map(len, batch.urls)) + _OVERHEAD * len(batch.urls)
+    return len("".join(batch.urls)) + _OVERHEAD * len(batch.urls)
 
 
 def _facts_at(batch: UrlBatch, position: int) -> _Facts:
@@ -250,5 +253,4 @@ def _changed(batch: UrlBatch, changes: dict[int, bytes | None]) -> UrlBatch:
             refused = batch.refused or [{} for _ in range(size)]
             claims[position], refused[position] = facts.claims, facts.refused
             batch = batch._replace(claims=claims, refused=refused)
-    repeats = {position for position, data in changes.items() if data is None}
-    return batch.pick(list(filterfalse(repeats.__contains__, range(size))))
+    return batch.without(sorted(position for position, data in changes.items() if data is None))

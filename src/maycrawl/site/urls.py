@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import IntFlag, auto
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.positions import positions_of
@@ -13,7 +13,6 @@ from maycrawl.site.weights import Measure, Scale, Weights
 
 BATCH_SIZE = 4096
 
-Value = TypeVar("Value")
 Origin = str | None
 """None for a bare path whose site is not known."""
 ClaimFilter = Callable[[str], bool]
@@ -56,6 +55,11 @@ MUST_BE_OPEN = Mark.TYPED | Mark.LIST | IN_A_SITEMAP | Mark.SERVED | Mark.WANTED
 """What the gate requires. A log and a crawl also hold dead links, carts and log-outs."""
 
 
+def path_of(url: str) -> str:
+    """As a browser would send it, with its escapes in upper case."""
+    return GOOGLE.normalise(request_path(url))
+
+
 class UrlBatch(NamedTuple):
     """Columns, each with one value for each URL."""
 
@@ -73,10 +77,11 @@ class UrlBatch(NamedTuple):
 
     @classmethod
     def of(cls, urls: list[str], source: Mark, paths: list[str] | None = None) -> "UrlBatch":
-        """Raises InvalidURLError. `paths` are the `plain_paths`, if the caller has them."""
-        paths = paths or plain_paths(urls)
-        for position in positions_of("", paths):
-            paths[position] = GOOGLE.normalise(request_path(urls[position]))
+        """Raises InvalidURLError. `paths` are each one's `path_of`, if the caller has them."""
+        if paths is None:
+            paths = plain_paths(urls)
+            for position in positions_of("", paths):
+                paths[position] = path_of(urls[position])
         first = origin_of(urls[0]) if urls else None
         start = f"{first or ''}/"
         # All texts between two that start alike start so too.
@@ -89,10 +94,20 @@ class UrlBatch(NamedTuple):
     def pick(self, positions: Sequence[int]) -> "UrlBatch":
         if len(positions) == len(self.urls):
             return self
+        return self._with_each_column(lambda column: [column[at] for at in positions])
 
-        def of(column: list[Value]) -> list[Value]:
-            return [column[position] for position in positions]
+    def without(self, positions: Sequence[int]) -> "UrlBatch":
+        """They are in order. For a few, this is much quicker than to pick all others."""
 
+        def rest_of(column: list[Any]) -> list[Any]:
+            rest = column.copy()
+            for position in reversed(positions):
+                del rest[position]
+            return rest
+
+        return self._with_each_column(rest_of)
+
+    def _with_each_column(self, of: Callable[[list[Any]], list[Any]]) -> "UrlBatch":
         return UrlBatch(
             of(self.urls),
             of(self.origins),

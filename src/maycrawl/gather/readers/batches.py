@@ -41,4 +41,4 @@ def numbered_batches(blocks: Iterable[list[str]], most: int) -> Iterator[tuple[r
 
 
 def length_of(texts: list[str]) -> int:
-    return sum(map(len, texts))
+    return len("".join(texts))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from maycrawl.errors import InvalidURLError
 from maycrawl.outcome import Problem
 from maycrawl.protocol.positions import positions_of
-from maycrawl.protocol.urls import origin_of, plain_paths, request_path, without_password
-from maycrawl.site.urls import Mark, UrlBatch
+from maycrawl.protocol.urls import origin_of, plain_paths, without_password
+from maycrawl.site.urls import Mark, UrlBatch, path_of
 from maycrawl.wording import count, line_list, shorten
 
 _MOST_LINES_KEPT = 1000
@@ -74,27 +74,31 @@ class UrlRows:
         self, lines: Sequence[int], texts: list[str], paths: list[str] | None = None
     ) -> tuple[UrlBatch, Sequence[int]]:
         """The texts that are URLs or paths, and their positions. `paths` are their plain ones."""
-        paths, urls = paths or plain_paths(texts), list(texts)
+        paths, urls, left_out = paths or plain_paths(texts), list(texts), False
         for position in positions_of("", paths):
-            urls[position] = self.url(lines[position], texts[position]) or ""
-        if all(urls):
+            urls[position], paths[position] = self._with_path(lines[position], texts[position])
+            left_out |= not paths[position]
+        if not left_out:
             return UrlBatch.of(urls, self.source, paths), range(len(urls))
         kept = [position for position, url in enumerate(urls) if url]
         return UrlBatch.of([urls[n] for n in kept], self.source, [paths[n] for n in kept]), kept
 
     def url(self, line: int, text: str) -> str | None:
         """The text if it is a URL or path; else it is counted as skipped."""
+        return self._with_path(line, text)[0] or None
+
+    def _with_path(self, line: int, text: str) -> tuple[str, str]:
         try:
-            request_path(text)
+            path = path_of(text)
         except InvalidURLError:
             self.skipped.add(line, text)
-            return None
+            return "", ""
         if " " in text and self._line_with_space is None:
             self._line_with_space = line
         url = without_password(text)
         if url != text and self.source == Mark.LIST:
             self._logins.setdefault(origin_of(url), Login(text))
-        return url
+        return url, path if url == text else path_of(url)
 
     def ending(self) -> Iterator[Read]:
         """What there is to say once all rows have been read."""
