@@ -95,7 +95,7 @@ def lists(folder: Path, dice: random.Random) -> None:
         ),
     }
     runs: dict[str, list[dict[str, float]]] = {work: [] for work in rivals}
-    for body in median_files(dice, scaled(5, quick=1)):
+    for body in median_files(dice, scaled(11, quick=1)):
         old.write_bytes(body)
         new.write_bytes(edited(body))
         for work, (ours, peer) in rivals.items():

@@ -71,6 +71,9 @@ def show(outcome: Outcome[object], report: Printed = "", tells_errors: bool = Fa
 
 def finish(outcome: Outcome[object], report: Printed = "", tells_errors: bool = False) -> NoReturn:
     show(outcome, report, tells_errors)
+    # To free a long list URL by URL takes time. A cycle is left alone when the process ends.
+    cycle: list[object] = [outcome]
+    cycle.append(cycle)
     raise click.exceptions.Exit(outcome.exit_status)
 
 

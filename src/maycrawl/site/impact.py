@@ -50,7 +50,8 @@ class Impact:
         if not positions:
             return
         self.urls += len(positions)
-        self.fingerprint = hash((self.fingerprint, batch.urls[0], *positions))
+        some = () if len(positions) == len(batch.urls) else positions
+        self.fingerprint = hash((self.fingerprint, batch.urls[0], *some))
         columns = {m: batch.column(m, positions, self._counts) for m in self.scale.measures}
         self.weights = Weights(**{m: self.weights.of(m) + sum(c) for m, c in columns.items()})
         if columns and self._most_examples:
