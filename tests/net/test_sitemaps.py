@@ -24,7 +24,7 @@ def index(*urls):
 
 def read(source):
     outcome = gather(project_of(pretend_fetcher({})), UrlSources(sitemaps=[str(source)]))
-    return [url for batch in outcome.result.urls.batches() for url in batch.urls], outcome.errors
+    return [url for batch in outcome.result.urls.batches() for url in batch.urls()], outcome.errors
 
 
 PLAIN = xml(A.replace("&", "&amp;"), B)
@@ -132,7 +132,7 @@ def test_a_public_site_cannot_point_its_sitemaps_inward(new_site):
     outcome = check(
         project_of(pretend_fetcher({})), [public.url], UrlSources(declared_sitemaps=True), None
     )
-    assert [batch.urls for _, batch in outcome.result.runs()] == [[public.url]]
+    assert [batch.urls() for _, batch in outcome.result.runs()] == [[public.url]]
     assert ["private address" in error for error in outcome.errors] == [True] * 3
     assert not private.requests
 

@@ -16,6 +16,7 @@ from maycrawl.protocol.urls import (
     is_path,
     parts_of,
     plain_paths,
+    plain_url,
     request_path,
     resolve_url,
     split_url,
@@ -212,3 +213,30 @@ def test_a_home_page_is_split_as_the_url_standard_does(text):
     except InvalidURLError:
         found = None
     assert is_path(text) or found == by_the_standard()
+
+
+ORIGINS = ["", "https://a.example", "https://a.example.org", "https://a.example:81", "a.example"]
+ENDS = ["", "/", "/a", "/.a", "/./b", "/%61", "/%20", "/a b", "/é", "/\0", "/a\nb", "/b#/a", "?a"]
+mixed_urls = st.lists(st.tuples(st.sampled_from(ORIGINS), st.sampled_from(ENDS)).map("".join))
+
+
+@settings(max_examples=400)
+@given(mixed_urls)
+def test_a_list_has_the_plain_paths_that_each_of_its_urls_has(urls):
+    each = [found[1] if (found := plain_url(url)) and "/." not in url else "" for url in urls]
+    assert plain_paths(urls) == ([""] * len(urls) if "\n" in "".join(urls) else each)
+
+
+@settings(max_examples=400)
+@given(mixed_urls, st.sampled_from(["", "/a", "/b", "/*b", "/*?a", "/*=", "*.org"]), dialects)
+def test_no_verdict_depends_on_the_urls_asked_before(urls, pattern, dialect):
+    def answer(policy, url):
+        try:
+            return policy(url)
+        except InvalidURLError:
+            return None
+
+    policy = parse(f"User-agent: *\nDisallow: {pattern}").policy(Crawler("a", dialect))
+    exact = [answer(lambda url: policy.winner(url).allow, url) for url in urls]
+    fresh = parse(f"User-agent: *\nDisallow: {pattern}").policy(Crawler("a", dialect))
+    assert [answer(fresh.allows, url) for url in urls] == exact

@@ -129,7 +129,7 @@ def _by_their_own_files(
 def without_a_site(urls: UrlTable) -> list[Problem]:
     if None not in urls.counts:
         return []
-    first = next(b.urls[b.origins.index(None)] for b in urls.batches() if None in b.origins)
+    first = next(b.url_at(b.origins.index(None)) for b in urls.batches() if None in b.origins)
     more = f", as are {count(urls.counts[None] - 1, 'other')}" if urls.counts[None] > 1 else ""
     message = (
         f'"{shorten(first)}" is a bare path{more}, so its robots.txt is unknown. '

@@ -60,8 +60,8 @@ class Inspections:
     def batches(self) -> Iterator[tuple[UrlBatch, list[Inspected]]]:
         both_ways = Mark.INDEXED_THOUGH_BLOCKED.value
         for batch in self.urls.batches():
-            batch, inspected = batch._replace(urls=_full_urls(batch)), []
-            for position, (url, marks) in enumerate(zip(batch.urls, batch.marks, strict=True)):
+            batch, inspected = batch._replace(written=_full_urls(batch)), []
+            for position, (url, marks) in enumerate(zip(batch.urls(), batch.marks, strict=True)):
                 want: Want = self.options.want or ("either" if marks & both_ways else "found")
                 for crawler in self.crawlers:
                     one = self.of(url, crawler)
@@ -140,7 +140,7 @@ def _full_urls(batch: UrlBatch) -> list[str]:
     """Most are spelt as they are sent already."""
     return [
         url if url == f"{origin}{path}" else full_url(url, origin or "")
-        for url, origin, path in zip(batch.urls, batch.origins, batch.paths, strict=True)
+        for url, origin, path in zip(batch.urls(), batch.origins, batch.paths, strict=True)
     ]
 
 

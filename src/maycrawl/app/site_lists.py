@@ -18,6 +18,6 @@ def listed_sites(project: Project, source: str, column: str | None = None) -> Ou
     if errors := messages(collector.problems, "error"):
         raise InputError(errors[0])
     read = collector.finish(None)
-    cells = (url for batch in read.result.urls.batches() for url in batch.urls)
+    cells = (url for batch in read.result.urls.batches() for url in batch.urls())
     sites = [site for cell in cells for site in re.split(r"[,;]?\s+(?=https?://)", cell)]
     return Outcome(sites, read.problems)

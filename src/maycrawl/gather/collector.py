@@ -183,7 +183,7 @@ class SiteCollector:
                     self._add(item)
                     self._by_source.setdefault(label, Counter()).update(item.origin_counts)
                     is_fruitful |= not self.sources.only_wanted or bool(
-                        item.having(MUST_BE_OPEN).urls
+                        item.having(MUST_BE_OPEN).size
                     )
                 elif isinstance(item, Problem):
                     self.problems.append(item)
@@ -209,7 +209,7 @@ class SiteCollector:
             for origin, part in batch.by_origin().items() if batch.numbers else ():
                 self._worth.update({(origin, m): round(sum(n)) for m, n in part.numbers.items()})
         self._store.add(batch)
-        self._rows += len(batch.urls) if kind else 0
+        self._rows += batch.size if kind else 0
         if (most := self.sources.most_urls) and self._rows > most:
             raise InputError(f"Reading stopped at the limit of {most:,} URLs.")
         if (most := self.sources.most_sites) and len(self._store.counts) > most:
@@ -277,11 +277,11 @@ class SiteCollector:
         done, total, typed = 0, self._store.counts.total(), Mark.TYPED.value
         for batch in self._store.batches():
             stop_if_abandoned()
-            done += len(batch.urls)
+            done += batch.size
             if only and not (batch.has_one_origin and batch.origins[0] in only):
                 rows = enumerate(zip(batch.origins, batch.marks, strict=True))
                 batch = batch.pick([n for n, (o, kinds) in rows if o in only or kinds & typed])
-            if batch.urls:
+            if batch.size:
                 yield batch
             self._show(_READING_SHARE + (1 - _READING_SHARE) * min(done / total, 1))
 

@@ -139,7 +139,7 @@ def _pasted(pasted: Pasted) -> Iterator[Read]:
         places = [lines[position] - 1 for position in kept]
         for measure, weights in columns.items():
             batch.numbers[measure] = [weights[place] for place in places]
-        if batch.urls:
+        if batch.size:
             earning = (p in matters or any(one[p] for one in columns.values()) for p in places)
             yield batch.marked(Mark.EARNS, earning if columns else [True] * len(places))
     yield from rows.ending()

@@ -39,6 +39,6 @@ def changed_urls(diff: Diff, urls: UrlTable) -> Iterator[ChangedUrl]:
                 lost, won = (side.winner(batch.paths[position]) for side in (before, after))
                 found.setdefault((position, lost.line, won.line), ([], lost, won))[0].extend(tokens)
         for (position, _, _), (agents, lost, won) in sorted(found.items(), key=lambda i: i[0][0]):
-            url, path = batch.urls[position], batch.paths[position]
+            url, path = batch.url_at(position), batch.paths[position]
             weights = batch.weights(position, urls.scale, hits_by(agents, old, new))
             yield ChangedUrl(url, path, agents, lost, won, weights)

@@ -25,7 +25,7 @@ def check_text(outcome: Outcome[Verdicts], explain: bool) -> str:
     rows: defaultdict[Robots, list[list[Verdict]]] = defaultdict(list)
     if total <= MOST_TABLE_ROWS:
         for file, batch in verdicts.runs():
-            rows[file.robots] += [file.robots.explain_each(url, crawlers) for url in batch.urls]
+            rows[file.robots] += [file.robots.explain_each(url, crawlers) for url in batch.urls()]
     by_file: defaultdict[tuple[str, Robots], list[Tally]] = defaultdict(list)
     for file, tally in verdicts.totals:
         by_file[file.label, file.robots].append(tally)

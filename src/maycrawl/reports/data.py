@@ -1,19 +1,23 @@
 """What all JSON documents and CSV rows share."""
 
+from __future__ import annotations
+
 import csv
 import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from maycrawl.masking import masked_data, masked_each
 from maycrawl.outcome import Problem, gaps_in, messages
 from maycrawl.protocol.positions import empty_among
-from maycrawl.reports import json_types
 from maycrawl.reports.escaping import spreadsheet_cell
 from maycrawl.site.weights import Weights
+
+if TYPE_CHECKING:
+    from maycrawl.reports import json_types
 
 _ROWS_AT_ONCE = 500
 _NEEDS_NO_CARE = re.compile(r"[/h][!#-+\--:<-~]*+").fullmatch  # no quote, comma or semicolon

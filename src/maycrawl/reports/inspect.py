@@ -127,7 +127,7 @@ def result_rows(result: Inspections) -> Iterator[json_types.InspectionJson]:
         for position, one, step in inspected:
             last = one.end.step
             yield {
-                "url": batch.urls[position],
+                "url": batch.url_at(position),
                 "agent": one.crawler.token,
                 "weights": weights_json(
                     batch.weights(position, result.urls.scale, lambda _: False)

@@ -1,16 +1,21 @@
 """A long list of URLs, summed up by host and rule."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from maycrawl.app.check import HostTotals
 from maycrawl.catalogue.naming import name_crawlers
-from maycrawl.reports import json_types
 from maycrawl.reports.data import weights_json, whole
 from maycrawl.reports.terminal import Text
 from maycrawl.site.impact import Impact
 from maycrawl.site.tally import Tally
 from maycrawl.site.urls import UrlTable
 from maycrawl.wording import count, shorten
+
+if TYPE_CHECKING:
+    from maycrawl.reports import json_types
 
 MOST_ROWS = 30
 MOST_HOSTS = 10

@@ -1,11 +1,14 @@
 """Verdicts as rows of data. They are made as they are written, so a list of any length fits."""
 
+from __future__ import annotations
+
 import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from json.encoder import encode_basestring_ascii
+from typing import TYPE_CHECKING
 
 from maycrawl.app.check import Verdicts
 from maycrawl.catalogue.operators import caveat_for
@@ -14,7 +17,6 @@ from maycrawl.outcome import Outcome
 from maycrawl.protocol.crawler import Crawler
 from maycrawl.protocol.patterns import Rule
 from maycrawl.protocol.statements import USES
-from maycrawl.reports import json_types
 from maycrawl.reports.data import (
     csv_cells,
     csv_lines,
@@ -30,6 +32,9 @@ from maycrawl.site.fates import Fates
 from maycrawl.site.impact import hits_by
 from maycrawl.site.urls import UrlBatch
 from maycrawl.site.weights import Scale, Weights
+
+if TYPE_CHECKING:
+    from maycrawl.reports import json_types
 
 _CSV_COLUMNS = (
     "url agent allowed reason group group_reason line rule dialect disputed_line caveat weight"
@@ -95,7 +100,7 @@ def rows_of(
     delays = {crawler.token: whole(robots.crawl_delay(crawler)) for crawler in crawlers}
     # Crawlers with the same terms are told the same, so one of them is asked for all.
     to_ask = {its: c for its, c in zip(terms, crawlers, strict=True) if not its.is_empty}
-    for position, url in enumerate(batch.urls):
+    for position, url in enumerate(batch.urls()):
         weights = None
         verdicts = robots.explain_each(url, crawlers)
         told = {its: robots.preferences(url, crawler) for its, crawler in to_ask.items()}
@@ -141,7 +146,7 @@ def _written(
         rows = rows_of(file.robots, crawlers, batch.pick(sorted(new.values())), scale, explain)
         for key in sorted(new, key=new.__getitem__):
             pieces[key] = spell_rows(islice(rows, len(crawlers)))
-        yield "".join(map(str.join, spell_urls(batch.urls), map(pieces.__getitem__, keys)))
+        yield "".join(map(str.join, spell_urls(batch.urls()), map(pieces.__getitem__, keys)))
 
 
 def _json_urls(urls: list[str]) -> list[str]:

@@ -50,8 +50,8 @@ class Impact:
         if not positions:
             return
         self.urls += len(positions)
-        some = () if len(positions) == len(batch.urls) else positions
-        self.fingerprint = hash((self.fingerprint, batch.urls[0], *some))
+        some = () if len(positions) == batch.size else positions
+        self.fingerprint = hash((self.fingerprint, batch.url_at(0), *some))
         columns = {m: batch.column(m, positions, self._counts) for m in self.scale.measures}
         self.weights = Weights(**{m: self.weights.of(m) + sum(c) for m, c in columns.items()})
         if columns and self._most_examples:
@@ -59,7 +59,7 @@ class Impact:
             best = nlargest(self._most_examples, ranked, key=itemgetter(0))
         else:
             best = [((), position) for position in positions[: self._most_examples]]
-        self._keep([(rank, batch.urls[position]) for rank, position in best])
+        self._keep([(rank, batch.url_at(position)) for rank, position in best])
 
     def add_hits_of(self, other: "Impact") -> None:
         """The same URLs, for other crawlers."""

@@ -133,7 +133,7 @@ class Tally:
 
     def add(self, batch: UrlBatch) -> None:
         judgement = self._judge.judge(batch.paths)
-        self.total.add(batch, range(len(batch.urls)))
+        self.total.add(batch, range(batch.size))
         self.blocked.add(batch, judgement.blocked)
         self.disputed.add(batch, judgement.disputed)
         for policy, by_rule in judgement.by_rule.items():

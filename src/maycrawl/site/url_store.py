@@ -74,11 +74,11 @@ class UrlStore:
 
     def _without_plain_repeats(self, batch: UrlBatch) -> UrlBatch:
         """A row that says the very same as one of the first rows adds nothing."""
-        marks, size = batch.marks[0], len(batch.urls)
+        marks, size = batch.marks[0], batch.size
         if batch.numbers or batch.claims or marks & Mark.TYPED or batch.marks.count(marks) < size:
             return batch
         is_mixed = not batch.has_one_origin
-        keys = batch.urls if is_mixed else batch.paths
+        keys = batch.urls() if is_mixed else batch.paths
         seen = self._seen.setdefault((marks, _MIXED if is_mixed else batch.origins[0]), set())
         again, seen_before = seen.intersection(keys), len(seen)
         if self._database is None:
@@ -114,12 +114,12 @@ class UrlStore:
     def batches(self) -> Iterator[UrlBatch]:
         start = 0
         for batch in self._as_added():
-            end = start + len(batch.urls)
+            end = start + batch.size
             if self._database:
                 query = "SELECT place - ?1, facts FROM merged WHERE place >= ?1 AND place < ?2"
                 if changes := self._database.execute(query, (start, end)).fetchall():
                     batch = _changed(batch, dict(changes))
-            if batch.urls:
+            if batch.size:
                 yield batch
             start = end
 
@@ -183,7 +183,7 @@ class UrlStore:
                 for n in places
             ]
             database.executemany("INSERT INTO suspects VALUES (?, ?, ?, ?)", rows)
-            start += len(batch.urls)
+            start += batch.size
         ordered = database.execute("SELECT * FROM suspects ORDER BY origin, path, place")
         database.executemany("INSERT INTO merged VALUES (?, ?)", self._merged(ordered))
 
@@ -215,7 +215,7 @@ def _hashes(batch: UrlBatch) -> Iterator[float]:
 
 
 def _size_of(batch: UrlBatch) -> int:
-    return len("".join(batch.urls)) + _OVERHEAD * len(batch.urls)
+    return len("".join([*batch.paths, *filter(None, batch.written)])) + _OVERHEAD * batch.size
 
 
 def _facts_at(batch: UrlBatch, position: int) -> _Facts:
@@ -238,7 +238,7 @@ def _sum(total: _Facts, more: _Facts) -> _Facts:
 
 
 def _changed(batch: UrlBatch, changes: dict[int, bytes | None]) -> UrlBatch:
-    size = len(batch.urls)
+    size = batch.size
     for position, data in changes.items():
         if data is None:
             continue

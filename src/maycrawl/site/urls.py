@@ -63,8 +63,8 @@ def path_of(url: str) -> str:
 class UrlBatch(NamedTuple):
     """Columns, each with one value for each URL."""
 
-    urls: list[str]
-    """As given, without any password."""
+    written: list[str]
+    """As given, without any password. Most are just the origin and the path, and are left empty."""
     origins: list[Origin]
     paths: list[str]
     """As a browser would send them."""
@@ -76,23 +76,40 @@ class UrlBatch(NamedTuple):
     """Those of them that the server turned away."""
 
     @classmethod
-    def of(cls, urls: list[str], source: Mark, paths: list[str] | None = None) -> "UrlBatch":
-        """Raises InvalidURLError. `paths` are each one's `path_of`, if the caller has them."""
-        if paths is None:
-            paths = plain_paths(urls)
-            for position in positions_of("", paths):
-                paths[position] = path_of(urls[position])
+    def of(
+        cls,
+        urls: list[str],
+        source: Mark,
+        plain: list[str] | None = None,
+        cleaned: Mapping[str, str] = {},
+    ) -> "UrlBatch":
+        """Raises InvalidURLError. The caller may have the `plain_paths`, and some `path_of`."""
+        paths = plain or plain_paths(urls)
         first = origin_of(urls[0]) if urls else None
         start = f"{first or ''}/"
         # All texts between two that start alike start so too.
         if urls and min(urls).startswith(start) and max(urls).startswith(start):
-            origins = [first] * len(urls)
+            origins, written = [first] * len(urls), [""] * len(urls) if first else urls
         else:
-            origins = list(map(origin_of, urls))
-        return cls(urls, origins, paths, [int(source)] * len(urls), {})
+            origins, written = list(map(origin_of, urls)), urls
+        for position in positions_of("", paths):
+            written[position] = url = urls[position]
+            paths[position] = cleaned.get(url) or path_of(url)
+        return cls(written, origins, paths, [int(source)] * len(urls), {})
+
+    @property
+    def size(self) -> int:
+        return len(self.paths)
+
+    def url_at(self, position: int) -> str:
+        return self.written[position] or f"{self.origins[position]}{self.paths[position]}"
+
+    def urls(self) -> list[str]:
+        rows = zip(self.written, self.origins, self.paths, strict=True)
+        return [written or f"{origin}{path}" for written, origin, path in rows]
 
     def pick(self, positions: Sequence[int]) -> "UrlBatch":
-        if len(positions) == len(self.urls):
+        if len(positions) == self.size:
             return self
         return self._with_each_column(lambda column: [column[at] for at in positions])
 
@@ -109,7 +126,7 @@ class UrlBatch(NamedTuple):
 
     def _with_each_column(self, of: Callable[[list[Any]], list[Any]]) -> "UrlBatch":
         return UrlBatch(
-            of(self.urls),
+            of(self.written),
             of(self.origins),
             of(self.paths),
             of(self.marks),
@@ -135,7 +152,7 @@ class UrlBatch(NamedTuple):
 
     @property
     def origin_counts(self) -> Counter[Origin]:
-        return Counter({self.origins[0]: len(self.urls)} if self.has_one_origin else self.origins)
+        return Counter({self.origins[0]: self.size} if self.has_one_origin else self.origins)
 
     def by_origin(self) -> dict[Origin, "UrlBatch"]:
         if self.has_one_origin:
@@ -150,7 +167,7 @@ class UrlBatch(NamedTuple):
         if self.has_one_origin:
             yield self.origins[0], self
             return
-        for origin, positions in groupby(range(len(self.urls)), self.origins.__getitem__):
+        for origin, positions in groupby(range(self.size), self.origins.__getitem__):
             yield origin, self.pick(list(positions))
 
     def column(
@@ -182,7 +199,7 @@ class UrlTable(NamedTuple):
 
         def batches() -> Iterator[UrlBatch]:
             parts = (batch.having(any_of) for batch in self.with_repeats())
-            return (part for part in parts if part.urls)
+            return (part for part in parts if part.size)
 
         return self._replace(with_repeats=batches)
 

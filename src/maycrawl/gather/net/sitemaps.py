@@ -137,7 +137,7 @@ class SitemapWalk:
         pages.clear()
         for origin in set(batch.origins):
             self.reach_of.setdefault(origin, min(sitemap.reach, Reach.PRIVATE))
-        if batch.urls:
+        if batch.size:
             yield batch
         needed, _ = UrlRows(rows.label, Mark.NEEDED).batch([0] * len(extras), extras)
         hosts = {None, *batch.origins}

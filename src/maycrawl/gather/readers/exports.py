@@ -84,8 +84,8 @@ class Export:
         as_rows = [(number, cells[0]) for number, cells in self._data_in(plain_rows(odd))]
         if as_rows != odd or numbers[0] <= self.table.header_line:
             yield from self._from_rows(checker, plain_rows(zip(numbers, texts, strict=True)))
-        elif (batch := checker.batch(numbers, texts, paths)[0]).urls:
-            yield batch._replace(marks=[int(Mark.LIST | Mark.EARNS)] * len(batch.urls))
+        elif (batch := checker.batch(numbers, texts, paths)[0]).size:
+            yield batch._replace(marks=[int(Mark.LIST | Mark.EARNS)] * batch.size)
 
     def _from_rows(self, checker: UrlRows, rows: Iterable[Row]) -> Iterator[UrlBatch]:
         for chunk in batches(self._data_in(rows), BATCH_SIZE, size_of_rows):
@@ -95,7 +95,7 @@ class Export:
                 chunk = [chunk[position] for position in kept]
             for measure, column in self._weight_at.items():
                 batch.numbers[measure] = self._weights(chunk, column)
-            if batch.urls:
+            if batch.size:
                 yield batch.marked(Mark.EARNS, self._earning(chunk))
 
     def _earning(self, rows: list[Row]) -> list[bool]:

@@ -109,10 +109,10 @@ def text_lines(
 def blocks_of_lines(
     stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False, ends: bool = True
 ) -> Iterator[list[str]]:
-    """`text_lines`, some hundreds at a time. Without `ends`, they may lack theirs."""
+    """`text_lines`, some hundreds at a time. They are cut sooner without their `ends`."""
     stream.data.seek(0)
     try:
-        text = io.TextIOWrapper(stream.data, encoding, errors, newline="")
+        text = io.TextIOWrapper(stream.data, encoding, errors, newline="" if ends else None)
     except LookupError:
         raise InputError(f'There is no text encoding "{encoding}".') from None
     done = 0
@@ -135,8 +135,10 @@ def blocks_of_lines(
 
 def _lines_in(block: str, ends: bool) -> list[str]:
     """Files that were joined each bring their own byte order mark."""
-    if any(map(block.__contains__, _ENDS_NO_LINE)):
+    if not ends:
+        lines = block.removesuffix("\n").split("\n")
+    elif any(map(block.__contains__, _ENDS_NO_LINE)):
         lines = io.StringIO(block, newline="").readlines()
     else:
-        lines = block.splitlines(keepends=ends)
+        lines = block.splitlines(keepends=True)
     return list(map(str.removeprefix, lines, repeat("\ufeff"))) if "\ufeff" in block else lines

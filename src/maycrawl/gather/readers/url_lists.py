@@ -38,7 +38,6 @@ from maycrawl.gather.readers.tables import (
 )
 from maycrawl.gather.readers.url_rows import Progress, Read
 from maycrawl.gather.readers.weights import parse_weight
-from maycrawl.gather.readers.workbooks import sheets_of
 from maycrawl.outcome import Problem
 from maycrawl.protocol.urls import without_password
 from maycrawl.site.urls import UrlBatch
@@ -87,7 +86,7 @@ def read_url_list(
             marks = report_marks(table, [one for one in found if one not in tables], metadata)
             for item in Export(table, columns, is_current).read():
                 if marks and isinstance(item, UrlBatch):
-                    item = item.marked(marks, [True] * len(item.urls))
+                    item = item.marked(marks, [True] * item.size)
                 yield item
                 yield Progress(stream.progress())
 
@@ -110,6 +109,8 @@ def _pages_tables(tables: list[Sheet]) -> list[Sheet]:
 def _archive_tables(
     stream: Stream, columns: Columns, encoding: str | None, stack: ExitStack
 ) -> list[Sheet]:
+    from maycrawl.gather.readers.workbooks import sheets_of  # a text needs no other process
+
     if stream.peek(4) == _OLD_EXCEL:
         return sheets_of(stream, stream.packed_size, stack)
     try:

@@ -74,14 +74,15 @@ class UrlRows:
         self, lines: Sequence[int], texts: list[str], paths: list[str] | None = None
     ) -> tuple[UrlBatch, Sequence[int]]:
         """The texts that are URLs or paths, and their positions. `paths` are their plain ones."""
-        paths, urls, left_out = paths or plain_paths(texts), list(texts), False
+        paths, urls, cleaned = paths or plain_paths(texts), list(texts), {}
         for position in positions_of("", paths):
-            urls[position], paths[position] = self._with_path(lines[position], texts[position])
-            left_out |= not paths[position]
-        if not left_out:
-            return UrlBatch.of(urls, self.source, paths), range(len(urls))
-        kept = [position for position, url in enumerate(urls) if url]
-        return UrlBatch.of([urls[n] for n in kept], self.source, [paths[n] for n in kept]), kept
+            urls[position], path = self._with_path(lines[position], texts[position])
+            cleaned[urls[position]] = path
+        kept: Sequence[int] = range(len(urls))
+        if "" in cleaned:
+            kept = [position for position, url in enumerate(urls) if url]
+            urls, paths = [urls[n] for n in kept], [paths[n] for n in kept]
+        return UrlBatch.of(urls, self.source, paths, cleaned), kept
 
     def url(self, line: int, text: str) -> str | None:
         """The text if it is a URL or path; else it is counted as skipped."""

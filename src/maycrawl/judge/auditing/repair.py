@@ -204,7 +204,7 @@ class _Repairer:
                 )
         if id in self.asked and not changes:
             return None
-        if self.for_a_report and any(b.having(_WANTED).urls for b in self._newly_blocked(new)):
+        if self.for_a_report and any(b.having(_WANTED).size for b in self._newly_blocked(new)):
             return f"{the_fix} would block a URL that is wanted in search."
         for (fault, severity), message in self._faults_of(new).items():
             is_lesser = finding.severity == "error" and severity == "warning"

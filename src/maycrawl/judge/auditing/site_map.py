@@ -113,7 +113,7 @@ def _by_urls(urls: UrlTable, policies: Sequence[Policy]) -> list[MapRow]:
         is_blocked = (
             n for n, is_open in enumerate(policies[0].allows_many(whole.paths)) if not is_open
         )
-        if not (batch := whole.pick(wanted_in(whole, urls, is_blocked))).urls:
+        if not (batch := whole.pick(wanted_in(whole, urls, is_blocked))).size:
             continue
         sections = list(_sections(batch.paths, totals))
         numbers = batch.numbers.get(urls.scale.at_stake[0]) if urls.scale.at_stake else None

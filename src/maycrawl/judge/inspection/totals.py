@@ -44,7 +44,7 @@ class InspectionTotals:
         self._by_outcome: defaultdict[tuple[str, Ending], Impact] = defaultdict(impact)
         self._by_fate: defaultdict[Fate, Impact] = defaultdict(impact)
         for batch, inspected in batches:
-            self.all.add(batch, range(len(batch.urls)))
+            self.all.add(batch, range(batch.size))
             alike: defaultdict[Fate, list[int]] = defaultdict(list)
             for position, one, step in inspected:
                 alike[Fate(one.crawler.token, one.outcome, one.hidden, one.cause, step)].append(

@@ -97,10 +97,10 @@ class Knowledge:
         with_clicks = sum(map(bool, earning.numbers.get("clicks", ())))
         self.reach += Counter(
             clicks=with_clicks,
-            list=len(earning.urls) - with_clicks,
-            sitemap=len(batch.having(Mark.SITEMAP).urls),
-            crawl=len(batch.having(Mark.WANTED | Mark.IN_CRAWLED_SITEMAP).urls),
-            search=len(batch.having(Mark.REFERRED).having(EXISTS).urls),
+            list=earning.size - with_clicks,
+            sitemap=batch.having(Mark.SITEMAP).size,
+            crawl=batch.having(Mark.WANTED | Mark.IN_CRAWLED_SITEMAP).size,
+            search=batch.having(Mark.REFERRED).having(EXISTS).size,
         )
 
 

@@ -44,14 +44,16 @@ def _urls_in(project: Project, sources: UrlSources, *files: RobotsFile) -> repli
     urls, needed, matters = list[str](), list[str](), list[int]()
     columns: dict[Measure, list[float]] = {measure: [] for measure in scale.measures}
     for whole in table.batches():
-        needed += (u for u, marks in zip(whole.urls, whole.marks, strict=True) if not marks & GIVEN)
+        needed += (
+            u for u, marks in zip(whole.urls(), whole.marks, strict=True) if not marks & GIVEN
+        )
         batch = whole.having(GIVEN)
         for measure, column in columns.items():
-            column += batch.column(measure, range(len(batch.urls)), lambda claim: True)
+            column += batch.column(measure, range(batch.size), lambda claim: True)
         for place, marks in enumerate(batch.marks, len(urls)):
             if columns and marks & Mark.EARNS and not any(c[place] for c in columns.values()):
                 matters.append(place)
-        urls += batch.urls
+        urls += batch.urls()
     if len(urls) > MOST_URLS:
         raise InputError(
             f"That is more than the {MOST_URLS:,} URLs that this page takes. "
@@ -68,6 +70,6 @@ def _urls_in(project: Project, sources: UrlSources, *files: RobotsFile) -> repli
         "matters": matters,
         "needed": needed,
         "indexed_though_blocked": any(
-            batch.having(Mark.INDEXED_THOUGH_BLOCKED).urls for batch in table.batches()
+            batch.having(Mark.INDEXED_THOUGH_BLOCKED).size for batch in table.batches()
         ),
     }

@@ -67,9 +67,9 @@ def _results(
     rows: list[json_types.VerdictJson] = []
     end = start + PAGE_SIZE
     for file, run in verdicts.blocked_runs() if only_blocked else verdicts.runs():
-        wanted = run.pick(range(max(start, 0), min(end, len(run.urls))))
+        wanted = run.pick(range(max(start, 0), min(end, run.size)))
         rows += rows_of(file.robots, verdicts.crawlers, wanted, verdicts.urls.scale)
-        start, end = start - len(run.urls), end - len(run.urls)
+        start, end = start - run.size, end - run.size
         if end <= 0:
             break
     return rows
