@@ -7,7 +7,7 @@ import pytest
 from shop_logs import AGENTS, line
 from support import star
 
-from maycrawl.gather.readers.logs import vercel
+from maycrawl.gather.readers.logs import cores, vercel
 from maycrawl.gather.readers.logs.json_lines import parse
 
 VENDORS = Path(__file__).parent / "vendors"
@@ -96,6 +96,17 @@ def test_vercels_records_of_one_request_are_one_hit_with_its_worst_status(cli):
     assert googlebot(run)["statuses"] == {"500": 1, "404": 1, "200": 1}
     assert "4 records repeated a requestId" in run.words
     assert "Googlebot: 3 hits" in cli("check", "--robots", "r.txt", "--log", "a.log").out
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_vercels_records_of_one_request_may_lie_in_several_files(cli, monkeypatch, workers):
+    monkeypatch.setattr(cores, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(cores, "cores", lambda: workers)
+    first = cli.write("1.json", json.dumps([drained("a", 200), drained("b", 200)]))
+    second = cli.write("2.json", json.dumps([drained("a", 500), drained("c", 404)]))
+    run = cli("logs", first, second, "--format", "json")
+    assert googlebot(run)["statuses"] == {"500": 1, "404": 1, "200": 1}
+    assert "2.json: 1 record repeated a requestId" in run.words
 
 
 def test_vercels_requests_are_all_counted_beyond_those_kept_open(cli, monkeypatch):

@@ -346,3 +346,33 @@ def test_a_comment_after_a_url_is_no_part_of_it(cli):
 
 def test_a_wide_total_excuses_no_wide_row_below_it(cli):
     assert check(cli, f"URL,Clicks\n{B},7\nTotal,1,500\n{B},1,493\n").code == 2
+
+
+def test_the_same_export_counts_once_and_another_period_adds_up(cli):
+    table = "URL,Clicks\n/a,5\n/b,7\n"
+    zipped = cli.write("a.zip", archive(Pages=[row.split(",") for row in table.split()]))
+    unpacked = cli.write("Pages.csv", table)
+    later = cli.write("later.csv", table.replace("7", "8"))
+    cli.write("r.txt", "User-agent: *\nDisallow: /a\n")
+
+    def clicks(*lists):
+        given = [word for one in lists for word in ("--urls", one)]
+        run = cli("check", "--robots", "r.txt", "--agent", "Foo", "--format", "json", *given)
+        return [row["weight"] for row in run.json["results"]], "count once" in run.words
+
+    assert clicks(zipped, unpacked) == clicks(unpacked, unpacked) == ([5, 7], True)
+    assert clicks(zipped, later) == ([10, 15], False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_urls_in_angle_brackets_are_no_xml(cli, encoding):
+    urls = ["https://a.test/a", "https://a.test/b"]
+    run = check(cli, "".join(f"<{url}>\r\n" for url in urls).encode(encoding))
+    assert [row["url"] for row in run.json["results"]] == urls
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_plain_list_may_end_its_lines_in_any_way(cli, end):
+    run = check(cli, end.join(["/a", "/b", "no URL", "/c", ""]).encode())
+    assert [row["url"] for row in run.json["results"]] == ["/a", "/b", "/c"]
+    assert "(line 3)" in run.words

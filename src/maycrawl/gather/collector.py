@@ -66,6 +66,8 @@ class SiteCollector:
         self._roles: dict[str, str] = {}
         self._typed: set[tuple[Origin, str]] = set()
         self._by_source: dict[str, Counter[Origin]] = {}
+        self._first_with: dict[int, tuple[int, str]] = {}
+        """By the hash of a batch: the place and name of the first source that held it."""
         self._worth: Counter[tuple[Origin, Measure]] = Counter()
 
     @cached_property
@@ -180,7 +182,7 @@ class SiteCollector:
             for item in reading:
                 stop_if_abandoned()
                 if isinstance(item, UrlBatch):
-                    self._add(item)
+                    self._add(self._weighed_once(item, label, done))
                     self._by_source.setdefault(label, Counter()).update(item.origin_counts)
                     is_fruitful |= not self.sources.only_wanted or bool(
                         item.having(MUST_BE_OPEN).size
@@ -198,6 +200,20 @@ class SiteCollector:
             self.problems.append(Problem.of(error))
             return True
         return is_fruitful
+
+    def _weighed_once(self, batch: UrlBatch, label: str, place: int) -> UrlBatch:
+        """The same export may come twice, as a zip and as the table that was unpacked from it."""
+        if len(self.sources.lists) < 2 or batch.size < 2 or not batch.marks[0] & Mark.LIST:
+            return batch
+        numbers = [(name, *column) for name, column in batch.numbers.items()]
+        content = hash((*batch.origins, *batch.paths, *numbers))
+        earlier = self._first_with.setdefault(content, (place, label))
+        if earlier[0] == place or not any(map(any, batch.numbers.values())):
+            return batch
+        message = f"{label} repeats the rows and numbers of {earlier[1]}, so they count once."
+        if (problem := Problem("note", "rows-skipped", message)) not in self.problems:
+            self.problems.append(problem)
+        return batch._replace(numbers={name: [0.0] * batch.size for name in batch.numbers})
 
     def _add(self, batch: UrlBatch) -> None:
         kind = Mark(batch.marks[0]) & (GIVEN | Mark.LOOK)

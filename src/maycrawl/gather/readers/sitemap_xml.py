@@ -41,7 +41,9 @@ class SitemapEntry(NamedTuple):
 
 
 def is_xml(stream: Stream) -> bool:
-    return stream.peek(_CHUNK).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] == b"<"
+    """A list may have its URLs in angle brackets, as mail programs put them."""
+    start = stream.peek(_CHUNK).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:20].replace(b"\0", b"")
+    return start.startswith(b"<") and not start.startswith((b"<http://", b"<https://"))
 
 
 def entries(stream: Stream, with_extras: bool = False) -> Iterator[SitemapEntry]:

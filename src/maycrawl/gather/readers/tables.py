@@ -61,7 +61,7 @@ def plain_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
     """Of a list with no columns, from its numbered lines."""
     for number, line in lines:
         text = line.strip()
-        if '"' in text and text[0] == text[-1] == '"':
+        if text[:1] + text[-1:] in ('""', "<>"):
             text = text[1:-1].strip()
         if " " in text and is_full_url_or_path(text):  # a comment or more URLs may follow
             urls = re.split(r",? +(?=https?://)", text.partition(" #")[0].rstrip())

@@ -3,14 +3,17 @@
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE, STDIN
+from maycrawl.gather.readers.logs import vercel
 from maycrawl.gather.readers.logs.sources import LogFile
 from maycrawl.gather.readers.logs.spans import in_spans
+from maycrawl.gather.readers.streams import open_file
 from maycrawl.gather.workers import Lost, cores, results_of
 from maycrawl.wording import listing
 
@@ -19,6 +22,7 @@ OnProgress = Callable[[float], None]
 Work = Callable[[Sequence[LogFile], OnProgress], Result]
 
 _WORTH_SHARING = 2 * MEGABYTE
+_SAMPLE = 64 * 1024
 _SHARES_A_CORE, _SHARES_ON_A_CLUSTER = 8, 1000
 
 
@@ -38,7 +42,7 @@ def on_all_cores(
         yield work(files, on_progress)
         return
     most_shares = _SHARES_ON_A_CLUSTER if scheduler else cores() * _SHARES_A_CORE
-    size = math.ceil(len(files) / most_shares)
+    size = len(files) if any(map(_is_a_drain, files)) else math.ceil(len(files) / most_shares)
     shares = [files[start : start + size] for start in range(0, len(files), size)]
     early: dict[int, Result] = {}
     done = 0
@@ -55,6 +59,13 @@ def on_all_cores(
 
 def _cut(files: Sequence[LogFile]) -> list[LogFile]:
     return [part for file in files for part in in_spans(file)]
+
+
+def _is_a_drain(file: LogFile) -> bool:
+    """One worker reads all of Vercel's files, since a request's records may lie in several."""
+    with suppress(InputError), open_file(file.path) as stream:
+        return vercel.may_be_a_drain(stream.peek(_SAMPLE))
+    return False
 
 
 def _quietly(work: Work[Result], files: Sequence[LogFile]) -> Result:

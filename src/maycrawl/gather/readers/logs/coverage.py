@@ -134,9 +134,14 @@ class FileCoverage:
         for what, (number, text) in later._firsts.items():
             self._firsts.setdefault(what, (self._lines + number, text))
         self._skipped.extend(later._skipped, self._lines)
-        for name, number in vars(later).items():
-            if type(number) is int:
-                vars(self)[name] += number
+        self.read += later.read
+        self.with_agent += later.with_agent
+        self.without_field += later.without_field
+        self.without_url += later.without_url
+        self.timeless += later.timeless
+        self.repeats += later.repeats
+        self._lines += later._lines
+        self._odd_statuses += later._odd_statuses
 
     def sound_ones(self, batch: Batch) -> list[Hit]:
         hits = list(filter(None, batch.hits))

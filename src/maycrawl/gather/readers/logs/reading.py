@@ -29,6 +29,7 @@ class LogReader:
         self.coverage = Coverage()
         self._on_progress = on_progress
         self._needs_times = counts_days or options.has_period
+        self._requests = vercel.Requests()
 
     def hits(self, files: Sequence[LogFile]) -> Iterator[list[Hit]]:
         """Trouble with one file is a problem, and the rest are read."""
@@ -40,18 +41,22 @@ class LogReader:
                         self._on_progress((done + stream.progress()) / len(files))
             except InputError as error:
                 self.coverage.add(Problem.of(error))
+        yield self._wanted(self._requests.rest())
 
     def _read(self, stream: Stream, file: LogFile) -> Iterator[list[Hit]]:
         read = parsed(stream, self.options, self._needs_times)
         tally = FileCoverage(file, stream.label, self.options, self._needs_times)
-        requests = vercel.Requests()
-        for hits in requests.each_once(map(tally.sound_ones, read.result)):
-            hits = self._in_period(self._on_site(self._of_others(hits), tally))
-            self.coverage.requests += len(hits)
-            yield hits
-        tally.repeats = requests.repeats
+        repeats_before = self._requests.repeats
+        for batch in read.result:
+            yield self._wanted(self._requests.each_once(_with_urls(tally.sound_ones(batch), tally)))
+        tally.repeats = self._requests.repeats - repeats_before
         tally.problems_in_reading = read.problems
         self.coverage.add(tally)
+
+    def _wanted(self, hits: list[Hit]) -> list[Hit]:
+        hits = self._in_period(self._on_site(self._of_others(hits)))
+        self.coverage.requests += len(hits)
+        return hits
 
     def _of_others(self, hits: list[Hit]) -> list[Hit]:
         """Our own crawl asks for every link, and would pass for people who want them all."""
@@ -60,16 +65,7 @@ class LogReader:
         self.coverage.our_own += len(hits) - len(kept)
         return kept
 
-    def _on_site(self, hits: list[Hit], tally: FileCoverage) -> list[Hit]:
-        """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
-        if not all(map(str.startswith, map(itemgetter(TARGET), hits), repeat("/"))):
-            kept = [
-                hit if hit[TARGET][0] == "/" else with_field(hit, HOST, _origin(hit))
-                for hit in hits
-                if hit[TARGET].startswith(("/", "http://", "https://"))
-            ]
-            tally.without_url += len(hits) - len(kept)
-            hits = kept
+    def _on_site(self, hits: list[Hit]) -> list[Hit]:
         coverage, own, foreign = self.coverage, self.options.hosts, set()
         for text, requests in Counter(map(itemgetter(HOST), hits)).items():
             host = _host_of(text)
@@ -93,6 +89,19 @@ class LogReader:
             else:
                 self.coverage.other_days += 1
         return kept
+
+
+def _with_urls(hits: list[Hit], tally: FileCoverage) -> list[Hit]:
+    """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
+    if all(map(str.startswith, map(itemgetter(TARGET), hits), repeat("/"))):
+        return hits
+    kept = [
+        hit if hit[TARGET][0] == "/" else with_field(hit, HOST, _origin(hit))
+        for hit in hits
+        if hit[TARGET].startswith(("/", "http://", "https://"))
+    ]
+    tally.without_url += len(hits) - len(kept)
+    return kept
 
 
 def _origin(hit: Hit) -> str:

@@ -1,7 +1,7 @@
 """Vercel's drains, which hold a record for each thing that a request made a program write."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from maycrawl.gather.readers.logs.hit import FIELDS, STATUS, Hit
@@ -16,6 +16,10 @@ def is_its_record(record: dict[str, Any]) -> bool:
     if type(proxy := record.get("proxy")) is dict and "path" in proxy:
         return True
     return record.get("source") in _SOURCES and ("requestId" in record or "deploymentId" in record)
+
+
+def may_be_a_drain(start: bytes) -> bool:
+    return b'"requestId"' in start and (b'"proxy"' in start or b'"deploymentId"' in start)
 
 
 def request_in(record: dict[str, Any]) -> dict[str, Any] | None:
@@ -40,11 +44,13 @@ class Requests:
         self.repeats = 0
         self._open: OrderedDict[str, Hit] = OrderedDict()
 
-    def each_once(self, batches: Iterable[list[Hit]]) -> Iterator[list[Hit]]:
-        for hits in batches:
-            has_ids = max(map(len, hits), default=0) > len(FIELDS)
-            yield list(self._closed_by(hits)) if has_ids else hits
-        yield list(self._open.values())
+    def each_once(self, hits: list[Hit]) -> list[Hit]:
+        """A request waits for more of its records, also from the next files, until `rest`."""
+        has_ids = max(map(len, hits), default=0) > len(FIELDS)
+        return list(self._closed_by(hits)) if has_ids else hits
+
+    def rest(self) -> list[Hit]:
+        return list(self._open.values())
 
     def _closed_by(self, hits: list[Hit]) -> Iterator[Hit]:
         for hit in hits:
