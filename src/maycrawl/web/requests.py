@@ -20,6 +20,8 @@ from maycrawl.gather.readers.files import too_large
 from maycrawl.gather.sources import Pasted, Upload, UrlSources
 from maycrawl.judge.inspection import Want
 from maycrawl.outcome import Outcome
+from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.dialects import DIALECTS
 from maycrawl.protocol.urls import is_path, resolve_url, without_password
 from maycrawl.robots import Robots
 from maycrawl.site import served
@@ -69,7 +71,10 @@ def _robots(
     """Cached, since each edit is sent to several routes."""
     if text is None:
         return Robots(decoded(encoded), status, catalogue)
-    return retyped(_robots(catalogue, encoded, None, 200), text, places)
+    robots = retyped(_robots(catalogue, encoded, None, 200), text, places)
+    for dialect in DIALECTS:  # each of those routes would build these at the same time
+        _ = robots.policy(Crawler("*", dialect)).index
+    return robots
 
 
 def within_limit(project: Project, agents: Sequence[str]) -> Sequence[str]:
