@@ -215,7 +215,7 @@ def test_a_file_that_grows_in_use_pushes_others_out(new_site):
         cache.allows(site.url)
     assert len(cache) == 4
     for site in sites:
-        for number in range(50):
+        for number in range(150):
             cache.allows(f"{site.url}/{number}/")
     assert len(cache) == 1
 
