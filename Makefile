@@ -9,7 +9,9 @@ BIOME := $(BIOME_HOME)/node_modules/.bin/biome
 SHOW = cd examples/shop && printf '\n%s\n\n$$ maycrawl %s\n' "$(1)" "$(2)" \
   && { $(BIN)/maycrawl $(2) || [ $$? = 1 ]; }
 
-MEASURE = cd benchmarks && for name in $(1); do $(BIN)/python $$name.py || exit; done
+# As pip does when it installs a wheel. Where Python keeps no bytecode, each process would compile.
+COMPILE = $(BIN)/python -m compileall -q src
+MEASURE = $(COMPILE) && cd benchmarks && for name in $(1); do $(BIN)/python $$name.py || exit; done
 WITH_PEERS = verdicts scrapy_share commands surveying crawling inspecting doors
 
 .PHONY: demo site test test-platforms lint format bench bench-quick docs
@@ -21,6 +23,7 @@ demo: $(VENV)/.installed
 	@printf '\ndocs/tutorial.md tells the whole story, and mends the draft.\n'
 
 test: site $(VENV)/.installed-dev $(VENV)/sarif-schema.json $(VENV)/axe.js
+	$(COMPILE)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 # The page with no install. It needs npm and node, and fetches Pyodide and some wheels.

@@ -77,12 +77,12 @@ def edited(body: bytes) -> bytes:
 def report(work: str, runs: list[dict[str, float]]) -> None:
     ratios = [run["peer"] / run["maycrawl"] for run in runs]
     ours = statistics.geometric_mean(run["maycrawl"] for run in runs)
-    each = f" ({', '.join(f'{ratio:.1f}' for ratio in ratios)})" if ratios[1:] else ""
+    middle = statistics.median(ratios)
+    each = f" ({min(ratios):.1f} to {max(ratios):.1f}, median {middle:.1f})" if ratios[1:] else ""
     print(f"{work}: {ours:.2f} s of CPU, {statistics.geometric_mean(ratios):.1f} x{each}")
 
 
-def lists(folder: Path, dice: random.Random) -> None:
-    size = 300_000
+def lists(folder: Path, dice: random.Random, size: int, files: int) -> None:
     urls = write(folder / "urls.txt", (f"{ORIGIN}{path}\n" for path in real_paths(dice)), size)
     old, new, python = folder / "old.txt", folder / "new.txt", [sys.executable, "-c"]
     check = [MAYCRAWL, "check", "--robots", old, "--urls", urls, "--agent", "Googlebot"]
@@ -95,7 +95,7 @@ def lists(folder: Path, dice: random.Random) -> None:
         ),
     }
     runs: dict[str, list[dict[str, float]]] = {work: [] for work in rivals}
-    for body in median_files(dice, scaled(11, quick=1)):
+    for body in median_files(dice, files):
         old.write_bytes(body)
         new.write_bytes(edited(body))
         for work, (ours, peer) in rivals.items():
@@ -116,6 +116,7 @@ def logs(folder: Path, dice: random.Random) -> None:
         print("GoAccess or the corpus is absent, so logs are not compared.")
         return
     robots = PROJECT / "examples/shop/robots.txt"
+    pages = write(folder / "pages.txt", (f"/page-{number}\n" for number in count()), 1000)
     crawlers = [line for line in lines if "bot/" in line and '"GET ' in line]
     sources = {
         "mixed lines": (repeated(lines), 1_000_000),
@@ -131,6 +132,9 @@ def logs(folder: Path, dice: random.Random) -> None:
             "peer": ["goaccess", log, *options],
         }
         report(f"logs --robots, {size:,} {work}, against GoAccess", [best_cpu(rivals)])
+        rivals["peer"] = rivals["maycrawl"]
+        rivals["maycrawl"] = [MAYCRAWL, "suggest", robots, "--log", log, "--urls", pages]
+        report("  suggest, against logs", [best_cpu(rivals)])
 
 
 def main(seed: int) -> None:
@@ -138,7 +142,9 @@ def main(seed: int) -> None:
         print("The corpus is absent, so whole commands are not measured.")
         return
     with tempfile.TemporaryDirectory() as folder:
-        lists(Path(folder), random.Random(seed))
+        lists(Path(folder), random.Random(seed), 300_000, scaled(21, quick=1))
+        if longer_than_memory := scaled(1_000_000, quick=0):
+            lists(Path(folder), random.Random(seed), longer_than_memory, 3)
         logs(Path(folder), random.Random(seed))
 
 

@@ -1,6 +1,5 @@
 """Verdict speed and memory, beside Protego and fastrobots."""
 
-import compileall
 import random
 import re
 import statistics
@@ -149,7 +148,6 @@ def many_verdicts(files: dict[str, bytes]) -> None:
 
 
 def start_up() -> None:
-    compileall.compile_dir(PROJECT / "src", quiet=1)  # as pip does when it installs a wheel
     check = [MAYCRAWL, "check", "/cart", "--robots", str(PROJECT / "examples/shop/robots.txt")]
     commands = {"check": check, **{c: [sys.executable, "-c", c] for c in ("pass", "import click")}}
     quiet = partial(subprocess.run, stdout=subprocess.DEVNULL)
