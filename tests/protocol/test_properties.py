@@ -115,7 +115,7 @@ def test_fast_paths_equal_the_plain_matcher_on_awkward_urls(rules, tails, origin
         return path == "/robots.txt" or not found or found[0]
 
     expected = [plain(url) for url in urls]
-    for url, path in zip(urls, plain_paths(urls), strict=True):
+    for url, path in zip(urls, plain_paths(urls).paths, strict=True):
         assert not path or path == request_path(url)
     assert [parse(file_of(rules)).allows(url, crawler) for url in urls] == expected
     policy.compile()
@@ -224,7 +224,11 @@ mixed_urls = st.lists(st.tuples(st.sampled_from(ORIGINS), st.sampled_from(ENDS))
 @given(mixed_urls)
 def test_a_list_has_the_plain_paths_that_each_of_its_urls_has(urls):
     each = [found[1] if (found := plain_url(url)) and "/." not in url else "" for url in urls]
-    assert plain_paths(urls) == ([""] * len(urls) if "\n" in "".join(urls) else each)
+    paths, odd, start = plain_paths(urls)
+    assert paths == ([""] * len(urls) if "\n" in "".join(urls) else each)
+    assert odd == [position for position, path in enumerate(paths) if not path]
+    starts = {url.removesuffix(path) for url, path in zip(urls, paths, strict=True) if path}
+    assert start is None or starts <= {start}
 
 
 @settings(max_examples=400)

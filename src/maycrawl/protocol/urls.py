@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from itertools import repeat
+from typing import NamedTuple
 
 from maycrawl.errors import InvalidURLError
 from maycrawl.protocol.positions import lines_found
@@ -144,18 +145,32 @@ def plain_origin(url: str) -> str:
     return found[1] if found else ""
 
 
-def plain_paths(urls: list[str]) -> list[str]:
-    """`request_path` for a whole list at once. One that needs cleaning up gets an empty path."""
+class PlainPaths(NamedTuple):
+    paths: list[str]
+    odd: list[int]
+    """The positions of the URLs that need cleaning up. Their paths are empty."""
+    start: str | None
+    """What stands before the path in each of the others, if it is the same in all."""
+
+
+def plain_paths(urls: list[str]) -> PlainPaths:
+    """`request_path` for a whole list at once."""
+    if "\n" in (joined := "".join(urls)):
+        return PlainPaths([""] * len(urls), list(range(len(urls))), None)
     # Most lists are of one site, and a few searches find the lines that need a look of their own.
-    paths = list(map(str.removeprefix, urls, repeat(plain_origin(urls[0]) if urls else "")))
-    octets = ("\n" + "\n".join(paths)).encode("utf-8", "surrogatepass")
-    if octets.count(b"\n") != len(urls):  # one holds a line end
-        return [""] * len(urls)
-    text = octets.translate(_odd_as_nul()).decode()
-    for position in lines_found(map(re.compile, _SIGNS_OF_ODD_PATHS), text):
-        found = plain_url(url := urls[position])
-        paths[position] = found[1] if found and "/." not in url else ""
-    return paths
+    start = plain_origin(urls[0]) if urls else ""
+    paths = list(map(str.removeprefix, urls, repeat(start)))
+    text = "\n".join(["", *paths])
+    is_alike = len(joined) - len(start) * len(urls) == len(text) - len(urls)
+    marked = text.encode("utf-8", "surrogatepass").translate(_odd_as_nul()).decode()
+    odd = []
+    for position in lines_found(map(re.compile, _SIGNS_OF_ODD_PATHS), marked):
+        if (found := plain_url(url := urls[position])) and "/." not in url:
+            paths[position], is_alike = found[1], False
+        else:
+            paths[position] = ""
+            odd.append(position)
+    return PlainPaths(paths, odd, start if is_alike else None)
 
 
 @cache

@@ -7,8 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from maycrawl.protocol.dialects import GOOGLE
-from maycrawl.protocol.positions import positions_of
-from maycrawl.protocol.urls import origin_of, plain_paths, request_path
+from maycrawl.protocol.urls import PlainPaths, origin_of, plain_paths, request_path
 from maycrawl.site.weights import Measure, Scale, Weights
 
 BATCH_SIZE = 4096
@@ -80,21 +79,19 @@ class UrlBatch(NamedTuple):
         cls,
         urls: list[str],
         source: Mark,
-        plain: list[str] | None = None,
+        plain: PlainPaths | None = None,
         cleaned: Mapping[str, str] = {},
     ) -> "UrlBatch":
         """Raises InvalidURLError. The caller may have the `plain_paths`, and some `path_of`."""
-        paths = plain or plain_paths(urls)
-        first = origin_of(urls[0]) if urls else None
-        start = f"{first or ''}/"
-        # All texts between two that start alike start so too.
-        if urls and min(urls).startswith(start) and max(urls).startswith(start):
-            origins, written = [first] * len(urls), [""] * len(urls) if first else urls
-        else:
+        paths, odd, start = plain or plain_paths(urls)
+        if start is None:
             origins, written = list(map(origin_of, urls)), urls
-        for position in positions_of("", paths):
+        else:
+            origins = [origin := origin_of(f"{start}/")] * len(urls)
+            written = [""] * len(urls) if origin == start else urls
+        for position in odd:
             written[position] = url = urls[position]
-            paths[position] = cleaned.get(url) or path_of(url)
+            origins[position], paths[position] = origin_of(url), cleaned.get(url) or path_of(url)
         return cls(written, origins, paths, [int(source)] * len(urls), {})
 
     @property

@@ -26,7 +26,6 @@ from maycrawl.gather.readers.weights import (
     weight_columns,
 )
 from maycrawl.outcome import Problem
-from maycrawl.protocol.positions import positions_of
 from maycrawl.protocol.urls import plain_paths, with_scheme
 from maycrawl.site.urls import BATCH_SIZE, Mark, UrlBatch
 from maycrawl.site.weights import Measure
@@ -79,12 +78,12 @@ class Export:
     def _from_lines(self, checker: UrlRows, numbers: range, lines: list[str]) -> Iterator[UrlBatch]:
         """Where each line is a row that holds just its text, no rows need to be made."""
         texts = list(map(str.strip, lines))
-        paths = plain_paths(texts)
-        odd = [(numbers[n], texts[n]) for n in positions_of("", paths)]
+        plain = plain_paths(texts)
+        odd = [(numbers[n], texts[n]) for n in plain.odd]
         as_rows = [(number, cells[0]) for number, cells in self._data_in(plain_rows(odd))]
         if as_rows != odd or numbers[0] <= self.table.header_line:
             yield from self._from_rows(checker, plain_rows(zip(numbers, texts, strict=True)))
-        elif (batch := checker.batch(numbers, texts, paths)[0]).size:
+        elif (batch := checker.batch(numbers, texts, plain)[0]).size:
             yield batch._replace(marks=[int(Mark.LIST | Mark.EARNS)] * batch.size)
 
     def _from_rows(self, checker: UrlRows, rows: Iterable[Row]) -> Iterator[UrlBatch]:

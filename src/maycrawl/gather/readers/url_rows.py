@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from maycrawl.errors import InvalidURLError
 from maycrawl.outcome import Problem
-from maycrawl.protocol.positions import positions_of
-from maycrawl.protocol.urls import origin_of, plain_paths, without_password
+from maycrawl.protocol.urls import PlainPaths, origin_of, plain_paths, without_password
 from maycrawl.site.urls import Mark, UrlBatch, path_of
 from maycrawl.wording import count, line_list, shorten
 
@@ -71,18 +70,17 @@ class UrlRows:
         self._logins: dict[str | None, Login] = {}
 
     def batch(
-        self, lines: Sequence[int], texts: list[str], paths: list[str] | None = None
+        self, lines: Sequence[int], texts: list[str], plain: PlainPaths | None = None
     ) -> tuple[UrlBatch, Sequence[int]]:
-        """The texts that are URLs or paths, and their positions. `paths` are their plain ones."""
-        paths, urls, cleaned = paths or plain_paths(texts), list(texts), {}
-        for position in positions_of("", paths):
+        """The texts that are URLs or paths, and their positions."""
+        plain, urls, cleaned = plain or plain_paths(texts), list(texts), {}
+        for position in plain.odd:
             urls[position], path = self._with_path(lines[position], texts[position])
             cleaned[urls[position]] = path
-        kept: Sequence[int] = range(len(urls))
-        if "" in cleaned:
-            kept = [position for position, url in enumerate(urls) if url]
-            urls, paths = [urls[n] for n in kept], [paths[n] for n in kept]
-        return UrlBatch.of(urls, self.source, paths, cleaned), kept
+        if "" not in cleaned:
+            return UrlBatch.of(urls, self.source, plain, cleaned), range(len(urls))
+        kept = [position for position, url in enumerate(urls) if url]
+        return UrlBatch.of([urls[n] for n in kept], self.source, None, cleaned), kept
 
     def url(self, line: int, text: str) -> str | None:
         """The text if it is a URL or path; else it is counted as skipped."""

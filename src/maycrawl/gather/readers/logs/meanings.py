@@ -10,7 +10,6 @@ from urllib.parse import unquote
 from maycrawl.catalogue.entries import Catalogue
 from maycrawl.catalogue.lookup import token_in
 from maycrawl.errors import InvalidURLError
-from maycrawl.protocol.positions import positions_of
 from maycrawl.protocol.urls import plain_paths, request_path
 from maycrawl.site.served import CHALLENGED, kind_of
 
@@ -64,8 +63,8 @@ def path_of(target: str) -> str | None:
 def paths_of(targets: Iterable[str]) -> list[str]:
     """`path_of` for many at once, with an empty text for None."""
     bare = list(map(itemgetter(0), map(str.partition, targets, repeat(" HTTP/"))))
-    paths = plain_paths(bare)
-    for position in positions_of("", paths):
+    paths, odd, _ = plain_paths(bare)
+    for position in odd:
         paths[position] = path_of(bare[position]) or ""
     return paths
 
