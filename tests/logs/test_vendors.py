@@ -109,6 +109,13 @@ def test_vercels_records_of_one_request_may_lie_in_several_files(cli, monkeypatc
     assert "2.json: 1 record repeated a requestId" in run.words
 
 
+def test_numbered_files_are_read_in_the_order_of_their_numbers(cli, monkeypatch):
+    monkeypatch.setattr(vercel, "_MOST_OPEN", 2)
+    records = {n: json.dumps([drained(f"{n}", 200), drained(f"{n + 1}", 200)]) for n in range(12)}
+    names = sorted(cli.write(f"drain-{number}.json", text) for number, text in records.items())
+    assert googlebot(cli("logs", *names, "--format", "json"))["hits"] == 13
+
+
 def test_vercels_requests_are_all_counted_beyond_those_kept_open(cli, monkeypatch):
     monkeypatch.setattr(vercel, "_MOST_OPEN", 2)
     records = [drained(name, 200) for name in "aabcbdeea"]

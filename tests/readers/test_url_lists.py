@@ -332,10 +332,43 @@ def test_a_wide_row_in_which_nothing_was_cut_is_read(cli, content):
     assert check(cli, content).code == 1
 
 
-@pytest.mark.parametrize("first", [f'"{A}', f"'{A}", f"- {A}", '"/menü/a', f"({A})"])
-def test_a_url_after_a_stray_mark_is_not_taken_for_a_header(cli, first):
-    result = check(cli, f"{first}\n{B}\n{B}/c\n")
-    assert "skipped 1 row with no URL (line 1)" in result.out + result.err
+@pytest.mark.parametrize("sound_rows", [1, 2000])
+def test_a_url_that_was_cut_before_an_empty_last_cell_is_refused(cli, sound_rows):
+    result = check(cli, "URL,Title\n" + f"{B},Mug\n" * sound_rows + f"{A},b.pdf,\n")
+    assert f"line {sound_rows + 2}: the row has 3 cells" in result.out + result.err
+    assert check(cli, f"URL,Title\n{B},Mug,\n{A},Cup,\n").code == 1
+
+
+@pytest.mark.parametrize("bare_at", [0, 1, 3])
+def test_numbers_after_most_urls_of_a_list_without_a_header_need_a_choice(cli, bare_at):
+    rows = [f"{A}/{number},{number}" for number in range(3)]
+    rows.insert(bare_at, B)
+    result = check(cli, "\n".join(rows))
+    assert (result.code, "most rows have a comma" in result.out + result.err) == (2, True)
+    as_columns = rows_of(check(cli, "\n".join(rows), "--column", "1"))
+    assert [url for url, _ in as_columns] == [row.partition(",")[0] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "form", ['"{}', "'{}'", "- {}", "({})", "<{}> # x", '"{}" # x', "{}\t# x", "• “{}”"]
+)
+@pytest.mark.parametrize("at", [0, 1])
+def test_a_url_with_marks_around_it_is_read(cli, form, at):
+    urls = [A, B]
+    lines = [form.format(url) if n == at else url for n, url in enumerate(urls)]
+    assert [url for url, _ in rows_of(check(cli, "\n".join(lines)))] == urls
+
+
+def test_most_lines_of_a_plain_list_may_hold_two_urls(cli):
+    run = check(cli, "https://a.test/1, https://a.test/2\nhttps://a.test/3\n")
+    assert [url[-1] for url, _ in rows_of(run)] == ["1", "2", "3"]
+
+
+def test_a_skipped_row_is_no_header_and_is_named_in_the_report(cli):
+    robots = cli.write("robots.txt", star("Disallow: /x"))
+    run = cli("check", "--robots", robots, "--urls", cli.write("u.txt", f'"/menü/a\n{B}\n{B}/c\n'))
+    assert "skipped 1 row with no URL (line 1)" in run.err
+    assert "1 row of u.txt with no URL" in " ".join(run.out.split())
 
 
 def test_a_comment_after_a_url_is_no_part_of_it(cli):
@@ -358,9 +391,11 @@ def test_the_same_export_counts_once_and_another_period_adds_up(cli):
     def clicks(*lists):
         given = [word for one in lists for word in ("--urls", one)]
         run = cli("check", "--robots", "r.txt", "--agent", "Foo", "--format", "json", *given)
-        return [row["weight"] for row in run.json["results"]], "count once" in run.words
+        assert ("count once" in run.words) != ("added up" in run.words)
+        return [row["weight"] for row in run.json["results"]], "added up" not in run.words
 
     assert clicks(zipped, unpacked) == clicks(unpacked, unpacked) == ([5, 7], True)
+    assert clicks(zipped, cli.write("sorted.csv", "URL,Clicks\n/b,7\n/a,5\n")) == ([5, 7], True)
     assert clicks(zipped, later) == ([10, 15], False)
 
 

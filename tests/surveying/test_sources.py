@@ -417,3 +417,13 @@ def test_no_client_of_a_workbook_is_lost_in_silence(cli, new_site):
     done = run(cli, "--sites", "clients.xlsx", "--allow-private")
     assert set(rows(done)) == set(urls)
     assert "(Notes) was not read" in done.err and "--weight" not in done.err
+
+
+def test_an_output_keeps_its_mode_and_may_be_a_file_url(cli, tmp_path):
+    (tmp_path / "saved").mkdir()
+    cli.write("saved/a.example", "User-agent: *\nDisallow: /\n")
+    (rows := tmp_path / "rows.csv").touch(0o600)
+    assert cli("survey", "--files", "saved", "--output", "rows.csv").code == 0
+    assert rows.stat().st_mode & 0o777 == 0o600
+    cli("survey", "--files", "saved", "--output", f"file://localhost{tmp_path}/again.csv")
+    assert (tmp_path / "again.csv").read_text() == rows.read_text() != ""

@@ -68,6 +68,8 @@ class SiteCollector:
         self._by_source: dict[str, Counter[Origin]] = {}
         self._first_with: dict[int, tuple[int, str]] = {}
         """By the hash of a batch: the place and name of the first source that held it."""
+        self._weighed: dict[int, str] = {}
+        """The names of the lists whose numbers count, by their place among the sources."""
         self._worth: Counter[tuple[Origin, Measure]] = Counter()
 
     @cached_property
@@ -103,6 +105,9 @@ class SiteCollector:
         for done, (label, reading) in enumerate(readings):
             if not self._read(label, reading, done, len(readings) + sources.declared_sitemaps):
                 self._nothing_in(f"{label} holds")
+        if len(names := list(self._weighed.values())) > 1:
+            message = f"The numbers of {listing(names)} are added up for each URL that they share."
+            self.problems.append(Problem("note", "input-guessed", message))
 
     def _saved_crawl(self, path: str) -> Iterator[Read]:
         from maycrawl.gather.readers.saved_crawl import read_crawl
@@ -205,14 +210,16 @@ class SiteCollector:
         """The same export may come twice, as a zip and as the table that was unpacked from it."""
         if len(self.sources.lists) < 2 or batch.size < 2 or not batch.marks[0] & Mark.LIST:
             return batch
-        numbers = [(name, *column) for name, column in batch.numbers.items()]
-        content = hash((*batch.origins, *batch.paths, *numbers))
-        earlier = self._first_with.setdefault(content, (place, label))
-        if earlier[0] == place or not any(map(any, batch.numbers.values())):
+        if not any(map(any, batch.numbers.values())):
             return batch
-        message = f"{label} repeats the rows and numbers of {earlier[1]}, so they count once."
-        if (problem := Problem("note", "rows-skipped", message)) not in self.problems:
-            self.problems.append(problem)
+        rows = zip(batch.origins, batch.paths, *batch.numbers.values(), strict=True)
+        content = hash((*batch.numbers, frozenset(rows)))
+        first_place, first = self._first_with.setdefault(content, (place, label))
+        if first_place == place:
+            self._weighed[place] = label
+            return batch
+        message = f"{label} repeats the rows and numbers of {first}, so they count once."
+        self.problems.append(Problem("note", "input-guessed", message))
         return batch._replace(numbers={name: [0.0] * batch.size for name in batch.numbers})
 
     def _add(self, batch: UrlBatch) -> None:

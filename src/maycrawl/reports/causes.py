@@ -35,6 +35,7 @@ from maycrawl.reports.source_lines import lines_in_context
 from maycrawl.robots import Robots
 from maycrawl.site.graph import shown
 from maycrawl.site.impact import Impact
+from maycrawl.site.urls import where_on
 from maycrawl.wording import count, line_list, listing, share, shorten
 
 _LOOKS: dict[str, tuple[Tone, str]] = {
@@ -147,7 +148,7 @@ def _cost(cause: RootCause) -> str:
     cost = heading_for(main).cost if main.severity != "info" or cause.lost else ""
     if not (lost := cause.lost):
         return "" if main.id in _SAY_THEIR_COST else cost
-    places = [(f" on {host or 'no host'}", its.impact) for host, its in cause.lost_by_host]
+    places = [(where_on(host), its.impact) for host, its in cause.lost_by_host]
     amounts = [
         f"{count(impact.urls, 'wanted URL')}{place}{impact.in_brackets}"
         for place, impact in places or [("", lost.impact)]
@@ -197,7 +198,7 @@ def loss_words(causes: Causes) -> str:
     has_hosts = len({one.origin for one in causes.losses}) > 1
     for origin, (agents, lost), wanted in causes.losses[:6]:
         urls = count(wanted.urls, "sampled URL" if causes.is_sample else "URL")
-        urls += f" on {origin or 'no host'}" * has_hosts
+        urls += where_on(origin) * has_hosts
         if lost.urls:
             scale = wanted.scale
             part = share(scale.leading(lost.weights) or 0, scale.leading(wanted.weights) or 0)

@@ -225,6 +225,8 @@ class UrlTable(NamedTuple):
 
     def on_site(self, origin: Origin) -> str:
         """Words that name the host of a total, where there are several."""
-        if len(self.counts) < 2:
-            return ""
-        return f" on {origin}" if origin else " without a host"
+        return where_on(origin) if len(self.counts) > 1 else ""
+
+
+def where_on(origin: Origin) -> str:
+    return f" on {origin}" if origin else " without a host"

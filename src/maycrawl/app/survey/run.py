@@ -1,5 +1,6 @@
 """How do many sites stand towards each crawler?"""
 
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -122,6 +123,8 @@ def _put_in_place(output: str, is_complete: bool) -> Outcome[str]:
     """The rows were written beside the output, since only their end shows if they are whole."""
     with storage.using(output) as (store, path):
         if is_complete or not store.exists(path):
+            if storage.is_local(output) and store.exists(path):
+                shutil.copymode(path, beside(path))
             store.mv(beside(path), path)
             return Outcome(output)
     message = f"This survey is incomplete, so it is in {beside(output)}, and {output} is as it was."

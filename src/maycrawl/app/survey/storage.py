@@ -51,7 +51,7 @@ def using(location: str) -> Iterator[tuple[Any, str]]:
         else:
             import fsspec
 
-            yield fsspec.core.url_to_fs(location)
+            yield fsspec.core.url_to_fs(location.replace("file://localhost/", "file:///", 1))
     except Exception as error:
         is_foreign = not is_local(location) and type(error).__module__.split(".")[0] != "maycrawl"
         if not (is_foreign or isinstance(error, OSError)):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -34,6 +34,9 @@ _REFERRERS = re.compile(r"(?i)\b(?:source|medium|referr\w+|quelle)\b").search
 _SITES = re.compile(r"(?i)(?:web ?)?sites?|domains?|home ?page").fullmatch
 _STARTS_AS_A_URL = re.compile(r"\s*(?:https?://|/)", re.IGNORECASE).match
 _MISTYPED_URL = re.compile(r"[a-z][^\s/]*[:/.]/\S*|[a-z-]+(?:/[a-z0-9.-]*)+").fullmatch
+_ENDS_A_URL = re.compile(r"(?![\d.,%]*$)\S+").fullmatch
+_COMMENT = re.compile(r"[ \t]#")
+_CLOSING = dict(zip("\"'`<([“", "\"'`>)]”", strict=True))
 _STRAY_MARKS = re.compile(r"^[^\w/#]+")
 
 
@@ -61,13 +64,24 @@ def plain_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
     """Of a list with no columns, from its numbered lines."""
     for number, line in lines:
         text = line.strip()
-        if text[:1] + text[-1:] in ('""', "<>"):
-            text = text[1:-1].strip()
-        if " " in text and is_full_url_or_path(text):  # a comment or more URLs may follow
-            urls = re.split(r",? +(?=https?://)", text.partition(" #")[0].rstrip())
+        if not is_full_url_or_path(text):
+            text = _without_marks(text)
+        if (" " in text or "\t" in text) and is_full_url_or_path(text):
+            urls = re.split(r",? +(?=https?://)", _COMMENT.split(text)[0].rstrip())
             yield from ((number, [url]) for url in urls)
         elif text:
             yield number, [text]
+
+
+def _without_marks(text: str) -> str:
+    """Quotes, brackets or a list's bullet. No URL starts with one, so none is lost."""
+    found = _STRAY_MARKS.match(text)
+    if not found:
+        return text
+    closing = _CLOSING.get(found[0].rstrip()[-1:], "")
+    if is_full_url_or_path(rest := text[found.end() :]) and rest[0] != "/":
+        return _COMMENT.split(rest)[0].rstrip().removesuffix(closing).rstrip()
+    return text[1:-1].strip() if text[0] == text[-1] == '"' else text
 
 
 class Sheet:
@@ -88,6 +102,7 @@ class Sheet:
         self.url_rows = [row for row in self.sample if any(map(self._is_url, row[1]))]
         self.header_line, self.header = self._find_header()
         self._width = len(self.header)
+        self._narrowest = min((len(cells) for _, cells in self.url_rows), default=0)
 
     def _find_header(self) -> tuple[int, list[str]]:
         """The last of the widest rows without a URL, above the first row of data."""
@@ -157,7 +172,7 @@ class Sheet:
         if not self.separator or len(self.header) < 2:
             return
         for number, cells in rows:
-            if len(cells) > self._width and "".join(cells[self._width :]).strip():
+            if len(cells) > self._width and self._may_be_cut(cells):
                 if any(map(self._is_url, cells)):
                     raise InputError(
                         f"{self.label}, line {number}: the row has {len(cells)} cells, and the "
@@ -166,6 +181,15 @@ class Sheet:
                     )
                 if any(map(is_url_header, cells)):  # another table starts
                     self._width = len(cells)
+
+    def _may_be_cut(self, cells: Sequence[str]) -> bool:
+        """Empty cells at the end do no harm, unless a last cell was empty and a URL made them."""
+        if "".join(cells[self._width :]).strip():
+            return True
+        if len(cells) <= self._narrowest:
+            return False
+        following = (after for cell, after in pairwise(cells) if self._is_url(cell))
+        return any(_ENDS_A_URL(after) and not self._is_url(after) for after in following)
 
     def name(self, column: int) -> str:
         return (self.header[column] if column < len(self.header) else "") or str(column + 1)

@@ -200,29 +200,36 @@ def _delimiter(label: str, lines: list[str], columns: Columns) -> tuple[str | No
             if _is_one_column(lines, delimiter):  # a URL may hold a quote after a comma
                 continue
             raise
-        split = [cells for _, cells in table.url_rows if len(cells) > 1]
+        split = [cells for _, cells in table.url_rows if _has_columns(cells, delimiter)]
         if not split or len(split) * 2 < len(table.url_rows):
             continue
         names_urls = any(map(is_url_header, table.header))
         is_header = names_urls or _fits(split, len(table.header))
         if delimiter == "\t" or (len(table.header) > 1 and is_header):
             return delimiter, []
-        is_even = len(split) == len(table.url_rows) and _fits(split, len(split[0]))
-        if is_even and not names_urls:
-            headerless.append((delimiter, split))
-    for delimiter, split in headerless:
+        if _fits(split, len(split[0])) and not names_urls:
+            headerless.append((delimiter, split, len(split) == len(table.url_rows)))
+    for delimiter, split, is_even in headerless:
         others = [cell for cells in split for cell in cells if not is_full_url_or_path(cell)]
         if columns.url:
             return delimiter, []
-        question = f"{label} has no header, and each row has a {_DELIMITERS[delimiter]}."
-        if all(parse_weight(cell) is not None for cell in others) or any(" " in c for c in others):
+        rows = "each row has" if is_even else "most rows have"
+        question = f"{label} has no header, and {rows} a {_DELIMITERS[delimiter]}."
+        are_numbers = all(parse_weight(cell) is not None for cell in others)
+        if is_even and (are_numbers or any(" " in cell for cell in others)):
             return delimiter, [f'{question} It was read as columns; if not, add the header "URL".']
-        if len(split) > 2 and not any("=" in cell for cell in others):
+        may_be_words = is_even and len(split) > 2 and not any("=" in cell for cell in others)
+        if (others and are_numbers) or may_be_words:
             raise InputError(
                 f'{question} If that is part of the URLs, add the header "URL"; '
                 f"if it ends a column, that is column 1. {Advice.URL_COLUMN}"
             )
     return None, []
+
+
+def _has_columns(cells: Sequence[str], delimiter: str) -> bool:
+    """A tab may also stand before a comment."""
+    return len(cells) > 1 and not (delimiter == "\t" and cells[1].startswith("# "))
 
 
 def _is_one_column(lines: list[str], delimiter: str) -> bool:

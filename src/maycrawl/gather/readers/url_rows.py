@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from maycrawl.errors import InvalidURLError
-from maycrawl.outcome import Problem
+from maycrawl.outcome import Gap, Problem
 from maycrawl.protocol.urls import PlainPaths, origin_of, plain_paths, without_password
 from maycrawl.site.urls import Mark, UrlBatch, path_of
 from maycrawl.wording import count, line_list, shorten
@@ -56,7 +56,8 @@ class SkippedRows:
             f"{label}: skipped {count(self.number, 'row')} with no {lacking} "
             f'({line_list(self.lines)}), such as "{example}".'
         )
-        return Problem("warning", "rows-skipped", message)
+        what = f"{count(self.number, 'row')} of {label} with no {lacking}"
+        return Problem("warning", "rows-skipped", message, Gap("rows-skipped", what, self.number))
 
 
 class UrlRows:

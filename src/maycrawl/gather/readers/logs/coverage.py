@@ -34,6 +34,7 @@ class Coverage:
     other_hosts: int = 0
     other_days: int = 0
     our_own: int = 0
+    repeats: int = 0
     _files: list["FileCoverage | Problem"] = field(default_factory=list)
     """In their order. One that could not be read has only its problem."""
 
@@ -55,6 +56,7 @@ class Coverage:
         self.other_hosts += other.other_hosts
         self.other_days += other.other_days
         self.our_own += other.our_own
+        self.repeats += other.repeats
         for file in other._files:
             self.add(file)
 
@@ -67,6 +69,12 @@ class Coverage:
         each = (one.problems() if isinstance(one, FileCoverage) else [one] for one in self._files)
         found = [*chain.from_iterable(each), *self._about_hosts(options)]
         blind = [file.label for file in files if file.is_blind]
+        if self.repeats:
+            message = (
+                f"{label}: {count(self.repeats, 'record')} repeated a requestId, and each "
+                "request counts once."
+            )
+            found.append(Problem("note", "rows-skipped", message))
         if self.our_own:
             message = f"Left out {count(self.our_own, 'request')} that maycrawl itself made."
             found.append(Problem("note", "rows-skipped", message))
@@ -118,7 +126,7 @@ class FileCoverage:
         self.label = label
         self._options = options
         self.read = self.with_agent = self.without_field = 0
-        self.timeless = self.repeats = self.without_url = 0
+        self.timeless = self.without_url = 0
         self.problems_in_reading: Sequence[Problem] = ()
         self._needs_times = needs_times
         self._lines = self._odd_statuses = 0
@@ -139,7 +147,6 @@ class FileCoverage:
         self.without_field += later.without_field
         self.without_url += later.without_url
         self.timeless += later.timeless
-        self.repeats += later.repeats
         self._lines += later._lines
         self._odd_statuses += later._odd_statuses
 
@@ -225,12 +232,6 @@ class FileCoverage:
                 f"{self.read:,}. {self.first_timeless}"
             )
             yield Problem("error" if has_period else "warning", "rows-skipped", message)
-        if self.repeats:
-            message = (
-                f"{self.label}: {count(self.repeats, 'record')} repeated a requestId, and each "
-                "request counts once."
-            )
-            yield Problem("note", "rows-skipped", message)
         if self.without_url:
             message = (
                 f"{self.label}: left out {count(self.without_url, 'request')} for something that "

@@ -41,15 +41,14 @@ class LogReader:
                         self._on_progress((done + stream.progress()) / len(files))
             except InputError as error:
                 self.coverage.add(Problem.of(error))
+        self.coverage.repeats = self._requests.repeats
         yield self._wanted(self._requests.rest())
 
     def _read(self, stream: Stream, file: LogFile) -> Iterator[list[Hit]]:
         read = parsed(stream, self.options, self._needs_times)
         tally = FileCoverage(file, stream.label, self.options, self._needs_times)
-        repeats_before = self._requests.repeats
         for batch in read.result:
             yield self._wanted(self._requests.each_once(_with_urls(tally.sound_ones(batch), tally)))
-        tally.repeats = self._requests.repeats - repeats_before
         tally.problems_in_reading = read.problems
         self.coverage.add(tally)
 

@@ -34,7 +34,7 @@ class LogOptions(NamedTuple):
 
 
 def log_files(sources: Sequence[str]) -> list[LogFile]:
-    """Each once, with what a folder holds, bar error logs, in the folder's place."""
+    """Each once and by name, with what a folder holds, bar error logs, in the folder's place."""
     found: dict[str, LogFile] = {}
     for source in sources:
         require_readable(source)
@@ -47,4 +47,9 @@ def log_files(sources: Sequence[str]) -> list[LogFile]:
         for file in files:
             require_readable(file.path)  # the workers that open it know of no such limit
             found.setdefault(os.path.realpath(file.path.replace("\0", "")), file)
-    return list(found.values())
+    return sorted(found.values(), key=_by_number)
+
+
+def _by_number(file: LogFile) -> list[str]:
+    """Of numbered files, 10 follows 9."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", file.path)]
