@@ -26,7 +26,7 @@ def texts(most):
     return st.lists(st.sampled_from(PIECES), max_size=most).map("".join)
 
 
-FIELDS = ["Allow: /", "Disallow: /", "Disallow: *", "Disalow: /", "Content-Usage: /"]
+FIELDS = ["Allow: /", "Disallow: /", "Disallow: *", "Disallow: ", "Disalow: /", "Content-Usage: /"]
 lines = st.one_of(
     st.tuples(st.sampled_from(FIELDS), texts(4)).map(
         lambda pair: "".join(pair) + " train-ai=n" * pair[0].startswith("Content")
@@ -57,6 +57,7 @@ def test_paths_of_one_fate_get_one_answer(robots, paths):
         assert answers.setdefault(fate, answer) == answer
 
 
+@example(parse("User-agent: *\nDisallow: ?\nDisallow: /b"), ["/a", "/b"])
 @given(files, path_lists)
 def test_the_totals_are_those_of_each_path(robots, paths):
     by_rule, blocked, disputed = Judge(robots, CRAWLERS).judge(paths)

@@ -18,6 +18,7 @@ from maycrawl.gather.net.origins import MOST_ORIGINS
 from maycrawl.gather.readers.files import label_of, open_binary
 from maycrawl.gather.readers.url_rows import ChosenColumn, Login, Progress, Read
 from maycrawl.gather.sources import UrlSources
+from maycrawl.gather.weighing import Weighing
 from maycrawl.outcome import Gap, Outcome, Problem
 from maycrawl.protocol.urls import request_path, with_scheme, without_password
 from maycrawl.site.robots_file import RobotsFile, inherited
@@ -66,10 +67,7 @@ class SiteCollector:
         self._roles: dict[str, str] = {}
         self._typed: set[tuple[Origin, str]] = set()
         self._by_source: dict[str, Counter[Origin]] = {}
-        self._first_with: dict[int, tuple[int, str]] = {}
-        """By the hash of a batch: the place and name of the first source that held it."""
-        self._weighed: dict[int, str] = {}
-        """The names of the lists whose numbers count, by their place among the sources."""
+        self._weighing = Weighing() if len(sources.lists) > 1 else None
         self._worth: Counter[tuple[Origin, Measure]] = Counter()
 
     @cached_property
@@ -105,9 +103,7 @@ class SiteCollector:
         for done, (label, reading) in enumerate(readings):
             if not self._read(label, reading, done, len(readings) + sources.declared_sitemaps):
                 self._nothing_in(f"{label} holds")
-        if len(names := list(self._weighed.values())) > 1:
-            message = f"The numbers of {listing(names)} are added up for each URL that they share."
-            self.problems.append(Problem("note", "input-guessed", message))
+        self.problems += self._weighing.notes() if self._weighing else ()
 
     def _saved_crawl(self, path: str) -> Iterator[Read]:
         from maycrawl.gather.readers.saved_crawl import read_crawl
@@ -187,7 +183,7 @@ class SiteCollector:
             for item in reading:
                 stop_if_abandoned()
                 if isinstance(item, UrlBatch):
-                    self._add(self._weighed_once(item, label, done))
+                    self._add(self._weighing.once(item, label, done) if self._weighing else item)
                     self._by_source.setdefault(label, Counter()).update(item.origin_counts)
                     is_fruitful |= not self.sources.only_wanted or bool(
                         item.having(MUST_BE_OPEN).size
@@ -205,22 +201,6 @@ class SiteCollector:
             self.problems.append(Problem.of(error))
             return True
         return is_fruitful
-
-    def _weighed_once(self, batch: UrlBatch, label: str, place: int) -> UrlBatch:
-        """The same export may come twice, as a zip and as the table that was unpacked from it."""
-        if len(self.sources.lists) < 2 or batch.size < 2 or not batch.marks[0] & Mark.LIST:
-            return batch
-        if not any(map(any, batch.numbers.values())):
-            return batch
-        rows = zip(batch.origins, batch.paths, *batch.numbers.values(), strict=True)
-        content = hash((*batch.numbers, frozenset(rows)))
-        first_place, first = self._first_with.setdefault(content, (place, label))
-        if first_place == place:
-            self._weighed[place] = label
-            return batch
-        message = f"{label} repeats the rows and numbers of {first}, so they count once."
-        self.problems.append(Problem("note", "input-guessed", message))
-        return batch._replace(numbers={name: [0.0] * batch.size for name in batch.numbers})
 
     def _add(self, batch: UrlBatch) -> None:
         kind = Mark(batch.marks[0]) & (GIVEN | Mark.LOOK)

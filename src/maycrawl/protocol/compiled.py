@@ -38,10 +38,13 @@ def compile_policy(index: RuleIndex) -> re.Pattern[str]:
 
 
 def compile_sieve(globs: Iterable[Glob]) -> list[re.Pattern[str]]:
-    """For `lines_found`: at least each path that a glob matches, or that a dialect respells."""
+    """For `lines_found`: at least each path that a glob matches, or that a dialect respells.
+
+    No glob may be a catch-all, which has no text to search for.
+    """
     rooted, clues = [], set()
     for glob in globs:
-        if len(glob) == 1 or len(glob[0]) > 1:
+        if len(glob) == 1 or glob[0] not in ("", "/"):
             rooted.append(glob)
         else:
             runs = [*((run, "") for run in glob[1:-1]), (glob[-1], _END)]
