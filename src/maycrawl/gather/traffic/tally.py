@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import compress, count, repeat
-from operator import itemgetter
+from operator import itemgetter, not_
 from typing import NamedTuple
 
 from maycrawl.gather.readers.logs.coverage import Coverage
@@ -66,9 +66,10 @@ class LogTally:
 
     def add(self, hits: Sequence[Hit], claims: Claims, question: LogQuestion) -> None:
         by_claim: defaultdict[str, list[Hit]] = defaultdict(list)
-        for hit in hits:
-            by_claim[claims[hit[AGENT]]].append(hit)
-        people = by_claim.pop("", [])
+        claimed = list(map(claims.__getitem__, map(itemgetter(AGENT), hits)))
+        for claim, hit in zip(filter(None, claimed), compress(hits, claimed), strict=True):
+            by_claim[claim].append(hit)
+        people = list(compress(hits, map(not_, claimed)))
         if not question.agents:
             self.strays.add(people)
         if question.wants_addresses and len(self.peoples_senders) < _MOST_PEOPLE:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import repeat
-from operator import contains, methodcaller
+from operator import itemgetter
+from typing import Any
 
 FIELDS = ("time", "address", "forwarded", "host", "method", "target", "status", "agent", "referrer")
 TIME, ADDRESS, FORWARDED, HOST, METHOD, TARGET, STATUS, AGENT, REFERRER = range(len(FIELDS))
@@ -115,20 +115,21 @@ class ExpressionParser:
         missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
         pattern = re.compile(missing + expression)
         self._match = pattern.match
-        self._fields: Callable[[re.Match[str]], Hit | None] = methodcaller(
-            "group", *(pattern.groupindex[name] for name in FIELDS)
+        self._groups: Callable[[re.Match[str]], Any] = re.Match.groups
+        self._build: Callable[[Any], Hit | None] = itemgetter(
+            *(pattern.groupindex[name] - 1 for name in FIELDS)
         )
         if build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex):
-            self._fields = lambda found: build(found.groupdict())
+            self._groups, self._build = re.Match.groupdict, build
 
     def __call__(self, line: str) -> Hit | None:
         return self.each([line])[0]
 
     def each(self, lines: list[str]) -> list[Hit | None]:
-        if any(map(contains, lines, repeat("\\"))):
+        if "\\" in "".join(lines):
             lines = [
                 line.replace("\\\\", r"\x5C").replace('\\"', r"\x22") if "\\" in line else line
                 for line in lines
             ]
-        fields = self._fields
-        return [found and fields(found) for found in map(self._match, lines)]
+        groups, build = self._groups, self._build
+        return [found and build(groups(found)) for found in map(self._match, lines)]

@@ -79,4 +79,5 @@ def _numbered_lines(
         for some in batches(records, _LINES_AT_ONCE, lambda few: sum(len(r[1]) for r in few)):
             yield [number for number, _ in some], [text for _, text in some]
         return
-    yield from numbered_batches(blocks_of_lines(stream, encoding, "replace"), _LINES_AT_ONCE)
+    blocks = blocks_of_lines(stream, encoding, "replace", ends=False)
+    yield from numbered_batches(blocks, _LINES_AT_ONCE)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
 from operator import itemgetter
 
 from maycrawl.errors import InputError
@@ -92,7 +91,7 @@ class LogReader:
 
 def _with_urls(hits: list[Hit], tally: FileCoverage) -> list[Hit]:
     """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
-    if all(map(str.startswith, map(itemgetter(TARGET), hits), repeat("/"))):
+    if set(map(itemgetter(slice(1)), map(itemgetter(TARGET), hits))) <= {"/"}:
         return hits
     kept = [
         hit if hit[TARGET][0] == "/" else with_field(hit, HOST, _origin(hit))
