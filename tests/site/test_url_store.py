@@ -52,3 +52,11 @@ def test_each_url_comes_back_once_with_all_its_marks(given_batches, room):
     ]
     assert found == list(expected.items())
     assert +store.counts == Counter(origin for origin, _ in expected)
+
+
+def test_a_repeat_that_differs_in_its_marks_from_the_rest_of_its_batch_still_counts():
+    store = url_store.UrlStore()
+    store.add(UrlBatch.of(["/a", "/b"], Mark.LIST))
+    store.add(UrlBatch.of(["/a", "/b"], Mark.LIST).marked(Mark.EARNS, [False, True]))
+    store.merge(HOME)
+    assert [batch.marks for batch in store.batches()] == [[Mark.LIST, Mark.LIST | Mark.EARNS]]

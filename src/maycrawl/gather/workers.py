@@ -1,5 +1,6 @@
 """Runs the same work on many items: here, on this machine's cores, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import signal
@@ -94,7 +95,7 @@ def _on_cores(
     while due or suspects:
         is_alone = bool(suspects)
         size, room = (1, 1) if is_alone else (processes, 2 * processes)
-        pool = ProcessPoolExecutor(size, context, _start_process)
+        pool = ProcessPoolExecutor(size, context, _start_process, gc.get_threshold())
         try:
             for number, future in _finished(pool, work, items, suspects or due, partial(int, room)):
                 if not isinstance(future.exception(), BrokenExecutor):
@@ -107,8 +108,11 @@ def _on_cores(
             pool.shutdown(cancel_futures=True)
 
 
-def _start_process() -> None:
-    """It ends at Ctrl-C without a traceback, and when the command is killed."""
+def _start_process(*thresholds: int) -> None:
+    """It ends at Ctrl-C without a traceback, and when the command is killed.
+
+    It looks for cycles as seldom as its parent does.
+    """
     from multiprocessing import parent_process
 
     def end_with_parent() -> None:
@@ -116,6 +120,7 @@ def _start_process() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -15,7 +15,7 @@ from maycrawl.gather.readers.logs.sources import LogOptions
 from maycrawl.gather.readers.streams import Stream, blocks_of_lines
 from maycrawl.outcome import Outcome
 
-_LINES_AT_ONCE = 4096
+_LINES_AT_ONCE = 8192
 _SAMPLE = 100
 
 
