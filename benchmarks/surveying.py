@@ -92,4 +92,5 @@ if __name__ == "__main__":
     real = list(robots_files("robots-2025").values())
     beside_protego(real, 1)
     beside_protego(real, COPIES)
+    beside_protego(list(robots_files().values()), scaled(3, quick=1))
     on_archives(real)

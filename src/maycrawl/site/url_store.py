@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Key = TypeVar("Key")
 Number = TypeVar("Number", int, float)
 
-_MOST_IN_MEMORY, _MOST_BETWEEN_SPILLS = 128_000_000, 8_000_000
+_MOST_IN_MEMORY, _MOST_BETWEEN_SPILLS = 100_000_000, 8_000_000
 _OVERHEAD = 200
 """Bytes for each URL, besides its text."""
 _MOST_SUSPECTS = 250_000

@@ -1,5 +1,6 @@
 """One file of a folder: the site that it is named for, and whether it is a robots.txt at all."""
 
+import os
 import re
 from io import BytesIO
 from pathlib import Path
@@ -59,18 +60,18 @@ def as_text(name: str) -> str:
 
 def read_saved(path: str) -> bytes:
     """Unpacked. Raises SkippedError, or InputError if it cannot be read."""
-    file = Path(path)
-    name = _PACKED_ENDING.sub("", file.name).lower()
+    folder, file_name = os.path.split(path)  # pathlib takes longer than to read most files
+    name = _PACKED_ENDING.sub("", file_name).lower()
     if other := _what_its_name_shows(name):
         raise SkippedError(other)
-    if not file.is_file() and file.exists():
-        raise SkippedError("a link to a folder" if file.is_dir() else "no regular file")
+    if not os.path.isfile(path) and Path(path).exists():  # noqa: PTH113
+        raise SkippedError("a link to a folder" if Path(path).is_dir() else "no regular file")
     body = _unpacked(path)
     if name.endswith(".br") and _is_brotli(body):  # example.com.br may also be a host in Brazil
         raise SkippedError(_BROTLI)
     encoding = utf16_encoding(body)
     text = body.decode(encoding, "replace").encode() if encoding else body
-    if (not text or is_html(text)) and site_named(f"{file.parent.name}/{file.name}"):
+    if (not text or is_html(text)) and site_named(f"{Path(folder).name}/{file_name}"):
         return body  # many sites answer with nothing or a page, in which crawlers find no rules
     if not text and "." in name and ".txt" not in name:
         raise SkippedError("empty, and not named for a site")

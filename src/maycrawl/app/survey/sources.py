@@ -6,8 +6,8 @@ import re
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
@@ -28,6 +28,7 @@ COMMON_CRAWL = "https://data.commoncrawl.org/"
 _FILES_A_PART = 250
 _REMOTE_SIZE = 64 * MEGABYTE
 _PAUSES = (1, 5)
+_IS_WARC = re.compile(r"\.warc(?:\.[^./]+)?$").search
 _IS_LISTING = re.compile(r"\.paths(?:\.gz)?$").search
 
 
@@ -56,35 +57,43 @@ def _names_in(folder: str) -> tuple[list[str], list[str]]:
     """Those that get a row, and the hidden ones. A link to a folder is not followed."""
     if not Path(folder).is_dir():
         raise InputError(f"--files takes a folder, and {label_of(folder)} is none.")
-    shown, hidden = list[Path](), list[Path]()
+    shown, hidden = list[str](), list[str]()
     for parent, folders, files in os.walk(folder, onerror=_refuse):
-        here = Path(parent).relative_to(folder)
+        here = "".join(f"{name}/" for name in Path(parent).relative_to(folder).parts)
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        hidden += [here / name for name in (*folders, *files) if name[0] == "."]
-        shown += [here / name for name in (*links, *files) if name[0] != "."]
+        hidden += [here + name for name in (*folders, *files) if name[0] == "."]
+        shown += [here + name for name in (*links, *files) if name[0] != "."]
         folders[:] = [name for name in folders if name[0] != "."]
     if not shown:
         raise InputError(f"{folder} holds no file.")
-    if any(".warc" in path.suffixes[-2:] for path in shown):
+    if any(map(_IS_WARC, shown)):
         raise InputError(f"{folder} holds WARC files. Give those with --warc.")
-    return list(map(Path.as_posix, sorted(shown))), list(map(Path.as_posix, sorted(hidden)))
+    return sorted(shown, key=lambda name: name.split("/")), sorted(hidden)
 
 
 def _parts_of(folder: str, names: Sequence[str]) -> Iterator[Part]:
+    """Paths stay text, since a Path for each small file would cost a sixth of its verdict."""
     root = Path(folder).absolute()
     sites = {name: site_named(name) or name for name in names}
     times = Counter(sites.values())
     sites |= {name: name for name, site in sites.items() if times[site] > 1}
     for start in range(0, len(names), _FILES_A_PART):
-        paths = {name: root / name for name in names[start : start + _FILES_A_PART]}
-        stats = [path.stat() for path in paths.values() if path.is_file()]
+        paths = {name: f"{root}{os.sep}{name}" for name in names[start : start + _FILES_A_PART]}
+        stats = list(_sizes_and_times(paths.values()))
         yield Part(
             "files",
             f"{folder}, from {names[start]}",
-            tuple((sites[name], str(path)) for name, path in paths.items()),
-            sum(stat.st_size for stat in stats),
-            str([(stat.st_size, stat.st_mtime_ns) for stat in stats]),
+            tuple((sites[name], path) for name, path in paths.items()),
+            sum(size for size, _ in stats),
+            str(stats),
         )
+
+
+def _sizes_and_times(paths: Iterable[str]) -> Iterator[tuple[int, int]]:
+    for path in paths:
+        with suppress(OSError):  # its row will say so
+            stat = os.stat(path)  # noqa: PTH116
+            yield stat.st_size, stat.st_mtime_ns
 
 
 def _refuse(error: OSError) -> None:

@@ -24,10 +24,10 @@ _DETECTION_WINDOW = 4 * MEGABYTE
 _BLOCK = 64 * 1024
 _ENDS_NO_LINE = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 """`splitlines` would end one there too."""
-_PACKINGS: dict[bytes, Callable[[IO[bytes]], object]] = {
-    GZIP_MARK: open_gzip,
-    rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
+_PACKINGS: dict[re.Pattern[bytes], Callable[[IO[bytes]], object]] = {
+    re.compile(GZIP_MARK): open_gzip,
+    re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)"): bz2.open,
+    re.compile(rb"\xfd7zXZ\0"): lzma.open,
 }
 _ZSTD = b"\x28\xb5\x2f\xfd"
 
@@ -72,7 +72,7 @@ def open_stream(label: str, file: IO[bytes], limit: int = FILE_LIMIT) -> Iterato
         file.seek(0)
         if start.startswith(_ZSTD):
             raise InputError(f"{label} is packed with zstd. Unpack it first.")
-        opener = next((opener for mark, opener in _PACKINGS.items() if re.match(mark, start)), None)
+        opener = next((opener for mark, opener in _PACKINGS.items() if mark.match(start)), None)
         try:
             data = cast("IO[bytes]", opener(file)) if opener else file
             yield Stream(label, data, file, size, limit)
