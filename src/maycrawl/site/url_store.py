@@ -69,7 +69,8 @@ class UrlStore:
         self.counts.update(batch.origin_counts)
         self._waiting.append(batch)
         self._waiting_size += _size_of(batch)
-        if self._waiting_size > (_MOST_BETWEEN_SPILLS if self._database else _MOST_IN_MEMORY):
+        is_on_disk = self._database or batch.claims  # a log's rows are far larger than their text
+        if self._waiting_size > (_MOST_BETWEEN_SPILLS if is_on_disk else _MOST_IN_MEMORY):
             self._spill()
 
     def _without_plain_repeats(self, batch: UrlBatch) -> UrlBatch:
