@@ -132,9 +132,7 @@ class Prover:
                 return found
         return None
 
-    def standing(
-        self,
-    ) -> tuple[Standing, str | None]:
+    def standing(self) -> tuple[Standing, str | None]:
         """With a blocked path."""
         try:
             if closure := self.closure():

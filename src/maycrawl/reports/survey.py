@@ -144,8 +144,8 @@ def _add_totals(text: Text, survey: Survey, only: list[str] | None) -> None:
 
 
 def survey_html(outcome: Outcome[Survey]) -> str:
-    from maycrawl.judge.auditing.registry import CHECKS  # the other formats start sooner without it
-    from maycrawl.reports.as_html import as_html  # other formats start sooner without these
+    from maycrawl.judge.auditing.registry import CHECKS  # the other formats start sooner so
+    from maycrawl.reports.as_html import as_html
     from maycrawl.reports.blocks import Paragraph, Report, paragraphs
 
     survey, shown = outcome.result, columns(outcome.result, 40)

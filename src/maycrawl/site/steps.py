@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from maycrawl.protocol.dialects import GOOGLE
 from maycrawl.protocol.page_rules import PageRule
-from maycrawl.protocol.urls import origin_of, request_path
+from maycrawl.protocol.urls import origin_of
 from maycrawl.site.graph import CANONICAL, Form, Page, SiteGraph
 from maycrawl.site.served import Kind, kind_of
+from maycrawl.site.urls import path_of
 
 MOST_HOPS = 10
 """Googlebot follows so many redirects of a page."""
@@ -46,7 +46,7 @@ def canonical_among(named: Iterable[str], own_url: str) -> str | None:
     """None if it is the page's own URL, or if several disagree and so are all ignored."""
 
     def spelt(url: str) -> tuple[str | None, str]:
-        return origin_of(url), GOOGLE.normalise(request_path(url))
+        return origin_of(url), path_of(url)
 
     distinct = {spelt(url): url for url in named}
     return (

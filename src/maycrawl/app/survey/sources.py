@@ -72,7 +72,7 @@ def _names_in(folder: str) -> tuple[list[str], list[str]]:
 
 
 def _parts_of(folder: str, names: Sequence[str]) -> Iterator[Part]:
-    """Paths stay text, since a Path for each small file would cost a sixth of its verdict."""
+    """Paths stay text, since a Path for each small file is slow to make."""
     root = Path(folder).absolute()
     sites = {name: site_named(name) or name for name in names}
     times = Counter(sites.values())
