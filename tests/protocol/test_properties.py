@@ -1,5 +1,6 @@
 import random
 import re
+from itertools import permutations
 
 import ada_url
 import pytest
@@ -9,7 +10,7 @@ from support import files_in, star
 
 from maycrawl import Crawler, parse
 from maycrawl.errors import InvalidURLError
-from maycrawl.protocol.dialects import DIALECTS
+from maycrawl.protocol.dialects import BOM, DIALECTS
 from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT
 from maycrawl.protocol.patterns import matches, ranked
 from maycrawl.protocol.urls import (
@@ -56,6 +57,28 @@ def test_anything_parses(body, dialect):
 @given(bodies)
 def test_lines_join_back_to_the_input(body):
     assert b"".join(line.raw for line in parse(body).lines) == body
+
+
+NEAR_MISSES = ["Disallow: /a", "Allow: /", "User-agent: a", "user-agent:b # c", "", "Disallow /a"]
+NEAR_MISSES += [
+    "Useragent: a",
+    "Allowed: /",
+    "Disallow: /a\f",
+    "\vAllow: /",
+    "Allow: /" + "a" * 16_700,
+]
+
+
+@given(
+    st.sampled_from([b"", b"", BOM, BOM[:2]]), st.lists(st.sampled_from(NEAR_MISSES), max_size=3)
+)
+def test_a_reading_is_the_same_after_the_other_dialects(start, lines):
+    body = start + "\n".join(["User-agent: *", *lines]).encode()
+    for order in permutations(DIALECTS.values()):
+        robots = parse(body)
+        for dialect in order:
+            shared, own = robots.reading(dialect).groups, parse(body).reading(dialect).groups
+            assert shared == own
 
 
 @given(bodies, st.sampled_from(list(DIALECTS.values())))

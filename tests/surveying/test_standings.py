@@ -59,6 +59,10 @@ def test_where_a_glance_would_mislead():
         "Disallow: /a\nAllow: /%61",
         "Disallow: /a\nDisallow: *",
         "Disallow: /\nAllow: /a",
+        "Disallow: /a/$\nAllow: /a/index.html",
+        "Disallow /",
+        "Disallow: /\f",
+        "Useragent: ClaudeBot\nDisallow: /",
     ):
         assert by_survey(f"User-agent: *\n{lines}") == by_audit(f"User-agent: *\n{lines}")
 

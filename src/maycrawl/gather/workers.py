@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from maycrawl import advice
@@ -89,12 +90,11 @@ def _on_cores(
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # A forked process would inherit the fetcher's thread, and whatever lock that holds.
-    context = multiprocessing.get_context("spawn")
     due, suspects = deque(range(len(items))), deque[int]()
     while due or suspects:
         is_alone = bool(suspects)
         size, room = (1, 1) if is_alone else (processes, 2 * processes)
+        context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
         pool = ProcessPoolExecutor(size, context, _start_process, gc.get_threshold())
         try:
             for number, future in _finished(pool, work, items, suspects or due, partial(int, room)):
@@ -106,6 +106,12 @@ def _on_cores(
                     suspects.append(number)
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _can_fork() -> bool:
+    """A fork need not load everything again, but would inherit any lock that a thread holds."""
+    threads = Path("/proc/self/task")  # unlike `threading`, it also knows those of C libraries
+    return threads.is_dir() and len(list(threads.iterdir())) == 1
 
 
 def _start_process(*thresholds: int) -> None:

@@ -7,6 +7,8 @@ Each starts at the newline before its line, which lets `re` skip from line to li
 import itertools
 import re
 import string
+from functools import cache
+from io import IncrementalNewlineDecoder
 from typing import ClassVar
 
 from maycrawl.errors import InputError
@@ -35,6 +37,14 @@ def as_octets(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "surrogatepass").decode("latin-1")
 
 
+def _may_have_a_long_line(text: str) -> bool:
+    """One that Google cuts must cover one of these stretches, which is quick to rule out."""
+    step = GOOGLE_LINE_LIMIT // 2
+    return len(text) > 2 * step and any(
+        text.find("\n", start, start + step) < 0 for start in range(0, len(text) - step, step)
+    )
+
+
 class Dialect:
     name: ClassVar[str]
     blank: ClassVar[str]
@@ -52,7 +62,7 @@ class Dialect:
         """What counts of a file, with a newline before each line."""
         text = "\n" + self.skip_bom(body[:SIZE_LIMIT]).decode("latin-1")
         if "\r" in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            return IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
         return text
 
     def skip_bom(self, body: bytes) -> bytes:
@@ -108,12 +118,7 @@ class _Google(Dialect):
 
     def text_of(self, body: bytes) -> str:
         text = super().text_of(body)
-        # An over-long line must cover one of these stretches, which is quick to rule out.
-        step = GOOGLE_LINE_LIMIT // 2
-        for start in range(0, len(text) - step, step):
-            if text.find("\n", start, start + step) < 0:
-                return self._LONG_LINE.sub(r"\1", text)
-        return text
+        return self._LONG_LINE.sub(r"\1", text) if _may_have_a_long_line(text) else text
 
     def skip_bom(self, body: bytes) -> bytes:
         if body[:1] != BOM[:1]:
@@ -185,3 +190,28 @@ def dialect_named(name: str) -> Dialect:
     if name not in DIALECTS:
         raise InputError(f'There is no dialect "{name}". Use {" or ".join(DIALECTS)}.')
     return DIALECTS[name]
+
+
+def read_alike(body: bytes) -> bool:
+    """True only if both dialects find the same lines, with the same values, as in most files.
+
+    Whom a value names, and what it matches, may still differ.
+    """
+    text = RFC9309.text_of(body)
+    return not (
+        GOOGLE.skip_bom(body[:3]) != RFC9309.skip_bom(body[:3])
+        or _may_have_a_long_line(text)
+        or "\v" in text  # only Google takes these two for white space
+        or "\f" in text
+        or _line_for_google_alone().search(text)
+    )
+
+
+@cache
+def _line_for_google_alone() -> re.Pattern[str]:
+    strict, lenient = (
+        "|".join(line.pattern.removeprefix(r"\n") for line in (one.rule_line, one.agent_line))
+        for one in (RFC9309, GOOGLE)
+    )
+    # The usual spelling comes first, only because it is quick to pass over.
+    return re.compile(rf"\n(?!(?-i:Disallow:)|{strict})(?:{lenient})", _FLAGS)

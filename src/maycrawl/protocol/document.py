@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import Literal, NamedTuple
 
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.dialects import DIALECTS, Dialect
+from maycrawl.protocol.dialects import DIALECTS, Dialect, read_alike
 from maycrawl.protocol.groups import Group, Reading
 from maycrawl.protocol.lines import Line, split_lines
 from maycrawl.protocol.policy import Policy
@@ -63,7 +63,9 @@ class Document:
     def reading(self, dialect: Dialect) -> Reading:
         reading = self._readings.get(dialect)
         if reading is None:
-            reading = self._readings.setdefault(dialect, Reading(self.body, dialect))
+            others = list(self._readings.values())
+            like = others[0] if others and read_alike(self.body) else None
+            reading = self._readings.setdefault(dialect, Reading(self.body, dialect, like))
         return reading
 
     def records(self, name: str) -> list[Record]:

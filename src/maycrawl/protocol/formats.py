@@ -33,6 +33,8 @@ def is_html(body: bytes) -> bool:
 def utf16_encoding(body: bytes) -> str | None:
     if body[:2] in (b"\xff\xfe", b"\xfe\xff"):
         return "utf-16"
+    if 0 not in body[:2]:
+        return None
     if re.match(rb"(?:[^\0]\0){4}", body):
         return "utf-16-le"
     return "utf-16-be" if re.match(rb"(?:\0[^\0]){4}", body) else None

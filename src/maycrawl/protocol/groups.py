@@ -56,11 +56,17 @@ class Reading:
 
     __slots__ = ("_by_word", "_stars", "_values", "agent_lines", "dialect", "groups")
 
-    def __init__(self, body: bytes, dialect: Dialect) -> None:
+    def __init__(self, body: bytes, dialect: Dialect, like: "Reading | None" = None) -> None:
+        """`like` is another dialect's reading, if that found the same lines."""
         self.dialect = dialect
-        self.groups: list[Group] = []
         self._by_word: dict[str, list[_Name]] | None = None
         self._stars: tuple[int, ...] | None = None
+        if like:
+            self.groups: list[Group] = like.groups
+            self.agent_lines: int = like.agent_lines
+            self._values: str = like._values
+            return
+        self.groups = []
         split = dialect.agent_line.split(dialect.text_of(body))
         self.agent_lines, pieces = len(split) // 2, iter(split)
         self._values = "\n".join(split[1::2]).lower()

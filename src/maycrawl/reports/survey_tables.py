@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
+from operator import add
 
 from maycrawl.app.survey import storage
 from maycrawl.app.survey.conclusion import Writer
@@ -14,10 +15,10 @@ from maycrawl.errors import InputError
 from maycrawl.gather.readers.batches import batches
 from maycrawl.outcome import Outcome
 from maycrawl.protocol.statements import USES
-from maycrawl.reports.data import csv_lines, to_csv
+from maycrawl.reports.data import csv_cells, csv_lines, to_csv
 
 _COLUMNS = ("site", "state", "status", *USES, "findings", "note")
-_ROWS_A_GROUP = 50_000
+_ROWS_A_GROUP, _ROWS_A_PIECE = 50_000, 100
 _AS_NUMBERS = bytes.maketrans("".join(LEVELS).encode(), bytes(range(len(LEVELS))))
 
 
@@ -57,29 +58,32 @@ def survey_csv(outcome: Outcome[Survey], only: Sequence[int] = ()) -> Iterator[s
 def _csv_lines(
     tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
 ) -> Iterator[str]:
-    """Standings need no escaping, and are most of the cells."""
+    """Many sites stand alike. Standings need no escaping, and are most of the cells."""
     yield from csv_lines([*_COLUMNS, *tokens], (), errors)
     end = ",\n" if errors else "\n"
 
     @lru_cache(maxsize=2000)
-    def spelt(levels: str) -> str:
-        return ",".join(LEVELS[code] for code in levels)
+    def after_the_site(row: SiteRow) -> str:
+        levels = ",".join(LEVELS[code] for code in row.verdict.levels)
+        return f"{to_csv([_cells(row)])[:-1]},{levels}{end}"
 
-    for row in rows:
-        yield f"{to_csv([_cells(row)])[:-1]},{spelt(row.verdict.levels)}{end}"
+    for some in batches(rows, _ROWS_A_PIECE, len):
+        sites = csv_cells([row.site for row in some])
+        rests = [after_the_site(SiteRow("", *row[1:])) for row in some]
+        yield "".join(map(add, sites, rests))
 
 
 def _write_csv(
     location: str, tokens: Sequence[str], rows: Iterable[SiteRow], errors: Sequence[str]
 ) -> None:
-    lines = map(str.encode, _csv_lines(tokens, rows, errors))
+    pieces = map(str.encode, _csv_lines(tokens, rows, errors))
     with storage.writing(location) as file:
         if location.lower().endswith(".gz"):
             with gzip.GzipFile("", "wb", 4, file) as packed:
-                packed.writelines(lines)
+                packed.writelines(pieces)
         else:
-            for line in lines:
-                file.write(line)
+            for piece in pieces:
+                file.write(piece)
 
 
 def _write_parquet(

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from maycrawl.errors import InputError, InvalidURLError
 from maycrawl.gather.net.robots_file import LOCAL_LIMIT
 from maycrawl.gather.readers.content_codings import BodyDecoder, DecodingError
 from maycrawl.gather.readers.files import open_binary, too_large
-from maycrawl.gather.readers.streams import open_stream
+from maycrawl.gather.readers.streams import is_packed, open_file
 from maycrawl.protocol.document import Document
 from maycrawl.protocol.formats import is_html, utf16_encoding, what_else_it_is
 from maycrawl.protocol.templates import template_words
@@ -96,12 +97,21 @@ def _is_brotli(body: bytes) -> bool:
 
 def _unpacked(path: str) -> bytes:
     try:
-        with open_binary(path) as file, open_stream(path, file) as stream:
-            body = stream.read(_USUAL_SIZE)  # each read first sets aside all that it asks for
-            if len(body) == _USUAL_SIZE:
-                body += stream.read(LOCAL_LIMIT)
+        with open_binary(path, buffering=0) as file:
+            body = _all_of(file.read)
+        if is_packed(body):
+            with open_file(path) as stream:
+                body = _all_of(stream.read)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(body) > LOCAL_LIMIT:
         raise too_large(path, LOCAL_LIMIT)
     return body
+
+
+def _all_of(read: Callable[[int], bytes]) -> bytes:
+    """Or enough to show that it is too large. A read first sets aside all that it asks for."""
+    body = bytearray()
+    while len(body) <= LOCAL_LIMIT and (piece := read(_USUAL_SIZE)):
+        body += piece
+    return bytes(body)

@@ -7,7 +7,7 @@ The rest goes to the audit's own proof.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import repeat
 
 from maycrawl.app.survey.rows import CODES, TOLD, SiteVerdict
@@ -53,28 +53,35 @@ class Panel:
     def verdict(self, robots: Robots) -> SiteVerdict:
         maybe_named: set[int] = set()
         for name, by_word in self._by_word.items():
-            for word in robots.reading(DIALECTS[name]).leading_words():
-                maybe_named.update(by_word.get(word, ()))
+            for word in by_word.keys() & robots.reading(DIALECTS[name]).leading_words():
+                maybe_named |= by_word[word]
         unnamed = [(robots.select(crawler), is_switch) for crawler, is_switch in self._unnamed]
         named = {n: (robots.select(self.crawlers[n]), n in self._switches) for n in maybe_named}
 
         def spelt_out(code_of: Callable[[Selection, bool], str]) -> str:
-            codes = list(self._kinds.translate([code_of(*one) for one in unnamed]))
+            by_kind = self._kinds.translate([code_of(*one) for one in unnamed])
+            codes = bytearray(by_kind, "ascii")
             for number, one in named.items():
-                codes[number] = code_of(*one)
-            return "".join(codes)
+                codes[number] = ord(code_of(*one))
+            return codes.decode()
 
         is_affordable = _is_affordable(robots, {s.policy for s, _ in (*unnamed, *named.values())})
         budget = Budget()  # shared by all proofs, as in the audit
 
-        @cache
+        levels_found: dict[Policy, str] = {}
+        glances: dict[tuple[int, ...], str | None] = {}
+
         def level(policy: Policy) -> str:
             if not is_affordable:
                 return CODES["undecided"]
-            texts = tuple([group.text for group in policy.groups])
-            look = _at_a_glance if sum(map(len, texts)) > _SHORT else _at_a_glance_again
-            glance = None if policy.unreachable else look(policy.dialect, texts)
-            return glance or CODES[Prover(policy, budget).standing()[0]]
+            # Dialects that read a file alike share its groups, and one glance serves both.
+            if (groups := tuple(map(id, policy.groups))) not in glances:
+                glances[groups] = _glance_at(policy)
+            if (glance := glances[groups]) and not policy.unreachable:
+                return glance
+            if policy not in levels_found:
+                levels_found[policy] = CODES[Prover(policy, budget).standing()[0]]
+            return levels_found[policy]
 
         levels = spelt_out(lambda s, switch: "n" if switch and not s.group else level(s.policy))
         lowered = robots.body.lower()
@@ -98,9 +105,15 @@ def _is_affordable(robots: Robots, policies: set[Policy]) -> bool:
     return True
 
 
+def _glance_at(policy: Policy) -> str | None:
+    texts = tuple([group.text for group in policy.groups])
+    look = _at_a_glance if sum(map(len, texts)) > _SHORT else _at_a_glance_again
+    return look(policy.dialect, texts)
+
+
 def _at_a_glance(dialect: Dialect, texts: Sequence[str]) -> str | None:
-    """The level's code, if the text of the groups' rules proves it."""
-    rules = [rule for text in texts for rule in dialect.rule_line.findall(text)]
+    """The level's code, if the groups' text proves it for any dialect that finds these rules."""
+    rules = dialect.rule_line.findall("\n".join(texts))
     allows = [value for allow, text in rules if allow and (value := text.rstrip(dialect.blank))]
     disallows = [
         value for allow, text in rules if not allow and (value := text.rstrip(dialect.blank))
@@ -112,14 +125,20 @@ def _at_a_glance(dialect: Dialect, texts: Sequence[str]) -> str | None:
     # A rule that holds any other character cannot match the page /!, so that is open.
     if not all(map(str.strip, disallows, repeat("/*$!"))):
         return None
-    opening = [rule for value in allows for rule in dialect.rules(True, value, None)]
     for value in disallows[:_MOST_EXAMPLES]:
         path = "/" + value.rstrip("$").replace("*", "x").removeprefix("/")
-        if _IS_PLAIN(path) and path != ROBOTS_PATH and matches(to_glob(value), path):
-            rivals = (rule for rule in opening if rule.length >= len(value))
-            if not any(matches(rule.glob, path) for rule in rivals):
-                return "p"
+        is_example = _IS_PLAIN(path) and path != ROBOTS_PATH and matches(to_glob(value), path)
+        if is_example and not any(_opens(allow, path, len(value)) for allow in allows):
+            return "p"
     return None
+
+
+def _opens(allow: str, path: str, rival_length: int) -> bool:
+    """Does it win on this plain path, in either dialect?"""
+    if "%" not in allow and "/index.htm" not in allow:
+        return len(allow) >= rival_length and matches(to_glob(allow), path)
+    rules = (rule for dialect in DIALECTS.values() for rule in dialect.rules(True, allow, None))
+    return any(rule.length >= rival_length and matches(rule.glob, path) for rule in rules)
 
 
 _at_a_glance_again = lru_cache(maxsize=1024)(_at_a_glance)

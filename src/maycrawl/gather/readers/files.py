@@ -60,19 +60,19 @@ def _is_file_name(source: str) -> bool:
 
 
 @contextmanager
-def open_binary(source: str) -> Iterator[IO[bytes]]:
+def open_binary(source: str, buffering: int = -1) -> Iterator[IO[bytes]]:
     require_readable(source)
     if source == STDIN:
         if sys.stdin is None:
             raise InputError("Cannot read standard input: it is closed.")
         yield sys.stdin.buffer
         return
-    if re.match("https?://", source, re.IGNORECASE) and not os.path.lexists(source):
+    if source.lower().startswith(("http://", "https://")) and not os.path.lexists(source):
         raise InputError(
             f"{without_password(source)} is a URL, and a file is needed. Download it first."
         )
     try:
-        file = open(source, "rb")  # noqa: PTH123, SIM115 (pathlib would slow start-up)
+        file = open(source, "rb", buffering)  # noqa: PTH123, SIM115 (pathlib is slow to load)
     except IsADirectoryError:
         names = listing(sorted(os.listdir(source)), 5)  # noqa: PTH208
         inside = f" Name one of its files: {names}." if names else ""

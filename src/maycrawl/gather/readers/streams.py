@@ -59,6 +59,10 @@ class Stream(NamedTuple):
         return start
 
 
+def is_packed(start: bytes) -> bool:
+    return start.startswith(_ZSTD) or any(mark.match(start) for mark in _PACKINGS)
+
+
 @contextmanager
 def open_stream(label: str, file: IO[bytes], limit: int = FILE_LIMIT) -> Iterator[Stream]:
     with ExitStack() as stack:
