@@ -114,6 +114,8 @@ def masked_data(value: Data) -> Data:
     if isinstance(value, str):
         return cast("Data", masked(value))
     if isinstance(value, list | tuple):
+        if set(map(type, value)) == {str}:
+            return cast("Data", masked_each(list(value)))
         return cast("Data", list(map(masked_data, value)))
     if isinstance(value, dict):
         pairs = ((k, v if k in _HOLDS_A_FILE else masked_data(v)) for k, v in value.items())

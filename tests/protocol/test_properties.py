@@ -60,6 +60,7 @@ def test_lines_join_back_to_the_input(body):
 
 
 NEAR_MISSES = ["Disallow: /a", "Allow: /", "User-agent: a", "user-agent:b # c", "", "Disallow /a"]
+NEAR_MISSES += ["Allow: /index.html", "Disallow: /%61", "Disallow: /é"]
 NEAR_MISSES += [
     "Useragent: a",
     "Allowed: /",
@@ -79,6 +80,8 @@ def test_a_reading_is_the_same_after_the_other_dialects(start, lines):
         for dialect in order:
             shared, own = robots.reading(dialect).groups, parse(body).reading(dialect).groups
             assert shared == own
+            crawler = Crawler("a", dialect.name)
+            assert robots.policy(crawler).rules == parse(body).policy(crawler).rules
 
 
 @given(bodies, st.sampled_from(list(DIALECTS.values())))

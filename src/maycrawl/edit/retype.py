@@ -17,6 +17,7 @@ from maycrawl.robots import Robots
 
 _UNREADABLE = "\ufffd"
 _HIDDEN = re.compile("\r\n?|[\n\udc80-\udcff\ufffd]")
+_NO_UTF8 = re.compile("[\udc80-\udcff]")
 _STAND_IN = re.compile("([\n\ufffd])")
 
 Origins = dict[int, int]
@@ -28,7 +29,11 @@ def _exact_text(robots: Robots) -> str:
 
 
 def editor_text(robots: Robots) -> str:
-    return _HIDDEN.sub(lambda s: "\n" if s[0][0] in "\r\n" else _UNREADABLE, _exact_text(robots))
+    return _NO_UTF8.sub(_UNREADABLE, _with_newlines(_exact_text(robots)))
+
+
+def _with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_regular(robots: Robots) -> bool:
@@ -43,7 +48,7 @@ def retyped(base: Robots, text: str, places: Sequence[int] = ()) -> Robots:
     Without them, the edit is found by comparing the texts.
     """
     old, usual_end = editor_text(base), line_end_of(base)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _with_newlines(text)
     if text == old and not places:
         return base
     mark = BOM if base.body.startswith(BOM) else b""

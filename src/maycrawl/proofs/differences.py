@@ -38,15 +38,15 @@ class PolicyPair:
         """At least one for each changed line that decides any; none if all URLs fare the same."""
         shown_old: set[int | None] = set()
         shown_new: set[int | None] = set()
-        for rule in _in_file_order(self.new.policy.rules):
-            if self.is_added(rule) and rule.line not in shown_new:
+        for rule in _in_file_order(list(filter(self.is_added, self.new.policy.rules))):
+            if rule.line not in shown_new:
                 rivals = self.old.near(rule.glob, not rule.allow)
                 pairs = ((r, rule) for r in rivals if r.rank < rule.rank or self.is_removed(r))
                 if difference := self._first(pairs):
                     shown_new.add(rule.line)
                     yield difference
-        for rule in _in_file_order(self.old.policy.rules):
-            if self.is_removed(rule) and rule.line not in shown_old:
+        for rule in _in_file_order(list(filter(self.is_removed, self.old.policy.rules))):
+            if rule.line not in shown_old:
                 rivals = self.new.near(rule.glob, not rule.allow)
                 pairs = ((rule, r) for r in rivals if r.rank < rule.rank or self.is_added(r))
                 if difference := self._first(pairs):

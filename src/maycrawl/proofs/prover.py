@@ -9,7 +9,6 @@ from maycrawl.errors import UndecidedError
 from maycrawl.proofs.layers import paid_winner
 from maycrawl.proofs.overlay import FILLER, Budget
 from maycrawl.proofs.witness import PathTest, contains, find_path, globs_of, is_sendable
-from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import (
     EVERY_PATH,
     NO_RULE,
@@ -64,7 +63,6 @@ class Prover:
     def __init__(self, policy: Policy, budget: Budget) -> None:
         self.policy = policy
         self.budget = budget
-        self._by_verdict: dict[bool, RuleIndex] = {}
         self._closures: dict[bool, Closure | None] = {}
 
     def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
@@ -74,9 +72,7 @@ class Prover:
         """The rules with this verdict that might share a URL with the glob, and rank `below`."""
         if allow:
             yield NO_RULE
-        if allow not in self._by_verdict:
-            self._by_verdict[allow] = RuleIndex(r for r in self.policy.rules if r.allow == allow)
-        nearby = self._by_verdict[allow].near(glob, below)
+        nearby = self.policy.index.with_verdict(allow).near(glob, below)
         while few := list(islice(nearby, 32)):
             self.budget.spend(2 * len(few))
             # Simple rules make simple examples.

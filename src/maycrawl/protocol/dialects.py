@@ -207,6 +207,11 @@ def read_alike(body: bytes) -> bool:
     )
 
 
+def match_alike(text: str) -> bool:
+    """True only if both dialects make the same rules of any values in this text."""
+    return "%" not in text and "/index.htm" not in text
+
+
 @cache
 def _line_for_google_alone() -> re.Pattern[str]:
     strict, lenient = (

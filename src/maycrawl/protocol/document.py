@@ -64,8 +64,8 @@ class Document:
         reading = self._readings.get(dialect)
         if reading is None:
             others = list(self._readings.values())
-            like = others[0] if others and read_alike(self.body) else None
-            reading = self._readings.setdefault(dialect, Reading(self.body, dialect, like))
+            twin = others[0] if others and read_alike(self.body) else None
+            reading = self._readings.setdefault(dialect, Reading(self.body, dialect, twin))
         return reading
 
     def records(self, name: str) -> list[Record]:
@@ -110,5 +110,7 @@ class Document:
         if policy is None:
             groups = [reading.groups[index] for index in indexes]
             unreachable = reading.dialect.is_server_error(self.status)
-            policy = self._policies.setdefault(key, Policy(reading.dialect, groups, unreachable))
+            twin = self._policy(reading.twin, indexes) if reading.twin and groups else None
+            policy = Policy(reading.dialect, groups, unreachable, twin)
+            policy = self._policies.setdefault(key, policy)
         return policy

@@ -54,17 +54,17 @@ def is_star(value: str) -> bool:
 class Reading:
     """The groups of a file, and who they name."""
 
-    __slots__ = ("_by_word", "_stars", "_values", "agent_lines", "dialect", "groups")
+    __slots__ = ("_by_word", "_stars", "_values", "agent_lines", "dialect", "groups", "twin")
 
-    def __init__(self, body: bytes, dialect: Dialect, like: "Reading | None" = None) -> None:
-        """`like` is another dialect's reading, if that found the same lines."""
-        self.dialect = dialect
+    def __init__(self, body: bytes, dialect: Dialect, twin: "Reading | None" = None) -> None:
+        """A `twin` is another dialect's reading, if that found the same lines."""
+        self.dialect, self.twin = dialect, twin
         self._by_word: dict[str, list[_Name]] | None = None
         self._stars: tuple[int, ...] | None = None
-        if like:
-            self.groups: list[Group] = like.groups
-            self.agent_lines: int = like.agent_lines
-            self._values: str = like._values
+        if twin:
+            self.groups: list[Group] = twin.groups
+            self.agent_lines: int = twin.agent_lines
+            self._values: str = twin._values
             return
         self.groups = []
         split = dialect.agent_line.split(dialect.text_of(body))

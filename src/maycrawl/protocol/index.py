@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from functools import lru_cache
+from itertools import chain
 from operator import itemgetter
 
 from maycrawl.protocol.patterns import NO_RULE, ROBOTS_PATH, Glob, Rule, matches, rank_order, ranked
@@ -18,7 +18,7 @@ _PIECE = 4
 class Bucket:
     """The rules with one head, best first."""
 
-    __slots__ = ("by_piece", "entries", "head", "parent")
+    __slots__ = ("_last", "by_piece", "entries", "head", "parent")
 
     def __init__(self, head: str) -> None:
         self.head = head
@@ -26,31 +26,31 @@ class Bucket:
         self.by_piece: dict[str, list[_Entry]] = {}
         # The bucket with the longest head that starts this one.
         self.parent: Bucket | None = None
+        self._last: tuple[str, list[_Entry]] | None = None
 
     def file_by_piece(self) -> None:
         """Hundreds of `/*word` rules share a head; file each under a rare piece of its word."""
-        pieces = {run: _pieces(run[:64]) or {""} for _, run, _ in self.entries}
+        pieces = {run: set(_pieces(run[:64]) or [""]) for _, run, _ in self.entries}
         counts = Counter(piece for found in pieces.values() for piece in found)
         for entry in self.entries:
             rarest = min(pieces[entry[1]], key=lambda piece: (counts[piece], piece))
             self.by_piece.setdefault(rarest, []).append(entry)
 
     def scan_size(self, path: str) -> int:
-        if not self.by_piece:
-            return len(self.entries)
-        present = self.by_piece.keys() & {"", *_pieces(path)}
-        return 4 * len(path) + sum(len(self.by_piece[piece]) for piece in present)
+        return (4 * len(path) if self.by_piece else 0) + len(self.candidates(path))
 
     def candidates(self, path: str) -> list[_Entry]:
         if not self.by_piece:
             return self.entries
-        present = self.by_piece.keys() & {"", *_pieces(path)}
-        return sorted(entry for piece in present for entry in self.by_piece[piece])
+        last = self._last  # a proof asks about the same path several times running
+        if last is None or last[0] != path:
+            filed = filter(None, map(self.by_piece.get, {"", *_pieces(path)}))
+            self._last = last = path, sorted(chain.from_iterable(filed))
+        return last[1]
 
 
-@lru_cache(maxsize=2)  # a proof asks for the size of a scan, and then scans
-def _pieces(text: str) -> set[str]:
-    return {text[start : start + _PIECE] for start in range(len(text) - _PIECE + 1)}
+def _pieces(text: str) -> list[str]:
+    return [text[start : start + _PIECE] for start in range(len(text) - _PIECE + 1)]
 
 
 class RuleIndex:
@@ -67,12 +67,20 @@ class RuleIndex:
             while not bucket.head.startswith(before.head) and before.parent:
                 before = before.parent
             bucket.parent = before
+        by_head = dict(zip(self._heads, self._buckets, strict=True))
         for place, rule in enumerate(self.rules):
-            entry = (place, max(rule.glob[1:], key=len, default=""), rule)
-            self._buckets[bisect_right(self._heads, rule.glob[0]) - 1].entries.append(entry)
+            glob = rule.glob
+            run = glob[1] if len(glob) == 2 else max(glob[1:], key=len, default="")
+            by_head[glob[0]].entries.append((place, run, rule))
         for bucket in self._buckets:
             if len(bucket.entries) > _CROWDED:
                 bucket.file_by_piece()
+        self._by_verdict: dict[bool, RuleIndex] = {}
+
+    def with_verdict(self, allow: bool) -> "RuleIndex":
+        if allow not in self._by_verdict:
+            self._by_verdict[allow] = RuleIndex(rule for rule in self.rules if rule.allow == allow)
+        return self._by_verdict[allow]
 
     def starting(self, text: str) -> Iterator[Bucket]:
         """The buckets whose head starts the text, longest first."""

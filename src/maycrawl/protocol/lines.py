@@ -3,7 +3,15 @@
 import re
 from typing import NamedTuple
 
-from maycrawl.protocol.dialects import BOM, GOOGLE, RFC9309, SIZE_LIMIT, Dialect, readable
+from maycrawl.protocol.dialects import (
+    BOM,
+    GOOGLE,
+    RFC9309,
+    SIZE_LIMIT,
+    Dialect,
+    read_alike,
+    readable,
+)
 
 USER_AGENT, ALLOW, DISALLOW = "user-agent", "allow", "disallow"
 RULE_KINDS = (ALLOW, DISALLOW)
@@ -77,10 +85,10 @@ def split_lines(body: bytes) -> list[Line]:
     by_google, by_rfc = (
         iter(dialect.text_of(body).split("\n")[1:]) for dialect in (GOOGLE, RFC9309)
     )
-    lines, offset = [], 0
+    lines, offset, is_alike = [], 0, read_alike(body)
     for number, raw in enumerate(body.splitlines(keepends=True), 1):
         google = read_directive(next(by_google, ""), GOOGLE)
-        rfc9309 = read_directive(next(by_rfc, ""), RFC9309)
+        rfc9309 = google if is_alike else read_directive(next(by_rfc, ""), RFC9309)
         lines.append(Line(number, raw, offset, google, rfc9309))
         offset += len(raw)
     return lines

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from maycrawl.errors import UndecidedError
-from maycrawl.protocol.dialects import Dialect
+from maycrawl.protocol.dialects import Dialect, match_alike
 from maycrawl.protocol.groups import Group
 from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import BLOCK_ALL, Rule
@@ -34,6 +34,7 @@ class Policy:
         "_index",
         "_scans",
         "_shortlist",
+        "_twin",
         "_until_compiled",
         "_usual_origin",
         "dialect",
@@ -42,7 +43,15 @@ class Policy:
         "unreachable",
     )
 
-    def __init__(self, dialect: Dialect, groups: list[Group], unreachable: bool = False) -> None:
+    def __init__(
+        self,
+        dialect: Dialect,
+        groups: list[Group],
+        unreachable: bool = False,
+        twin: "Policy | None" = None,
+    ) -> None:
+        """A `twin` has the same lines in another dialect, and may lend its index."""
+        self._twin = twin
         self.dialect = dialect
         self.groups = groups
         self.unreachable = unreachable
@@ -115,10 +124,16 @@ class Policy:
     @property
     def index(self) -> RuleIndex:
         if self._index is None:
-            rules = [rule for group in self.groups for rule in group.rules(self.dialect)]
-            self._index = RuleIndex([BLOCK_ALL] if self.unreachable else rules)
+            self._index = self._new_index()
             self.memory += 1000 + _BYTES_A_RULE * len(self._index.rules) + 4 * self._text_size
         return self._index
+
+    def _new_index(self) -> RuleIndex:
+        if self.unreachable:
+            return RuleIndex([BLOCK_ALL])
+        if self._twin and all(match_alike(group.text) for group in self.groups):
+            return self._twin.index
+        return RuleIndex([rule for group in self.groups for rule in group.rules(self.dialect)])
 
     @property
     def _text_size(self) -> int:

@@ -190,7 +190,7 @@ class Tallies:
     """One file's totals for each host."""
 
     def __init__(self, robots: Robots, crawlers: Sequence[Crawler], scale: Scale) -> None:
-        self._judge = Judge(robots, crawlers)
+        self._judge = cache(partial(Judge, robots, crawlers))  # an audit often has no URLs
         self._scale = scale
         self._by_origin: dict[Origin, Tally] = {}
 
@@ -200,7 +200,7 @@ class Tallies:
 
     def of(self, origin: Origin) -> Tally:
         if origin not in self._by_origin:
-            self._by_origin[origin] = Tally(self._judge, origin, self._scale)
+            self._by_origin[origin] = Tally(self._judge(), origin, self._scale)
         return self._by_origin[origin]
 
     def largest_first(self) -> Iterable[Tally]:

@@ -16,7 +16,7 @@ from maycrawl.errors import UndecidedError
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
 from maycrawl.protocol.crawler import ANY_OTHER, Crawler
-from maycrawl.protocol.dialects import DIALECTS, Dialect, as_octets
+from maycrawl.protocol.dialects import DIALECTS, Dialect, as_octets, match_alike
 from maycrawl.protocol.document import Selection
 from maycrawl.protocol.patterns import ROBOTS_PATH, matches, to_glob
 from maycrawl.protocol.policy import MOST_RULES_AT_ONCE, Policy, refuse_too_many_rules
@@ -135,7 +135,7 @@ def _at_a_glance(dialect: Dialect, texts: Sequence[str]) -> str | None:
 
 def _opens(allow: str, path: str, rival_length: int) -> bool:
     """Does it win on this plain path, in either dialect?"""
-    if "%" not in allow and "/index.htm" not in allow:
+    if match_alike(allow):
         return len(allow) >= rival_length and matches(to_glob(allow), path)
     rules = (rule for dialect in DIALECTS.values() for rule in dialect.rules(True, allow, None))
     return any(rule.length >= rival_length and matches(rule.glob, path) for rule in rules)

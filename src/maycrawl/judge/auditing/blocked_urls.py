@@ -49,7 +49,8 @@ class BlockedUrls:
             first = distinct.setdefault(tuple(policy.rules), policy)
             self.agents.setdefault(first, []).extend(crawler.token for crawler in same)
         policies = distinct.values()
-        blocks = RuleIndex(rule for policy in policies for rule in policy.rules if not rule.allow)
+        rules = (rule for policy in policies for rule in policy.rules if not rule.allow)
+        blocks = RuleIndex(rules if urls.counts else ())
         for batch in urls.batches():
             listed = batch.having(Mark.LIST | Mark.LOG)
             self.in_sitemaps.add(batch.having(IN_A_SITEMAP))

@@ -30,7 +30,8 @@ class RealMisses:
         """For each `name=` that a rule blocks after `?`: a real URL that is open with `&name=`."""
         self._lost: Counter[int | None] = Counter()
         self._room = _MOST_EXPLAINED
-        blocks = [rule for rule in policy.rules if not rule.allow and not is_catch_all(rule.glob)]
+        rules = policy.rules if urls.counts else []
+        blocks = [rule for rule in rules if not rule.allow and not is_catch_all(rule.glob)]
         self._wildcards = RuleIndex(rule for rule in blocks if any(rule.glob[1:]))
         self._sieve = Sieve(self._wildcards.rules)
         self._has_allows = any(rule.allow and not is_catch_all(rule.glob) for rule in policy.rules)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from maycrawl.edit.patch import set_value
 from maycrawl.judge.auditing.audited_file import AuditedFile, quoted
@@ -10,7 +9,14 @@ from maycrawl.judge.auditing.checks.fields import has_own_finding
 from maycrawl.judge.auditing.findings import Diagnostic, Severity, check
 from maycrawl.proofs.witness import example_of, globs_of
 from maycrawl.protocol.crawler import Crawler
-from maycrawl.protocol.dialects import GOOGLE, GOOGLE_LINE_LIMIT, RFC9309, as_octets, readable
+from maycrawl.protocol.dialects import (
+    GOOGLE,
+    GOOGLE_LINE_LIMIT,
+    RFC9309,
+    as_octets,
+    match_alike,
+    readable,
+)
 from maycrawl.protocol.lines import ALLOW, Line
 from maycrawl.protocol.patterns import Rule
 from maycrawl.robots import in_other_dialect
@@ -22,11 +28,13 @@ _REGEX = re.compile(
 _QUOTE = r"""["'`]|\xe2\x80[\x98-\x9f]|\xc2[\xab\xbb]|(?<![\x80-\xff])[\x84\x91-\x94]"""
 _FILE_ENDING = re.compile(r"\.(?!(?:git|svn|env|hg|ssh|idea)\b)[A-Za-z0-9]{2,5}[$*]?").fullmatch
 _ODD = re.compile(r"[^!$-&(-;=?-Z\[\]_a-z~\x80-\xff]|/\.\.?(?:/|\$$)")
+_IS_FAULTLESS = re.compile(r"[/*][A-Za-z0-9_/*?&=$-]*+").fullmatch  # most are, and it is quick
 
 
-@lru_cache(maxsize=4096)
 def _fault_of(value: str) -> str | None:
     """The first that fits."""
+    if _IS_FAULTLESS(value):
+        return None
     if _REGEX.search(value):
         return "regex"
     if value[0] not in "/*":
@@ -223,7 +231,7 @@ def dialects_differ(audited: AuditedFile) -> Iterator[Diagnostic]:
         if not in_other_dialect(crawler):
             continue
         for rule in policy.rules:
-            if rule.line not in seen and re.search(r"%|/index\.htm", rule.pattern):
+            if rule.line not in seen and not match_alike(rule.pattern):
                 seen.add(rule.line)
                 if found := _dispute(audited, rule, crawler):
                     yield found

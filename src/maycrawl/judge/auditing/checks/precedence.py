@@ -24,12 +24,15 @@ def _ties(audited: AuditedFile) -> Iterator[tuple[Policy, Rule, Rule, str]]:
     seen = set()
     for policy in audited.distinct_policies:
         prover = audited.prover(policy)
-        lengths = {rule.length for rule in policy.rules if rule.allow}
+        allows = policy.index.with_verdict(True)
+        lengths = {rule.length for rule in allows.rules}
         for block in policy.rules:
             if block.allow or block.length not in lengths or block.line in seen:
                 continue
             # Whatever covers the whole Disallow also wins on its barest outline.
-            allow = prover.winner(barest_path(block.glob, FILLER))
+            if not allows.scan_size(outline := barest_path(block.glob, FILLER)):
+                continue
+            allow = prover.winner(outline)
             ties = allow.allow and allow.length == block.length and contains(allow.glob, block.glob)
             if ties and (path := prover.wins_within(allow, block.glob)):
                 seen.add(block.line)
