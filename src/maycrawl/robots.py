@@ -20,6 +20,7 @@ Reason = Literal[
     "rule", "no-rule", "no-group", "no-preference", "robots-txt", "no-file", "server-error"
 ]
 
+_AFTER_A_TOKEN = re.compile(r"[/(;,*:]")
 _FEW_AGENTS, _MOST_REMEMBERED_AGENTS = 30, 1024
 is_seconds = re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+").fullmatch
 
@@ -206,32 +207,31 @@ class Robots(Document):
     def tokens(self) -> list[str]:
         """Each name in a User-agent line, as first spelt."""
         found: dict[str, str] = {}
-        for dialect in DIALECTS.values():
-            reading = self.reading(dialect)
-            reading.index_names()
-            for group in reading.groups:
-                for _, value in group.agents:
-                    if token := token_of(readable(value)):
-                        found.setdefault(token.lower(), token)
+        groups = (group for dialect in DIALECTS.values() for group in self.reading(dialect).groups)
+        for value in dict.fromkeys([value for group in groups for _, value in group.agents]):
+            if token := token_of(readable(value)):
+                found.setdefault(token.lower(), token)
         return list(found.values())
 
 
 def token_of(value: str) -> str:
     """The name in a User-agent value, without a version or remark; empty for `*`."""
-    return "" if is_star(value) else re.split(r"[/(;,*:]", value)[0].rstrip(" \t+!.")
+    return "" if is_star(value) else _AFTER_A_TOKEN.split(value, 1)[0].rstrip(" \t+!.")
 
 
 def every_crawler(*files: Robots) -> list[Crawler]:
     """The catalogue, each token of these files, and a crawler that is in neither."""
-    found = {
-        key: crawler_named(files[0].catalogue, entry.token)
-        for key, entry in files[0].catalogue.entries.items()
-    }
+    found = dict(_crawlers_of(files[0].catalogue))
     for robots in files:
         for token in robots.tokens():
             if token.lower() not in found:
                 found[token.lower()] = unknown_crawler(token)
     return [*found.values(), ANY_OTHER]
+
+
+@lru_cache(maxsize=4)
+def _crawlers_of(catalogue: Catalogue) -> dict[str, Crawler]:
+    return {key: crawler_named(catalogue, entry.token) for key, entry in catalogue.entries.items()}
 
 
 @lru_cache(maxsize=1024)

@@ -34,6 +34,8 @@ def joined_groups(old: Robots, new: Robots, crawler: Crawler) -> dict[range, str
 
 def _joining(old: Robots, new: Robots, crawler: Crawler, name: str, group: Group) -> str | None:
     """The crawler's name stands apart, above another's."""
+    if group.agents[-1][0] - group.first_line < len(group.agents):
+        return None  # no line lies between its names
     reading = new.reading(new.policy(crawler).dialect)
     named_at = max(number for number, value in group.agents if reading.names(value, name))
     below = [(number, value) for number, value in group.agents if number >= named_at]

@@ -17,6 +17,7 @@ from maycrawl.proofs.instructions import instruction_changes
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.records import record_changes
 from maycrawl.protocol.crawler import Crawler
+from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.patterns import Rule, is_catch_all
 from maycrawl.protocol.policy import Policy, refuse_too_many_rules
 from maycrawl.protocol.urls import request_path
@@ -86,7 +87,13 @@ def changes_access(old: Robots, new: Robots) -> bool:
     pairs = dict.fromkeys((old.policy(one), new.policy(one)) for one in every_crawler(old, new))
     touched, budget = [pair for pair in pairs if not same_rules(*pair)], Budget()
     refuse_too_many_rules(chain.from_iterable(touched))
-    return any(next(PolicyPair(*pair, budget).differences(), None) for pair in touched)
+    proved: set[tuple[RuleIndex, RuleIndex]] = set()  # dialects share the rules that they agree on
+    for before, after in touched:
+        if (before.index, after.index) not in proved:
+            if next(PolicyPair(before, after, budget).differences(), None):
+                return True
+            proved.add((before.index, after.index))
+    return False
 
 
 _Found = tuple[Change, dict[Origin, Impact]]

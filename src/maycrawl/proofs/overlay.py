@@ -50,6 +50,10 @@ def overlays(first: Glob, second: Glob, budget: Budget) -> Iterator[str]:
     """Each way to lay one glob over the other, those with the least overlap first."""
     if not _could_meet(first, second):
         return
+    if first[1:] == second[1:] == ("",) and first[0][:1] == second[0][:1] == "/":
+        budget.spend(2 * _OVERLAY_STEP)  # two plain prefixes, as most rules are
+        yield max(first[0], second[0], key=len) + FILLER
+        return
     p, q = _STAR.join(first), _STAR.join(second)
     seen: set[str] = set()
     # Every path starts with a slash, whoever matches it.

@@ -81,6 +81,10 @@ class Dialect:
         character = chr(int(text[1:], 16))
         return character if character in self.decoded else text.upper()
 
+    def word_of(self, lowered: str) -> str:
+        found = self.leading_word.match(lowered)
+        return found[0] if found else ""
+
     def names(self, value: str, token: str) -> bool:
         """Does a User-agent value with the token's leading word name it? Both are lower-case."""
         raise NotImplementedError

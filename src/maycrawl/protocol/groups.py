@@ -4,6 +4,7 @@ Rules stay as text until a crawler needs them: most crawlers read one group of m
 """
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from maycrawl.protocol.dialects import Dialect, as_octets
@@ -51,6 +52,13 @@ def is_star(value: str) -> bool:
     return value[:1] == "*" and value[1:2] in " \t\v\f"
 
 
+@lru_cache(maxsize=2048)
+def _spelling(dialect: Dialect, token: str) -> tuple[str, str]:
+    """In lower-case octets, and its leading word."""
+    lowered = as_octets(token).lower()
+    return lowered, dialect.word_of(lowered)
+
+
 class Reading:
     """The groups of a file, and who they name."""
 
@@ -87,10 +95,9 @@ class Reading:
 
     def naming(self, token: str) -> tuple[int, ...]:
         """The indexes of the groups that name a token, or `*`."""
-        if not (near := self._near(as_octets(token).lower())):
+        if not (named := self._naming(token)):
             return ()
-        found = [index for index, _, value in near if self.names(value, token)]
-        return tuple(found if len(found) < 2 else dict.fromkeys(found))
+        return (named[0][0],) if len(named) == 1 else tuple({index: 0 for index, _, _ in named})
 
     @property
     def stars(self) -> tuple[int, ...]:
@@ -101,34 +108,32 @@ class Reading:
     def first_mentions(self, token: str) -> list[tuple[int, Group]]:
         """Each group that names the token, after the first line on which it does."""
         first: dict[int, int] = {}
-        for index, line, value in self._near(as_octets(token).lower()):
-            if self.names(value, token):
-                first.setdefault(index, line)
+        for index, line, _ in self._naming(token):
+            first.setdefault(index, line)
         return [(line, self.groups[index]) for index, line in first.items()]
 
     def names(self, value: str, token: str) -> bool:
         """Does this User-agent value, which is in octets, name this token, which is text?"""
         if token == "*":
             return is_star(value)
-        value, token = value.lower(), as_octets(token).lower()
-        return self._word(value) == self._word(token) and self.dialect.names(value, token)
+        lowered, word = _spelling(self.dialect, token)
+        value = value.lower()
+        return self.dialect.word_of(value) == word and self.dialect.names(value, lowered)
 
-    def _word(self, lowered: str) -> str:
-        found = self.dialect.leading_word.match(lowered)
-        return found[0] if found else ""
-
-    def _near(self, token: str) -> list[_Name]:
-        """The User-agent values that might name the token."""
+    def _naming(self, token: str) -> list[_Name]:
+        lowered, word = _spelling(self.dialect, token)
         if self._by_word is not None:
-            return self._by_word.get(self._word(token), [])
-        if token not in self._values:  # as for most crawlers on most sites
-            return []
-        return [
-            (index, line, value)
-            for index, group in enumerate(self.groups)
-            for line, value in group.agents
-            if value.lower().startswith(token)
-        ]
+            near = self._by_word.get(word, [])
+        elif lowered in self._values:
+            near = [
+                (index, line, value)
+                for index, group in enumerate(self.groups)
+                for line, value in group.agents
+                if value.lower().startswith(lowered)
+            ]
+        else:
+            return []  # as for most crawlers on most sites
+        return near and [name for name in near if self.names(name[2], token)]
 
     def leading_words(self) -> Collection[str]:
         """A token can be named only if its own leading word is among these."""
@@ -139,7 +144,8 @@ class Reading:
         """Call before asking about many tokens; a crawler that asks about one saves the memory."""
         if self._by_word is None:
             by_word: dict[str, list[_Name]] = {}
+            word_of = self.dialect.word_of
             for index, group in enumerate(self.groups):
                 for line, value in group.agents:
-                    by_word.setdefault(self._word(value.lower()), []).append((index, line, value))
+                    by_word.setdefault(word_of(value.lower()), []).append((index, line, value))
             self._by_word = by_word

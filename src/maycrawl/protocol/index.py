@@ -36,9 +36,6 @@ class Bucket:
             rarest = min(pieces[entry[1]], key=lambda piece: (counts[piece], piece))
             self.by_piece.setdefault(rarest, []).append(entry)
 
-    def scan_size(self, path: str) -> int:
-        return (4 * len(path) if self.by_piece else 0) + len(self.candidates(path))
-
     def candidates(self, path: str) -> list[_Entry]:
         if not self.by_piece:
             return self.entries
@@ -92,7 +89,10 @@ class RuleIndex:
 
     def scan_size(self, path: str) -> int:
         """How many rules `winner` may have to try."""
-        return sum([bucket.scan_size(path) for bucket in self.starting(path)])
+        size = 0
+        for bucket in self.starting(path):
+            size += len(bucket.candidates(path)) + (4 * len(path) if bucket.by_piece else 0)
+        return size
 
     def winner(self, path: str, without: Container[int | None] = ()) -> Rule:
         """The deciding rule for a normalised path, leaving out the lines in `without`."""

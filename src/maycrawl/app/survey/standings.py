@@ -47,8 +47,7 @@ class Panel:
         for number, crawler in enumerate(crawlers):
             by_word = self._by_word.setdefault(crawler.dialect, defaultdict(set))
             for name in (crawler.token, *crawler.fallbacks):
-                word = DIALECTS[crawler.dialect].leading_word.match(as_octets(name).lower())
-                by_word[word[0] if word else ""].add(number)
+                by_word[DIALECTS[crawler.dialect].word_of(as_octets(name).lower())].add(number)
 
     def verdict(self, robots: Robots) -> SiteVerdict:
         maybe_named: set[int] = set()

@@ -11,7 +11,7 @@ from maycrawl.edit.patch import Edit, apply
 from maycrawl.errors import InputError, ProofError, UndecidedError
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.edit_review import MOST_LINES, brought_in
-from maycrawl.judge.auditing.findings import Finding, Severity
+from maycrawl.judge.auditing.findings import Diagnostic, Finding, Severity
 from maycrawl.judge.auditing.headings import heading_of
 from maycrawl.judge.auditing.registry import CHECKS
 from maycrawl.judge.auditing.run import diagnose, findings_in, for_serious_faults
@@ -20,6 +20,7 @@ from maycrawl.proofs.differences import Flips, same_rules
 from maycrawl.proofs.records import same_instructions
 from maycrawl.protocol.dialects import SIZE_LIMIT
 from maycrawl.protocol.ignore_comments import ignore_comments
+from maycrawl.protocol.urls import is_path
 from maycrawl.robots import Robots
 from maycrawl.site.urls import GIVEN, IN_A_SITEMAP, Mark, UrlBatch, UrlTable
 from maycrawl.wording import line_list
@@ -122,6 +123,12 @@ def _removes(edit: Edit) -> bool:
     return edit.where == "instead" and not any(t.partition("#")[0].strip() for t in edit.texts)
 
 
+def _flips_its_example(old: Robots, new: Robots, mended: Diagnostic) -> bool:
+    """Most fixes that change a verdict change this one, which spares their proof."""
+    path, agent = mended.example or "", next(filter(old.catalogue.entry, mended.agents), "*")
+    return is_path(path) and old.allows(path, agent) != new.allows(path, agent)
+
+
 _Faults = dict[tuple[str, Severity | None], str]
 """Messages by id and severity."""
 
@@ -149,8 +156,8 @@ class _Repairer:
         self.refusals[id] = []
         if not (fixes := self._fixes(findings, lines)):
             return
-        edited = apply(self.audited.robots, chain.from_iterable(fixes))
-        if objection := self._objection(edited, findings[0]):
+        edited = apply(self.audited.robots, chain.from_iterable(one.fix for one in fixes))
+        if objection := self._objection(edited, findings[0], fixes[0]):
             self.refusals[id] = [objection]
             *_, edited = self.audited.robots, *self._one_by_one(fixes, findings[0])
         if edited.body != self.audited.robots.body:
@@ -159,38 +166,40 @@ class _Repairer:
 
     def could_mend(self, finding: Finding) -> bool:
         fixes = self._fixes([finding])
-        edited = apply(self.audited.robots, chain.from_iterable(fixes))
+        edited = apply(self.audited.robots, chain.from_iterable(one.fix for one in fixes))
         if edited.body == self.audited.robots.body:
             return False
         singly = self._one_by_one(fixes[:_MOST_TRIED_FOR_AN_OFFER], finding)
-        return not self._objection(edited, finding) or any(singly)
+        return not self._objection(edited, finding, fixes[0]) or any(singly)
 
-    def _fixes(
-        self, findings: Sequence[Finding], lines: Collection[int] = ()
-    ) -> list[Sequence[Edit]]:
+    def _fixes(self, findings: Sequence[Finding], lines: Collection[int] = ()) -> list[Diagnostic]:
         """Without its line, an ignore comment would hide the findings of the next one."""
         excused = ignore_comments(self.audited.robots)
         every = (one for found in findings for one in found.diagnostics)
-        fixes = (one.fix for one in every if one.fix and (not lines or one.line in lines))
-        return [fix for fix in fixes if not any(_removes(e) and e.line in excused for e in fix)]
+        fixable = (one for one in every if one.fix and (not lines or one.line in lines))
+        return [
+            one for one in fixable if not any(_removes(e) and e.line in excused for e in one.fix)
+        ]
 
-    def _one_by_one(self, fixes: list[Sequence[Edit]], finding: Finding) -> Iterator[Robots]:
+    def _one_by_one(self, fixes: list[Diagnostic], finding: Finding) -> Iterator[Robots]:
         """The file after each further fix that is sound."""
         taken: list[Edit] = []
-        for fix in fixes[:_MOST_TRIED_SINGLY] if len(fixes) > 1 else ():
-            attempt = apply(self.audited.robots, [*taken, *fix])
-            if not self._objection(attempt, finding):
-                taken += fix
+        for one in fixes[:_MOST_TRIED_SINGLY] if len(fixes) > 1 else ():
+            attempt = apply(self.audited.robots, [*taken, *one.fix])
+            if not self._objection(attempt, finding, one):
+                taken += one.fix
                 yield attempt
 
-    def _objection(self, new: Robots, finding: Finding) -> str | None:
+    def _objection(self, new: Robots, finding: Finding, mended: Diagnostic) -> str | None:
         old, id = self.audited.robots, finding.id
         the_fix = f"The fix for {_name_of(id)}"
         if len(new.body) > max(SIZE_LIMIT, len(old.body)):
             return f"{the_fix} would take the file past {SIZE_LIMIT:,} bytes."
         try:
             if id not in self.asked and (
-                changes_access(old, new) or not same_instructions(old, new)
+                _flips_its_example(old, new, mended)
+                or changes_access(old, new)
+                or not same_instructions(old, new)
             ):
                 return f"{the_fix} would change what crawlers do."
             changes = diff(old, new).changes if id in self.asked else []

@@ -68,8 +68,8 @@ def diagnose(
 ) -> Iterator[Found]:
     """Each check gets `steps` of work, or a twentieth once all have used twice that."""
     comments, steps_left = ignore_comments(audited.robots), 2 * steps
-    for check in _applicable(audited):
-        if check.find is None or check.id in ignore or only not in (None, check.id, check.about):
+    for check in _applicable(audited, only):
+        if check.find is None or check.id in ignore:
             continue
         stop_if_abandoned()
         audited.budget.steps = given = max(min(steps, steps_left), steps // 20)
@@ -156,7 +156,7 @@ def unfinished_checks(findings: Iterable[Finding]) -> Iterator[Problem]:
             yield OUT_OF_BUDGET
 
 
-def _applicable(audited: AuditedFile) -> list[AuditCheck]:
+def _applicable(audited: AuditedFile, only: str | None) -> list[AuditCheck]:
     """When the file is no robots.txt at all, its lines are not worth a finding each."""
     ids: Collection[str] = CHECKS
     if not audited.robots.exists:
@@ -165,4 +165,6 @@ def _applicable(audited: AuditedFile) -> list[AuditCheck]:
         ids = ("utf-16",)
     elif what_else_it_is(audited.robots.body):
         ids = ("html-page", "not-robots-txt", "site-blocked", "home-page-blocked")
-    return [check for check in CHECKS.values() if check.about != "file" or check.id in ids]
+    asked = [CHECKS[only]] if only in CHECKS else CHECKS.values()
+    wanted = (check for check in asked if only in (None, check.id, check.about))
+    return [check for check in wanted if check.about != "file" or check.id in ids]
