@@ -3,8 +3,10 @@ import re
 import shutil
 import subprocess
 import threading
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urljoin
 
 import pytest
 from support import MAYCRAWL, Site, built_site, chromium
@@ -34,21 +36,19 @@ class _Files(SimpleHTTPRequestHandler):
         self.server.paths.append(self.path)
 
 
-@pytest.fixture
-def file_server():
-    servers = []
-
-    def start(folder):
-        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder))
+@contextmanager
+def _serving_files(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
         server.paths, server.url = [], f"http://127.0.0.1:{server.server_port}/"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        servers.append(server)
-        return server
-
-    yield start
-    for server in servers:
+        yield server
         server.shutdown()
-        server.server_close()
+
+
+@pytest.fixture
+def file_server():
+    with ExitStack() as stack:
+        yield lambda folder: stack.enter_context(_serving_files(folder))
 
 
 def _started(*args, **more):
@@ -111,35 +111,74 @@ def watch(tmp_path):
     return record
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def launch():
     from playwright.sync_api import sync_playwright
 
     # A made-up name stands for a proxy's. It leads to loopback, and never to a look-up.
     options = ["--disable-quic", "--host-resolver-rules=MAP tester.test 127.0.0.1"]
-    # A page lives too briefly to gain from optimised WebAssembly, or from the browser's own window.
-    options.append("--js-flags=--liftoff-only")
     path = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=options)
+        yield lambda *more: playwright.chromium.launch(executable_path=path, args=[*options, *more])
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    """Its pages live too briefly to gain from optimised WebAssembly."""
+    return launch("--js-flags=--liftoff-only")
+
+
+def _new_context(browser, service_workers="block"):
+    return browser.new_context(
+        viewport={"width": 1360, "height": 860},
+        permissions=["clipboard-read", "clipboard-write"],
+        service_workers=service_workers,
+    )
 
 
 @pytest.fixture
 def context(browser, serve, request):
     """Asks for `serve`, so that the pages close before their server does."""
-    context = browser.new_context(
-        viewport={"width": 1360, "height": 860},
-        permissions=["clipboard-read", "clipboard-write"],
-        service_workers="allow" if "no_install" in request.keywords else "block",
-    )
+    context = _new_context(browser, "allow" if "no_install" in request.keywords else "block")
     yield context
     context.close()
 
 
+@pytest.fixture(scope="session")
+def warm_context(launch):
+    """Its pages share a process with one that stays open, and so its compiled WebAssembly."""
+    context = _new_context(launch("--process-per-site"))
+    with _serving_files(built_site()) as server:
+        Tab(context, server.url, []).settle()
+        yield context
+
+
 @pytest.fixture
-def new_tab(context):
+def shared_context(warm_context, serve):
+    """Each test has a port, and so a storage, of its own. A later one may get the same port."""
+    keeper, origins = warm_context.pages[0], set()
+
+    def note(request):
+        if request.is_navigation_request():
+            origins.add(urljoin(request.url, "/"))
+
+    warm_context.on("request", note)
+    yield warm_context
+    warm_context.remove_listener("request", note)
+    for page in warm_context.pages[1:]:
+        page.close()
+    devtools = warm_context.new_cdp_session(keeper)
+    for origin in origins:
+        devtools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+    devtools.detach()
+
+
+@pytest.fixture
+def new_tab(back_end, request):
     """A test fails on any error in a tab's console."""
-    errors = []
+    needs_its_own = "context" in request.fixturenames or "no_install" in request.keywords
+    can_share = back_end == "browser" and not needs_its_own
+    context, errors = request.getfixturevalue("shared_context" if can_share else "context"), []
 
     def start(url, settles=True):
         tab = Tab(context, url, errors)
