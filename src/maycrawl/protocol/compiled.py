@@ -49,7 +49,8 @@ def compile_sieve(globs: Iterable[Glob]) -> list[re.Pattern[str]]:
         else:
             runs = [*((run, "") for run in glob[1:-1]), (glob[-1], _END)]
             clues.add(max(runs, key=lambda run: (len(run[0]), run[1])))
-    searches = [rf"\n{_any_glob(same)}" for same in _by_first_character(rooted)]
+    possible = [glob for glob in rooted if glob[0].startswith("/")]
+    searches = [rf"\n{_any_glob(possible)}"] if possible else []
     searches += [*map(_trie, _by_first_character(clues)), ODD_ESCAPE]
     return [re.compile(f"{search}.*") for search in searches]
 

@@ -81,12 +81,12 @@ class UrlStore:
         is_mixed = not batch.has_one_origin
         keys = batch.urls() if is_mixed else batch.paths
         seen = self._seen.setdefault((marks, _MIXED if is_mixed else batch.origins[0]), set())
-        again, seen_before = seen.intersection(keys), len(seen)
+        distinct = set(keys)
+        again = distinct & seen
         if self._database is None:
-            seen.update(keys)
-        if len(seen) == seen_before + size or (self._database and not again):
+            seen |= distinct
+        if not (suspects := again if len(distinct) == size else distinct):
             return batch
-        suspects = again if len(seen) + len(again) == seen_before + size else set(keys)
         repeats = []
         for position in compress(range(size), map(suspects.__contains__, keys)):
             if keys[position] in again:
@@ -106,9 +106,9 @@ class UrlStore:
 
     def _may_have_repeats(self) -> bool:
         known = [len(paths) for (_, of), paths in self._seen.items() if of != _MIXED]
-        self._seen.clear()
         if self.counts.total() in known:
             return False
+        self._seen.clear()
         in_memory = set[str]().union(*(batch.paths for batch in self._waiting))
         return len(in_memory) < self.counts.total()
 
@@ -216,7 +216,7 @@ def _hashes(batch: UrlBatch) -> Iterator[float]:
 
 
 def _size_of(batch: UrlBatch) -> int:
-    return len("".join([*batch.paths, *filter(None, batch.written)])) + _OVERHEAD * batch.size
+    return len("".join(batch.paths)) + len("".join(batch.written)) + _OVERHEAD * batch.size
 
 
 def _facts_at(batch: UrlBatch, position: int) -> _Facts:
