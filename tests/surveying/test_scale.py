@@ -135,6 +135,30 @@ def test_work_that_kills_its_process_costs_only_itself():
     assert isinstance(results.pop(3), workers.Lost) and list(results.values()) == [None] * 8
 
 
+HOLDING_A_LOCK = """
+import sys, threading
+from maycrawl.gather import workers
+
+lock = threading.Lock()
+
+def is_free(_):
+    return lock.acquire(blocking=False) and not lock.release()
+
+if __name__ == "__main__":
+    lock.acquire()
+    if sys.argv[1:]:
+        threading.Thread(target=lock.acquire, daemon=True).start()
+    print(*{result for _, result in workers.results_of(is_free, [1, 2], 2, None)})
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
+def test_workers_are_forked_only_while_no_other_thread_could_hold_a_lock(cli):
+    script = [sys.executable, cli.write("script.py", HOLDING_A_LOCK)]
+    assert subprocess.check_output(script, text=True) == "False\n"
+    assert subprocess.check_output([*script, "with a thread"], text=True) == "True\n"
+
+
 def test_workers_end_when_the_command_is_killed(site, archive):
     asked, release = hold_back(site, "/7.warc")
     with subprocess.Popen([MAYCRAWL, *archive], stdout=subprocess.PIPE) as running:

@@ -35,12 +35,12 @@ def calendar_candidates(known: Knowledge) -> Iterator[Candidate]:
         far = sorted(year for year in years[folder] if _is_far(year[:4]))
         is_calendar = far or "calendar" in map(folder_kind, folder.split("/"))
         inside = (p for p in chain(known.fetched, known.plain_pages) if p.startswith(folder))
-        has_only_dates = all(
+        has_only_dates = is_calendar and all(
             path.partition("?")[0] == folder or ((dated := _DATED(path)) and dated[1] == folder)
             for path in inside
         )
         wider = []
-        if is_calendar and has_only_dates and folder != "/":
+        if has_only_dates and folder != "/":
             if all(year.endswith("/") for year in years[folder]):
                 whole = Candidate("calendar", (f"{folder}*/",))
             else:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress, count, repeat
+from operator import contains
 from typing import NamedTuple
 
 from maycrawl.protocol.patterns import matches, to_glob
@@ -48,13 +50,26 @@ class Candidate(NamedTuple):
         return self.kind in ("filter", "parameter", "action", "page-twin")
 
 
-def matching(patterns: Sequence[str], paths: Sequence[str]) -> list[int]:
-    """The positions of the paths that any pattern matches."""
-    found: set[int] = set()
-    for glob in map(to_glob, patterns):
-        longest = max(glob, key=len)
-        found.update(n for n, path in enumerate(paths) if longest in path and matches(glob, path))
-    return sorted(found)
+class PathFinder:
+    """Many patterns end in the same word, and a long list is searched for each word once."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self.paths = paths
+        self._holding: dict[str, list[int]] = {}
+
+    def positions(self, patterns: Sequence[str]) -> list[int]:
+        """Of the paths that any pattern matches."""
+        found: set[int] = set()
+        for pattern in patterns:
+            glob, word = to_glob(pattern), re.split("[/?&*$]", pattern.rstrip("/?&*$"))[-1]
+            if word not in self._holding:
+                are_holding = map(contains, self.paths, repeat(word))
+                self._holding[word] = list(compress(count(), are_holding))
+            found.update(n for n in self._holding[word] if matches(glob, self.paths[n]))
+        return sorted(found)
+
+    def matching(self, *patterns: str) -> list[str]:
+        return [self.paths[n] for n in self.positions(patterns)]
 
 
 def below(folder: str, stem: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from maycrawl.judge.waste.calendars import calendar_candidates
-from maycrawl.judge.waste.candidate import Candidate, matching
+from maycrawl.judge.waste.candidate import Candidate
 from maycrawl.judge.waste.folders import folder_candidates
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.judge.waste.parameters import parameter_candidates
@@ -114,7 +114,7 @@ class _Chooser:
         )
 
     def _gain(self, candidate: Candidate) -> int:
-        return sum(self._open_hits[n] for n in matching(candidate.patterns, self.known.fetched))
+        return sum(self._open_hits[n] for n in self.known.in_fetched.positions(candidate.patterns))
 
     def _best(self, due: list[tuple[int, Candidate]]) -> Candidate | None:
         """A gain only shrinks, so only the leader's is worked out again."""
@@ -129,7 +129,9 @@ class _Chooser:
     def _add(self, candidate: Candidate) -> None:
         """What it saves is counted by the engine, on the edited file."""
         paths, claims = self.known.fetched, self.known.claims
-        places = [n for n in matching(candidate.patterns, paths) if self._open_hits[n]]
+        places = [
+            n for n in self.known.in_fetched.positions(candidate.patterns) if self._open_hits[n]
+        ]
         targets = [paths[n] for n in places[:: len(places) // _SAMPLE + 1]]
         edited, lines = self._guard.edit(self.robots, candidate, targets)
         if self.only is not None and not (lines and lines[0] in self.only):

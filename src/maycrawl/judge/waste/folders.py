@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from maycrawl.judge.waste.candidate import Candidate, is_safe_text, matching
+from maycrawl.judge.waste.candidate import Candidate, PathFinder, is_safe_text
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.site.typical import without_language
 from maycrawl.site.url_parts import section_of
@@ -36,7 +36,7 @@ def folder_candidates(known: Knowledge) -> Iterator[Candidate]:
     yield from _named(named)
     for name, _ in repeated.most_common(_MOST_OF_A_SORT):
         if is_safe_text(name):
-            yield Candidate("endless", _repeating(name, known.fetched))
+            yield Candidate("endless", _repeating(name, known.in_fetched))
     for section, files in sorted(deep.items(), key=lambda pair: -len(pair[1]))[:_MOST_OF_A_SORT]:
         if section != "/" and is_safe_text(section) and _is_shuffled(section, files, known):
             yield Candidate("endless", (section,), spares=(section,))
@@ -69,15 +69,15 @@ def _named(named: Counter[tuple[str, str, str]]) -> Iterator[Candidate]:
             yield Candidate(kind, (folder,), spares=(folder,) if kind != "action" else ())
 
 
-def _repeating(name: str, paths: Sequence[str]) -> tuple[str, ...]:
+def _repeating(name: str, paths: PathFinder) -> tuple[str, ...]:
     """The spellings of "this folder twice" that the paths need."""
-    left = [paths[n] for n in matching([f"*/{name}/*{name}/"], paths)]
+    left = paths.matching(f"*/{name}/*{name}/")
     patterns = []
     for start in ("/", "/*/"):
         for pattern in (f"{start}{name}/*/{name}/", f"{start}{name}/{name}/"):
-            if caught := set(matching([pattern], left)):
+            if caught := set(PathFinder(left).matching(pattern)):
                 patterns.append(pattern)
-                left = [path for n, path in enumerate(left) if n not in caught]
+                left = [path for path in left if path not in caught]
     return tuple(patterns)
 
 
@@ -92,4 +92,4 @@ def _is_shuffled(section: str, files: list[str], known: Knowledge) -> bool:
     moving = sum(len(at) > 2 and not name.isdigit() for name, at in depths.items())
     if moving < len(depths) / 2 or len(depths) > len(distinct) / 3:
         return False
-    return len(files) > len(matching([section], known.fetched)) / 2
+    return len(files) > len(known.in_fetched.matching(section)) / 2

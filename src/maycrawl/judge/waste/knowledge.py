@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from operator import countOf
 
+from maycrawl.judge.waste.candidate import PathFinder
 from maycrawl.site.matters import (
     LANDING,
     LATER_PAGE,
@@ -47,14 +49,21 @@ class Knowledge:
         """How many URLs of the other evidence the logs hold too, besides the home page."""
         self.reach: Counter[str] = Counter()
         """How many URLs each kind of evidence showed to matter."""
-        self._shared: dict[Hits, Hits] = {}
+        self._counted = cache(lambda hits: tuple(pair for pair in hits if counts(pair[0])))
         for batch in urls.batches():
             self._add_what_matters(batch)
-            self._add_logged(batch.having(Mark.LOG), counts)
+            self._add_logged(batch.having(Mark.LOG))
             self._count_evidence(batch)
+        for hits, urls_with_them in Counter(self.claims).items():
+            self.hits.update({agent: number * urls_with_them for agent, number in hits})
+        self.in_fetched = PathFinder(self.fetched)
         if LATER_PAGE not in self.wanted.values():  # then this is how the site pages its lists
             for path in self.fetched:
-                if "paging" in (kinds := kinds_in(path)) and kinds <= _SETTINGS_OF_A_LIST:
+                if (
+                    "?" in path
+                    and "paging" in (kinds := kinds_in(path))
+                    and kinds <= _SETTINGS_OF_A_LIST
+                ):
                     self.wanted.setdefault(path, LATER_PAGE)
 
     def _add_what_matters(self, batch: UrlBatch) -> None:
@@ -73,14 +82,12 @@ class Knowledge:
         if "?" not in path:
             self.plain_pages.add(path)
 
-    def _add_logged(self, batch: UrlBatch, counts: Callable[[str], bool]) -> None:
+    def _add_logged(self, batch: UrlBatch) -> None:
         visits = batch.numbers.get("visits", ())
         for path, people, claims in zip(batch.paths, visits, batch.claims or (), strict=False):
-            if hits := tuple(pair for pair in claims.items() if counts(pair[0])):
+            if hits := self._counted(tuple(claims.items())):
                 self.fetched.append(path)
-                self.claims.append(self._shared.setdefault(hits, hits))
-                for agent, number in hits:
-                    self.hits[agent] += number
+                self.claims.append(hits)
             if is_landing(path, people, claims):
                 self._want(path, LANDING)
                 self._want(without_parameters(path, _only_tracks), LANDING)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from maycrawl.edit.add_rules import add_rules, roaming_readers
 from maycrawl.judge.auditing.audited_file import AuditedFile
 from maycrawl.judge.auditing.run import findings_in, for_serious_faults
-from maycrawl.judge.waste.candidate import Candidate, matching
+from maycrawl.judge.waste.candidate import Candidate, PathFinder
 from maycrawl.judge.waste.knowledge import Knowledge
 from maycrawl.masking import without_secret_parameters
 from maycrawl.proofs.diff import diff
@@ -30,7 +30,8 @@ class UnsafeError(Exception):
 class SafetyGuard:
     def __init__(self, robots: Robots, known: Knowledge) -> None:
         self.known = known
-        self._wanted, self._indexable = list(known.wanted), sorted(known.indexable)
+        self._wanted = PathFinder(list(known.wanted))
+        self._indexable = PathFinder(sorted(known.indexable))
         self._warnings = _warnings(robots)
 
     def edit(
@@ -61,7 +62,10 @@ class SafetyGuard:
     def _is_the_only_way_in(self, candidate: Candidate) -> bool:
         """Some sites put one into every link for a visitor without cookies, as a crawler is."""
         paths = self.known.fetched
-        pages = {re.split("[?;]", paths[n])[0] for n in matching(candidate.patterns, paths)}
+        pages = {
+            re.split("[?;]", path)[0]
+            for path in self.known.in_fetched.matching(*candidate.patterns)
+        }
         is_whole_site = len(pages) >= _MANY_PAGES and not self.known.reach["sitemap"]
         others = (path for path in paths if path != "/" and "=" not in path)
         return is_whole_site and all(self.known.wanted.get(path) == RESOURCE for path in others)
@@ -69,7 +73,7 @@ class SafetyGuard:
     def _at_risk(self, robots: Robots, candidate: Candidate) -> list[str]:
         """What matters and matches, unless no crawler may fetch it anyway."""
         lists = [self._wanted, self._indexable] if candidate.may_be_pages else [self._wanted]
-        found = {paths[n]: None for paths in lists for n in matching(candidate.patterns, paths)}
+        found = {path: None for paths in lists for path in paths.matching(*candidate.patterns)}
         policies = roaming_readers(robots)
         return [path for path in found if any(policy.allows(path) for policy in policies)]
 

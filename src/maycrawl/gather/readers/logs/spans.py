@@ -15,8 +15,8 @@ from maycrawl.gather.readers.streams import FILE_LIMIT, LINE_LIMIT, Stream, open
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-SPAN = 64 * MEGABYTE
-"""A worker takes about as long to start as to read a tenth of this."""
+SPAN = 32 * MEGABYTE
+"""Where it cannot be forked, a worker takes as long to start as to read a fifth of this."""
 _SAMPLE = 64 * 1024
 
 
