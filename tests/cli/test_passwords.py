@@ -1,11 +1,13 @@
 """A password in a URL logs in to that origin, and goes nowhere else."""
 
 import base64
+import contextvars
 
 import pytest
 from shop_logs import line
 from support import star
 
+from maycrawl import masking
 from maycrawl.cli.main import COMMANDS, main
 
 SECRET = "s3cr3tw0rd"
@@ -119,3 +121,10 @@ def test_where_no_url_is_taken(cli, guarded):
     uses += ["watch --once --every {}"]
     uses += [f"check --robots open.txt {option} {{}}" for option in ("--urls", "--log")]
     assert_nothing_leaked(cli, [cli(*use.format(guarded).split()) for use in uses])
+
+
+def test_a_list_of_texts_in_json_is_masked():
+    context = contextvars.copy_context()
+    context.run(masking.in_force.set, masking.Mask())
+    examples = context.run(masking.masked_data, {"examples": ["/a", "/b?token=s3cr3t-t0ken"]})
+    assert examples == {"examples": ["/a", f"/b?token={masking.MASK}"]}

@@ -7,6 +7,7 @@ import pytest
 from support import cases, star
 
 from maycrawl import Crawler, UndecidedError, diff, parse
+from maycrawl.proofs.diff import changes_access
 from maycrawl.proofs.overlay import Budget
 from maycrawl.proofs.prover import Prover
 from maycrawl.proofs.witness import contains, is_sendable
@@ -140,3 +141,17 @@ def test_a_rule_that_another_covers_only_in_part_is_needed():
     policy = parse(star("Disallow: /*/a*", "Disallow: */a", "Allow: /x")).policy("Foo")
     [wider] = [rule for rule in policy.rules if rule.line == 3]
     assert Prover(policy, Budget()).needed(wider, ()) == "/a"
+
+
+@pytest.mark.parametrize("token", ["Googlebot", "GPTBot"])
+def test_the_quick_proof_sees_a_change_beside_a_harmless_edit(token):
+    old = "User-agent: Googlebot\nDisallow: /a\n\nUser-agent: GPTBot\nDisallow: /a\n"
+    harmless = old.replace("/a\n", "/a\nDisallow: /a/b\n")
+    assert not changes_access(parse(old), parse(harmless))
+    assert changes_access(parse(old), parse(f"{harmless}User-agent: {token}\nDisallow: /c"))
+
+
+def test_a_single_blank_line_is_enough_to_explain_a_joined_group():
+    old = parse("User-agent: Bingbot\nAllow: /\n\nUser-agent: GPTBot\nDisallow: /")
+    new = parse("User-agent: Bingbot\n\nUser-agent: GPTBot\nDisallow: /")
+    assert "is joined to that of GPTBot" in diff(old, new).changes[0].cause

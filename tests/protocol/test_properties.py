@@ -65,7 +65,7 @@ NEAR_MISSES += [
     "Useragent: a",
     "Allowed: /",
     "Disallow: /a\f",
-    "\vAllow: /",
+    "Allow: /\v",
     "Allow: /" + "a" * 16_700,
 ]
 
