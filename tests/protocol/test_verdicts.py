@@ -4,6 +4,7 @@ import json
 import pickle
 import subprocess
 import sys
+import threading
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -13,6 +14,7 @@ from support import CORPUS, cases, star
 
 import maycrawl
 from maycrawl import Crawler, parse
+from maycrawl.protocol.index import RuleIndex
 from maycrawl.protocol.urls import without_password
 
 
@@ -177,3 +179,17 @@ def test_importing_loads_no_cli_http_or_web_library():
     code = "import sys, maycrawl; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"click", "httpx2", "starlette", "pyexpat", "ada_url", "asyncio"} & set(loaded)
+
+
+def test_threads_that_index_a_policy_at_once_get_the_very_same_rules(monkeypatch):
+    """Proofs tell rules apart by identity, so a second index would hide a change from a diff."""
+    policy, both_have_begun = parse(star("Disallow: /a")).policy("Googlebot"), threading.Barrier(2)
+
+    def index_together(rules):
+        both_have_begun.wait(10)
+        return RuleIndex(rules)
+
+    monkeypatch.setattr("maycrawl.protocol.policy.RuleIndex", index_together)
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(lambda _: policy.winner("/a"), range(2))
+    assert one is other

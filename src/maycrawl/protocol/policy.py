@@ -2,6 +2,7 @@
 
 import re
 import sys
+import threading
 from collections.abc import Iterable
 from itertools import islice
 
@@ -23,6 +24,7 @@ _BYTES_A_LINE, _BYTES_A_RULE = 200, 800
 MOST_RULES_AT_ONCE = 400_000
 _FILLED_LINE = re.compile(r"\n[ \t]*+[^\s#]")
 _VERDICTS = {"": True, "/": False, None: None}
+_storing_an_index = threading.Lock()
 
 
 class Policy:
@@ -124,8 +126,10 @@ class Policy:
     @property
     def index(self) -> RuleIndex:
         if self._index is None:
-            self._index = self._new_index()
-            self.memory += 1000 + _BYTES_A_RULE * len(self._index.rules) + 4 * self._text_size
+            index = self._new_index()
+            with _storing_an_index:  # proofs tell rules apart by identity, so the first one stays
+                self._index = self._index or index
+            self.memory += 1000 + _BYTES_A_RULE * len(index.rules) + 4 * self._text_size
         return self._index
 
     def _new_index(self) -> RuleIndex:
