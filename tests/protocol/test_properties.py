@@ -1,6 +1,6 @@
 import random
 import re
-from itertools import permutations
+from itertools import permutations, product
 
 import ada_url
 import pytest
@@ -15,6 +15,7 @@ from maycrawl.protocol.lines import RULE_KINDS, USER_AGENT
 from maycrawl.protocol.patterns import matches, ranked
 from maycrawl.protocol.urls import (
     is_path,
+    is_plain_path,
     parts_of,
     plain_paths,
     plain_url,
@@ -182,6 +183,13 @@ def test_skipping_clean_up_changes_no_url():
         for url in (f"https://a.example/{tail}/b", f"https://a.example/a?{tail}b"):
             sent = ada_url.normalize_url(url).partition("#")[0].removeprefix("https://a.example")
             assert request_path(url) == sent
+
+
+def test_a_path_is_plain_to_a_policy_just_when_it_is_to_a_list():
+    pieces = [*map(chr, range(128)), "%20", "%2E", "%2e", "%41", "/.", "/..", "./", ".a"]
+    for pair in product(pieces, ["", ".", "/", "/.", "a", "%20", "\n"]):
+        for path in ("/" + "".join(pair), "/a" + "".join(reversed(pair))):
+            assert bool(is_plain_path(path)) == bool(plain_url(path) and "/." not in path), path
 
 
 @pytest.mark.parametrize("seed", range(20))

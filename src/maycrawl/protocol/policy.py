@@ -18,7 +18,7 @@ from maycrawl.protocol.urls import is_plain_path, plain_origin, request_path
 # A policy starts with a shortlist, then builds an index, then compiles: each step once the
 # verdicts so far have cost about as much as the step will.
 _SCANS = 100
-_LOOKUPS_PER_RULE, _LOOKUPS_AT_LEAST = 20, 500
+_LOOKUPS_PER_RULE, _LOOKUPS_AT_LEAST = 40, 1000
 _BATCH = 4096
 _BYTES_A_LINE, _BYTES_A_RULE = 200, 800
 MOST_RULES_AT_ONCE = 400_000
@@ -75,7 +75,7 @@ class Policy:
             shortlist = self._shortlist or self._new_shortlist()
             # `path_of`, spelt out: a crawler spends most of its time here.
             path = url.removeprefix(self._usual_origin)
-            if not is_plain_path(path) or "/." in path:
+            if not is_plain_path(path):
                 path = self.path_of(url)
                 self._usual_origin = plain_origin(url) or self._usual_origin
             if shortlist.blocks_nothing:
@@ -85,10 +85,11 @@ class Policy:
                 self.compile()
             if path.startswith(shortlist.starts):
                 return self._looks_closer(shortlist, path)
-            if clues := shortlist.clues:
-                for clue in clues if "=" in path or "?" in path else shortlist.bare_clues:
-                    if clue in path:
-                        return self._looks_closer(shortlist, path)
+            for sign, clues in shortlist.clues:
+                if sign in path:
+                    for clue in clues:
+                        if clue in path:
+                            return self._looks_closer(shortlist, path)
             return True
         found = compiled.fullmatch(url + "\n")
         if found and (mark := found[1]) is not None and "/." not in url:
@@ -159,7 +160,7 @@ class Policy:
     def _is_due_within(self, verdicts: int) -> bool:
         if self._shortlist is None:
             self._new_shortlist()
-        return 0 < self._until_compiled <= verdicts
+        return 0 < self._until_compiled <= 2 * verdicts  # compiling saves twice as much in a batch
 
     def compile(self) -> None:
         """Build the fastest matcher now, instead of once the policy has proved busy."""

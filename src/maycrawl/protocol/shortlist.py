@@ -11,6 +11,7 @@ from maycrawl.protocol.dialects import Dialect
 from maycrawl.protocol.patterns import ROBOTS_PATH, Rule, matches
 
 _MOST_CLUES, _MOST_PREFIXES = 200, 2000
+_USUAL = "/-abcdefghijklmnopqrstuvwxyz"
 _Pattern = tuple[str, str, str]
 """What a matching path starts with, its clue, and the value as written."""
 
@@ -22,7 +23,6 @@ class Shortlist:
         "_dialect",
         "_patterns",
         "_prefixes",
-        "bare_clues",
         "blocks_nothing",
         "clues",
         "size",
@@ -52,15 +52,13 @@ class Shortlist:
         self._prefixes = self.starts = tuple(prefixes)
         self.size = len(prefixes) + len(patterns) + len(allows)
         self.blocks_nothing = not prefixes and not patterns
-        self.clues: tuple[str, ...] = ()
-        """A path with none of these, and with none of the `starts`, is allowed."""
+        self.clues: list[tuple[str, list[str]]] = []
+        """By sign. A path with none of these, and with none of the `starts`, is allowed."""
         if len(patterns) > _MOST_CLUES or len(prefixes) > _MOST_PREFIXES:
             self.starts = ("",)  # a list that long is no shortcut
         elif patterns:
             self.starts += tuple([head for head, clue, _ in patterns if not clue])
-            self.clues = tuple({clue for _, clue, _ in patterns if clue})
-        self.bare_clues = [clue for clue in self.clues if "=" not in clue and "?" not in clue]
-        """Those that a path without a query can hold."""
+            self.clues = _by_sign({clue for _, clue, _ in patterns if clue})
 
     def allows(self, path: str) -> bool:
         """The exact verdict on a normalised path. It makes rules only of lines that come close."""
@@ -89,6 +87,15 @@ class Shortlist:
             if rule.length > longest and matches(rule.glob, path):
                 longest = rule.length
         return longest
+
+
+def _by_sign(clues: set[str]) -> list[tuple[str, list[str]]]:
+    """A clue's sign is a character that most paths lack. One test rules out all that share it."""
+    by_sign: dict[str, list[str]] = {}
+    for clue in clues:
+        sign = "=" if "=" in clue else clue.lstrip(_USUAL)[:1]
+        by_sign.setdefault(sign, []).append(clue)
+    return list(by_sign.items())
 
 
 @lru_cache(maxsize=32)  # a site's links come close to the same few lines

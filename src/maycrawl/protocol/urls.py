@@ -11,7 +11,8 @@ from maycrawl.wording import shorten
 
 # A plain URL needs no clean-up: browsers and both dialects leave these characters and escapes
 # alone. Whoever uses these expressions must also rule out "/.", which may be a dot segment.
-_CHARACTERS = r"[!$&(-;=?-Z\[\]_a-z~]*+"
+_ALL_BUT_DOT = r"!$&(-\-/-;=?-Z\[\]_a-z~"
+_CHARACTERS = rf"[{_ALL_BUT_DOT}.]*+"
 _ESCAPE = r"%(?:[0189A-F][0-9A-F]|2[0-9A-CF]|3[A-F]|40|5[B-E]|60|7[B-DF])"
 ODD_ESCAPE = rf"%(?!{_ESCAPE[1:]})"
 PLAIN_ORIGIN = r"https?+://[a-z0-9.-]++(?::[1-5][0-9]{4}|:[0-9]{1,4}+|)"
@@ -24,7 +25,10 @@ def plain_path_until(end: str) -> str:
 _SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"\.(?<=/\.).*", f"{ODD_ESCAPE}.*")
 END_OF_TEXT = r"\Z"
 plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
-is_plain_path = re.compile(f"/{plain_path_until(END_OF_TEXT)}").match
+# This one rules out "/." itself, which is quicker than a second look at the path.
+is_plain_path = re.compile(
+    rf"/[{_ALL_BUT_DOT}]*+(?:\Z|(?:(?:\.(?<!/\.)|{_ESCAPE})[{_ALL_BUT_DOT}]*+)+\Z)"
+).match
 _PLAIN_PREFIX = re.compile(rf"({PLAIN_ORIGIN})/").match
 _PLAIN_HOME_PAGE = re.compile(r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)/?").fullmatch
 _SCHEME = re.compile(r"(?:https?|ftp):|[a-z][a-z0-9+.-]*://", re.IGNORECASE).match
