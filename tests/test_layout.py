@@ -1,6 +1,7 @@
 """What import-linter cannot see."""
 
 import ast
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -40,3 +41,30 @@ def test_a_check_of_one_path_loads_nothing_that_only_lists_logs_or_crawls_need()
     loaded = {line.rpartition("|")[2].strip() for line in lines}
     assert "maycrawl.app.check" in loaded
     assert loaded.isdisjoint({"asyncio", "sqlite3", "tomllib", "maycrawl.site.graph"})
+
+
+def possessive_groups(pattern):
+    """How each group starts that is repeated with `*+`, `++`, `?+` or `{m,n}+`."""
+    no_group, starts = r"\\.|\[(?:\\.|[^]\\])*]|\(\)", []
+    marks = re.findall(no_group + r"|(\((?:\?.)?)|(\))([*+?]\+|{[\d,]+}\+)?", pattern)
+    for opening, closing, possessive in marks:
+        if opening:
+            starts.append(opening)
+        elif closing:
+            start = starts.pop() if starts else "in another string"
+            if possessive:
+                yield start
+
+
+def test_each_group_that_is_repeated_possessively_is_atomic():
+    """Before 3.11.5, as in Debian 12, `(?:ab?c)*+` matches `a`. `(?>ab?c)*+` does not."""
+    starts = {}
+    for name, tree in MODULES.items():
+        nodes = list(ast.walk(tree))
+        joined = [node.values for node in nodes if isinstance(node, ast.JoinedStr)]
+        parts = {part for parts in joined for part in parts}
+        for string in joined + [[node] for node in nodes if node not in parts]:
+            text = "".join(str(part.value) for part in string if isinstance(part, ast.Constant))
+            for start in possessive_groups(text):
+                starts.setdefault(start, set()).add(name)
+    assert starts.pop("(?>") and starts == {}

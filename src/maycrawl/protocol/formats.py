@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 _HTML = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*){0,8}+"
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?><!--.{0,2000}?-->\s*){0,8}+"
     rb"<(?:!doctype\s+html|html|head|body|meta|script|title|div|pre|p|br|link|style|h1|center"
     rb"|iframe|frameset|table|img|span|form)\b",
     re.IGNORECASE | re.DOTALL,

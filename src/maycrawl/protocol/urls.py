@@ -19,7 +19,7 @@ PLAIN_ORIGIN = r"https?+://[a-z0-9.-]++(?::[1-5][0-9]{4}|:[0-9]{1,4}+|)"
 
 
 def plain_path_until(end: str) -> str:
-    return rf"{_CHARACTERS}(?:{end}|(?:{_ESCAPE}{_CHARACTERS})++{end})"
+    return rf"{_CHARACTERS}(?:{end}|(?>{_ESCAPE}{_CHARACTERS})++{end})"
 
 
 _SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"\.(?<=/\.).*", f"{ODD_ESCAPE}.*")
@@ -27,10 +27,10 @@ END_OF_TEXT = r"\Z"
 plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
 # This one rules out "/." itself, which is quicker than a second look at the path.
 is_plain_path = re.compile(
-    rf"/[{_ALL_BUT_DOT}]*+(?:\Z|(?:(?:\.(?<!/\.)|{_ESCAPE})[{_ALL_BUT_DOT}]*+)+\Z)"
+    rf"/[{_ALL_BUT_DOT}]*+(?:\Z|(?>(?:\.(?<!/\.)|{_ESCAPE})[{_ALL_BUT_DOT}]*+)++\Z)"
 ).match
 _PLAIN_PREFIX = re.compile(rf"({PLAIN_ORIGIN})/").match
-_PLAIN_HOME_PAGE = re.compile(r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)/?").fullmatch
+_PLAIN_HOME_PAGE = re.compile(r"(https?://(?>(?!xn--)[a-z0-9-]++\.)++[a-z]++)/?").fullmatch
 _SCHEME = re.compile(r"(?:https?|ftp):|[a-z][a-z0-9+.-]*://", re.IGNORECASE).match
 _HOST_FIRST = re.compile(
     r"(?:[^\s/?#@]*:[^\s/?#@]*@)?"

@@ -17,12 +17,12 @@ from maycrawl.site.vocabulary import view_words
 
 _LANGUAGE = r"/[A-Za-z]{2}(?:[-_][A-Za-z]{2,4}|/[A-Za-z]{2})?(?=/)"
 _NO_HASH_OR_NUMBER = r"(?![\da-f-]{7,}+[./?\n]|\d++[/?\n])"
-_NAME = rf"{_NO_HASH_OR_NUMBER}(?:[\w+,~()-]++|%[289A-D][\dA-F]|%E[3-9A-F])++"
+_NAME = rf"{_NO_HASH_OR_NUMBER}(?>[\w+,~()-]++|%[289A-D][\dA-F]|%E[3-9A-F])++"
 _ENDING = r"\.(?!php|asp|jsp|cgi|cfm|pl)\w++"
 _IN_PARTS = re.compile(
     rf"(?:((?>{_LANGUAGE}|)(?>/[^/?;\n]*+(?=/)|)/)"  # a language and the first folder
-    r"(?:(?=\d++(/))(?:\d++/)++|)"  # whether numbers follow, such as a date
-    rf"({_NAME}(?:/{_NAME})*+(?:/|({_ENDING})|))(?=[?\n])"  # the names, and their ending
+    r"(?:(?=\d++(/))(?>\d++/)++|)"  # whether numbers follow, such as a date
+    rf"({_NAME}(?>/{_NAME})*+(?:/|({_ENDING})|))(?=[?\n])"  # the names, and their ending
     r"|([^?\n]*/)\d++(?=[?\n])"  # or all but a number at the end
     r"|([^?\n]*+))(.*)\n",  # or else the whole file; and then the query
     re.ASCII,

@@ -21,7 +21,7 @@ SITEMAP_LIMIT = 64 * MEGABYTE
 
 may_be_html = re.compile("html|^$|text/plain", re.IGNORECASE).search
 starts_a_sitemap = re.compile(
-    rb"\x1f\x8b|(?:[^<]|<[?!][^>]*+>)*+<(?:\w+:)?(?:urlset|sitemapindex)\b"
+    rb"\x1f\x8b|(?>[^<]|<[?!][^>]*+>)*+<(?:\w+:)?(?:urlset|sitemapindex)\b"
 ).match
 _LINK_HEADER = re.compile(r"<([^<>]*)>([^<]*)")
 

@@ -14,13 +14,13 @@ from maycrawl.site.graph import STYLESHEET, Link
 
 DECLARATION_LIMIT = MEGABYTE
 
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+_STRING = r""""(?>[^"\\\n]++|\\.)*+"?|'(?>[^'\\\n]++|\\.)*+'?"""
 _COMMENT = r"/\*.*?(?:\*/|\Z)"
-_BARE_URL = r"""(?<=url)\((?!\s*+["'])(?:[^)\\]++|\\.)*+\)?"""
+_BARE_URL = r"""(?<=url)\((?!\s*+["'])(?>[^)\\]++|\\.)*+\)?"""
 _FLAGS = re.DOTALL | re.IGNORECASE
 # A selector, declaration or at-rule, and the brace or semicolon that ends it.
 _PIECE = re.compile(
-    rf"""((?:[^{{}};"'/\\(]++|{_STRING}|{_COMMENT}|{_BARE_URL}|\\.?|[/(])*+)([{{}};]|\Z)""", _FLAGS
+    rf"""((?>[^{{}};"'/\\(]++|{_STRING}|{_COMMENT}|{_BARE_URL}|\\.?|[/(])*+)([{{}};]|\Z)""", _FLAGS
 )
 _MAY_LINK = re.compile(r"url\(|image-set\(|@import", _FLAGS).search
 _WEIGHT = re.compile(rf"{_STRING}|{_COMMENT}|{_BARE_URL}", _FLAGS)

@@ -49,7 +49,7 @@ _IMAGE_FILE = re.compile(r"\.(?:avif|gif|jpe?g|png|svg|webp)\b", re.IGNORECASE).
 # A candidate's URL runs to the next space, and may hold commas but not end in one.
 _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?!\S)|[^,]*)")
 _REFRESH_URL = re.compile(r"""[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
-_WHOLE_TAG = re.compile(rb"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""").match
+_WHOLE_TAG = re.compile(rb"""(?>[^>"']++|"[^"]*+"|'[^']*+')*+>""").match
 _IS_INSTANT = re.compile(r"\s*0+\s*[;,]").match
 _ACTING_ATTRIBUTES = frozenset(
     {"data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm"}

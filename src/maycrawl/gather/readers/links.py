@@ -7,7 +7,7 @@ from maycrawl.errors import InvalidURLError
 from maycrawl.protocol.urls import resolve_url, without_password
 from maycrawl.site.graph import Link
 
-_IS_PLAIN_PATH = re.compile(r"/(?:[\w-]++[/.]?+)*+", re.ASCII).fullmatch
+_IS_PLAIN_PATH = re.compile(r"/(?>[\w-]++[/.]?+)*+", re.ASCII).fullmatch
 
 
 def absolute(reference: str, base: str) -> str | None:

@@ -56,7 +56,7 @@ def entries(stream: Stream, with_extras: bool = False) -> Iterator[SitemapEntry]
     if is_html(start):
         raise InputError(f"{stream.label} is an HTML page, not a sitemap.")
     # Templates often put blank lines before the declaration, which XML forbids.
-    padding = re.match(rb"(?:\xef\xbb\xbf|[ \t\r\n])*+(?=<[^\0])|", start)
+    padding = re.match(rb"(?>\xef\xbb\xbf|[ \t\r\n])*+(?=<[^\0])|", start)
     skipped = stream.data.read(padding.end() if padding else 0).count(b"\n")
     declared = _DECLARED_ENCODING(start, padding.end() if padding else 0)
     reader = _XmlReader(stream.label, skipped, with_extras)

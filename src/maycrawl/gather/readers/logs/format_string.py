@@ -24,11 +24,11 @@ _APACHES_LETTERS = {
 _SHAPES = {
     "%t": r"\[[^\]]*+\]",
     "%U": r'[^?" \t]*+',
-    "%q": r'(?:\?[^" \t]*+)?+',
+    "%q": r'(?>\?[^" \t]*+)?+',
     "$time_local": r"\S++ [+-]\d{4}",
     "$is_args": r"\??+",
 }
-_UNQUOTED_REQUEST = r"(?P<method>[A-Z]++) (?P<target>\S++)(?: HTTP/[\d.]++)?+"
+_UNQUOTED_REQUEST = r"(?P<method>[A-Z]++) (?P<target>\S++)(?> HTTP/[\d.]++)?+"
 
 
 def parser_for(log_format: str) -> Parser:
@@ -92,4 +92,4 @@ def _shape(variable: str, field: str | None, after: str, is_last: bool) -> str:
         end = re.escape(after[0])
         return f"[^{end}]*+(?:{end}[^{end}]*+){{{variable.count(after[0])}}}"
     # A list of addresses or upstream times has ", " between its items.
-    return r"[^ ]*+(?:(?<=,) [^ ]*+)*+" if after[0] == " " else f"[^{re.escape(after[0])}]*+"
+    return r"[^ ]*+(?>(?<=,) [^ ]*+)*+" if after[0] == " " else f"[^{re.escape(after[0])}]*+"

@@ -10,7 +10,7 @@ from maycrawl.gather.readers.streams import LINE_LIMIT, Stream, text_lines
 
 _WRAPPER = r'\{\s*"records"\s*:\s*\['
 _STARTS_AN_ARRAY = re.compile(rf"\s*(?:\[\s*[{{\]]|{_WRAPPER}|\{{ *[\r\n])").match
-_BETWEEN_RECORDS = re.compile(rf"(?:[\s,\[\]}}]++|{_WRAPPER})*+")
+_BETWEEN_RECORDS = re.compile(rf"(?>[\s,\[\]}}]++|{_WRAPPER})*+")
 _LINE_BREAK = re.compile(r"[\r\n]\s*")
 _DECODE = json.JSONDecoder().raw_decode
 
