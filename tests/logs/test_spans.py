@@ -13,7 +13,7 @@ LINES = ((SHOP / "week.log").read_text().splitlines(keepends=True) * 20)[:600]
 @pytest.fixture
 def small_spans(monkeypatch):
     def shrink():
-        monkeypatch.setattr(spans, "SPAN", 15_000)
+        monkeypatch.setattr(spans, "SPAN", 5_000)
         monkeypatch.setattr(cores, "_WORTH_SHARING", 0)
         monkeypatch.setattr(cores, "cores", lambda: 2)
 
@@ -33,7 +33,7 @@ def test_one_log_on_several_cores_gives_the_same_report(cli, small_spans):
     assert "(lines 301 and 501)" in whole[0].err
     assert '"20" in line 4' in whole[0].err
     small_spans()
-    assert len(spans.in_spans(LogFile("a.log"))) > 3
+    assert len(spans.in_spans(LogFile("a.log"), 2)) > 3
     assert [cli(*command) for command in commands] == whole
 
 
@@ -49,7 +49,7 @@ def test_one_log_on_several_cores_gives_the_same_report(cli, small_spans):
 )
 def test_a_log_whose_lines_do_not_stand_alone_is_not_cut(cli, small_spans, content):
     small_spans()
-    assert spans.in_spans(file := LogFile(cli.write("a.log", content))) == [file]
+    assert spans.in_spans(file := LogFile(cli.write("a.log", content)), 2) == [file]
 
 
 def test_one_odd_status_or_time_among_thousands_is_told(cli):

@@ -8,6 +8,7 @@ from shop_logs import AGENTS, line
 from support import star
 
 from maycrawl.gather.readers.logs import cores, vercel
+from maycrawl.gather.readers.logs.hit import REFERRER
 from maycrawl.gather.readers.logs.json_lines import parse
 
 VENDORS = Path(__file__).parent / "vendors"
@@ -158,7 +159,7 @@ def test_akamais_path(cli, written, path):
 
 def test_akamais_referrer_is_decoded():
     record = sample("akamai.json") | {"referer": "https%3A%2F%2Fwww.google.com%2F"}
-    assert parse(json.dumps(record))[-1] == "https://www.google.com/"
+    assert parse(json.dumps(record))[REFERRER] == "https://www.google.com/"
 
 
 def test_akamais_structured_lines_by_the_names_of_their_fields(cli):

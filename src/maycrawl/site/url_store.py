@@ -96,8 +96,8 @@ class UrlStore:
 
     def merge(self, home: Origin) -> None:
         """Bare paths belong to `home`."""
-        self._home = home
         if home and None in self.counts:
+            self._home = home
             self.counts[home] += self.counts.pop(None)
         if self._may_have_repeats():
             database = self._spill()

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, islice, repeat
 from operator import itemgetter, not_
 from typing import NamedTuple
 
@@ -74,18 +74,23 @@ class LogTally:
             self.strays.add(people)
         if question.wants_addresses and len(self.peoples_senders) < _MOST_PEOPLE:
             self.peoples_senders.update(map(_sender, people))
-        for agent, same in by_claim.items():
-            if not question.agents or agent.lower() in question.agents:
-                is_full = len(self.crawlers) >= _MOST_CRAWLERS and agent not in self.crawlers
-                name = OTHER if is_full and not claims.catalogue.entry(agent) else agent
-                self._add(name, same, question)
+        wanted = {
+            agent: same
+            for agent, same in by_claim.items()
+            if not question.agents or agent.lower() in question.agents
+        }
+        paths = iter(paths_of(map(itemgetter(TARGET), chain.from_iterable(wanted.values()))))
+        for agent, same in wanted.items():
+            is_full = len(self.crawlers) >= _MOST_CRAWLERS and agent not in self.crawlers
+            name = OTHER if is_full and not claims.catalogue.entry(agent) else agent
+            self._add(name, same, list(islice(paths, len(same))), question)
 
-    def _add(self, agent: str, hits: list[Hit], question: LogQuestion) -> None:
+    def _add(self, agent: str, hits: list[Hit], paths: list[str], question: LogQuestion) -> None:
         crawler = self.crawlers.setdefault(agent, CrawlerTally())
         crawler.hits += len(hits)
         for text, number in Counter(map(itemgetter(STATUS), hits)).items():
             crawler.statuses[status_of(text)] += number
-        times, paths = list(map(itemgetter(TIME), hits)), paths_of(map(itemgetter(TARGET), hits))
+        times = list(map(itemgetter(TIME), hits))
         self.days.add(agent, days_of(times))
         if question.wants_parts:
             totals = self.sections, self.templates, self.parameters

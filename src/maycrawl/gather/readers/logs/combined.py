@@ -66,7 +66,7 @@ def _head(rows: list[list[str]]) -> str:
     at = next(addresses, max(len(columns) - 3, 0))
     if columns[at + 1 :] and _most(is_address, columns[at + 1]) and _most(_has_port, columns[at]):
         at += 1  # the first was the server's own
-    fields = [r"\S++"] * at + [r'"?+(?P<address>(?>[^ ,"]++, ?+)*+[^ ,"]++)\S*+']
+    fields = [r"\S++"] * at + [r'"?+(?P<address>[^ ,"]++(?>, ?+[^ ,"]++)*+)\S*+']
     if at and _most(lambda value: is_host(value) or _has_port(value), columns[at - 1]):
         fields[at - 1] = r"(?P<host>\S++)"
     elif len(columns) > at + 1 and _most(is_host, columns[at + 1]):

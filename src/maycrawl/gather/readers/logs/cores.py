@@ -58,7 +58,7 @@ def on_all_cores(
 
 
 def _cut(files: Sequence[LogFile]) -> list[LogFile]:
-    return [part for file in files for part in in_spans(file)]
+    return [part for file in files for part in in_spans(file, cores())]
 
 
 def _is_a_drain(file: LogFile) -> bool:

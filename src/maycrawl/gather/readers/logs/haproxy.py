@@ -24,7 +24,7 @@ def parse(line: str) -> Hit | None:
         return None
     address, time, status, captured, method, target = found.groups("")
     forwarded, host, agent, referrer = _headers(captured)
-    return time, address, forwarded, host, method, target.rstrip(), status, agent, referrer
+    return forwarded, host, address, time, method, target.rstrip(), status, referrer, agent
 
 
 @lru_cache(maxsize=4096)

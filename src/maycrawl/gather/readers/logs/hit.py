@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
-FIELDS = ("time", "address", "forwarded", "host", "method", "target", "status", "agent", "referrer")
-TIME, ADDRESS, FORWARDED, HOST, METHOD, TARGET, STATUS, AGENT, REFERRER = range(len(FIELDS))
+# In the order of the combined format, after the two that it lacks. Its groups are then a hit.
+FIELDS = ("forwarded", "host", "address", "time", "method", "target", "status", "referrer", "agent")
+FORWARDED, HOST, ADDRESS, TIME, METHOD, TARGET, STATUS, REFERRER, AGENT = range(len(FIELDS))
 
 Hit = tuple[str, ...]
 """A text for each of FIELDS, empty if the log lacks it. The target may end in its protocol.
@@ -96,15 +97,15 @@ def hit_of(fields: Mapping[str, str]) -> Hit | None:
     if date and _LACKS_A_DAY(time):
         time = f"{date} {time}".strip()
     return (
-        time,
-        get("address", ""),
         get("forwarded", ""),
         get("host", ""),
+        get("address", ""),
+        time,
         method,
         target,
         get("status", ""),
-        get("agent", ""),
         get("referrer", ""),
+        get("agent", ""),
     )
 
 
@@ -116,8 +117,9 @@ class ExpressionParser:
         pattern = re.compile(missing + expression)
         self._match = pattern.match
         self._groups: Callable[[re.Match[str]], Any] = re.Match.groups
-        self._build: Callable[[Any], Hit | None] = itemgetter(
-            *(pattern.groupindex[name] - 1 for name in FIELDS)
+        places = [pattern.groupindex[name] - 1 for name in FIELDS]
+        self._build: Callable[[Any], Hit | None] | None = (
+            None if places == list(range(pattern.groups)) else itemgetter(*places)
         )
         if build is not hit_of or not {"query", "date"}.isdisjoint(pattern.groupindex):
             self._groups, self._build = re.Match.groupdict, build
@@ -132,4 +134,6 @@ class ExpressionParser:
                 for line in lines
             ]
         groups, build = self._groups, self._build
+        if build is None:
+            return [found and groups(found) for found in map(self._match, lines)]
         return [found and build(groups(found)) for found in map(self._match, lines)]

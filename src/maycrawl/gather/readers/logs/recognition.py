@@ -1,7 +1,6 @@
 """Finds each line's format. A file may hold several, as when a server's setting was changed."""
 
 from collections.abc import Sequence
-from itertools import repeat
 
 from maycrawl.gather.readers.logs import aws, combined, haproxy, json_lines
 from maycrawl.gather.readers.logs.delimited import W3C_HEADER, table_parser, w3c_parser
@@ -22,7 +21,7 @@ class Recogniser:
         """One for each line."""
         if lines and lines[0].startswith(json_lines.DOCKER):
             lines = list(map(json_lines.unwrapped, lines))
-        if self._is_given or not any(map(str.startswith, lines, repeat(W3C_HEADER))):
+        if self._is_given or min(lines, default="")[:1] > W3C_HEADER[0]:  # no line can be a header
             return self._parsed(lines)
         hits: list[Hit | None] = []
         for number, line in enumerate(lines):

@@ -1,6 +1,7 @@
 """Cuts a large log at line ends, so that several workers can read it."""
 
 import io
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
 
 SPAN = 32 * MEGABYTE
 """Where it cannot be forked, a worker takes as long to start as to read a fifth of this."""
+_LONG = 4
+"""The most SPANs in one."""
 _SAMPLE = 64 * 1024
 
 
-def in_spans(file: LogFile) -> list[LogFile]:
+def in_spans(file: LogFile, cores: int) -> list[LogFile]:
     """Only where each line stands alone: not in a packed file, in JSON or under a header."""
     size = os.path.getsize(file.path)  # noqa: PTH202
     if not 2 * SPAN <= size <= FILE_LIMIT:
@@ -30,8 +33,9 @@ def in_spans(file: LogFile) -> list[LogFile]:
         is_text = bool(lines) and "\0" not in lines[0]
         if not (is_text and (parser := combined.learn(lines)) and parser(lines[0])):
             return [file]
-        cuts = [0]
-        for start in range(0, size, -(-size // (size // SPAN)))[1:]:
+        # Each span learns the log's crawlers anew, so they grow once every core has one.
+        cuts, spans = [0], min(size // SPAN, cores * math.ceil(size / (cores * _LONG * SPAN)))
+        for start in range(0, size, math.ceil(size / spans))[1:]:
             data.seek(start)
             if data.readline(LINE_LIMIT).endswith(b"\n") and data.tell() < size:
                 cuts.append(data.tell())
