@@ -243,3 +243,10 @@ def test_a_status_that_cannot_be_read_is_no_refusal(cli, status, served):
     found = logs(cli, log, "--robots", cli.write("r.txt", star("Disallow: /a"))).json
     assert found["crawlers"][0]["blocked_hits"] == served
     assert sum(f'such as "{status}" in line 2' in text for text in found["warnings"]) == served
+
+
+def test_a_quoted_host_may_first_show_after_the_format_was_learnt(cli):
+    line = f'66.249.66.1 - - [01/Dec/2026:10:00:00 +0000] {{}}"GET /a HTTP/1.1" 200 5 "-" "{UA}"\n'
+    log = cli.write("a.log", line.format("") * 9000 + line.format('"shop.example" '))
+    [crawler] = cli("logs", log, "--format", "json").json["crawlers"]
+    assert crawler["hits"] == 9001

@@ -38,11 +38,12 @@ def learn(lines: Sequence[str]) -> Parser | None:
         return None
     head = _head([parts["head"].split() for parts in same])
     has_host = "<host>" in head
-    middle = r' *+(?:"[^" ]*+" ++(?=")|[^"]*+)'
+    is_quoted = any('"' in parts["middle"] for parts in same)
+    middle = r' *+(?:"[^" ]*+" ++(?=")|[^"]*+)' if is_quoted else '[^"]*+'
     if not has_host and _most(is_host, [parts["middle"].strip('" ') for parts in same]):
         middle, has_host = r' *+"?+(?P<host>[^" ]*+)(?:" | )', True
     tail = _tail([parts["tail"].split('"') for parts in same], quotes, has_host)
-    return ExpressionParser(f'{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail}')
+    return ExpressionParser(f'(?a:{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail})')
 
 
 def _count_quoted(parts: re.Match[str]) -> int:
