@@ -149,4 +149,4 @@ def main(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 33)
+    main(int(sys.argv[1]) if sys.argv[1:] else 2027)
