@@ -250,3 +250,16 @@ def test_a_quoted_host_may_first_show_after_the_format_was_learnt(cli):
     log = cli.write("a.log", line.format("") * 9000 + line.format('"shop.example" '))
     [crawler] = cli("logs", log, "--format", "json").json["crawlers"]
     assert crawler["hits"] == 9001
+
+
+def test_a_quoted_field_before_the_request_need_not_be_a_host(cli):
+    line = f'66.249.66.1 - - [01/Dec/2026:10:00:00 +0000] "-" "GET /a HTTP/1.1" 200 5 "-" "{UA}"\n'
+    [crawler] = cli("logs", cli.write("a.log", line), "--format", "json").json["crawlers"]
+    assert crawler["hits"] == 1
+
+
+def test_a_chosen_crawler_gets_its_own_paths_and_not_those_of_one_before_it(cli):
+    line = '66.249.66.1 - - [01/Dec/2026:10:00:00 +0000] "GET {} HTTP/1.1" 200 5 "-" "{}"\n'
+    log = cli.write("a.log", line.format("/bing/a", "bingbot/2.0") + line.format("/google/a", UA))
+    report = cli("logs", log, "--agent", "Googlebot", "--format", "json").out
+    assert ("/google/" in report, "/bing/" in report) == (True, False)
