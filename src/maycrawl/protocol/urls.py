@@ -23,8 +23,8 @@ def plain_path_until(end: str) -> str:
 
 
 _SIGNS_OF_ODD_PATHS = (r"\n(?!/).*", r"\0.*", r"\.(?<=/\.).*", f"{ODD_ESCAPE}.*")
-END_OF_TEXT = r"\Z"
-plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{plain_path_until(END_OF_TEXT)})").match
+_PLAIN_REST = plain_path_until(r"\Z")
+plain_url = re.compile(rf"(?:{PLAIN_ORIGIN}|)(/{_PLAIN_REST})").match
 # This one rules out "/." itself, which is quicker than a second look at the path.
 is_plain_path = re.compile(
     rf"/[{_ALL_BUT_DOT}]*+(?:\Z|(?>(?:\.(?<!/\.)|{_ESCAPE})[{_ALL_BUT_DOT}]*+)++\Z)"

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 SPAN = 32 * MEGABYTE
 """Where it cannot be forked, a worker takes as long to start as to read a fifth of this."""
-_LONG = 4
-"""The most SPANs in one."""
+_LONGEST = 4
+"""A span grows to at most this many times SPAN."""
 _SAMPLE = 64 * 1024
 
 
@@ -34,7 +34,9 @@ def in_spans(file: LogFile, cores: int) -> list[LogFile]:
         if not (is_text and (parser := combined.learn(lines)) and parser(lines[0])):
             return [file]
         # Each span learns the log's crawlers anew, so they grow once every core has one.
-        cuts, spans = [0], min(size // SPAN, cores * math.ceil(size / (cores * _LONG * SPAN)))
+        spans_a_core = math.ceil(size / (cores * _LONGEST * SPAN))
+        spans = min(size // SPAN, cores * spans_a_core)
+        cuts = [0]
         for start in range(0, size, math.ceil(size / spans))[1:]:
             data.seek(start)
             if data.readline(LINE_LIMIT).endswith(b"\n") and data.tell() < size:
