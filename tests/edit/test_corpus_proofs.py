@@ -64,9 +64,9 @@ def test_blocking_ai_training_changes_nobody_else(distinct_corpus):
         if utf16_encoding(body):
             continue  # refused, with the reason: see test_generate.py
         robots = parse(body)
-        edited = parse(change_access(robots, ["@ai-training"], []).robots.body)
+        edited, effect, *_ = change_access(robots, ["@ai-training"], [])
         assert not any(edited.allows(url, token) for token in named for url in ("/", "/a")), name
-        assert set(filter(catalogue_of().entry, diff(robots, edited).agents())) <= named, name
+        assert set(filter(catalogue_of().entry, effect.agents())) <= named, name
         assert diff(robots, edited, ["*"]).equivalent, name
 
 

@@ -1,8 +1,10 @@
 """Short names for long lists of crawlers."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from maycrawl.catalogue.entries import SETS, Catalogue, Entry
+from maycrawl.catalogue.entries import SETS, Catalogue
 from maycrawl.wording import listing, shorten
 
 _MOST_EXCEPTIONS = 3
@@ -16,7 +18,7 @@ def display_name(token: str) -> str:
 def name_crawlers(catalogue: Catalogue, tokens: Iterable[str], most: int = 6) -> str:
     """`Googlebot and Applebot`, `@search (Googlebot and the like)`, `all crawlers`."""
     chosen = set(tokens)
-    if "*" in chosen and _are_few(catalogue, others := _star_readers(catalogue) - chosen):
+    if "*" in chosen and _are_few(catalogue, others := _star_readers(catalogue).every - chosen):
         return _all_except(catalogue, others, most)
     return _listed(catalogue, chosen, most, with_exceptions=True)
 
@@ -25,7 +27,7 @@ def name_changed(
     catalogue: Catalogue, changed: Collection[str], unaffected: Collection[str], most: int = 6
 ) -> str:
     """`unaffected` keep what the others lose or gain. A name that is left out implies nothing."""
-    if "*" in changed and _are_few(catalogue, _star_readers(catalogue) & set(unaffected)):
+    if "*" in changed and _are_few(catalogue, _star_readers(catalogue).every & set(unaffected)):
         return _all_except(catalogue, set(unaffected), most)
     return _listed(catalogue, set(changed), most)
 
@@ -36,13 +38,21 @@ def name_each(catalogue: Catalogue, tokens: Sequence[str], most: int) -> str:
     return _with_minor([display_name(t) for t in tokens if t not in minor], sorted(minor), most)
 
 
-def _star_readers(entries: Iterable[Entry]) -> set[str]:
-    return {entry.token for entry in entries if not entry.skips_star}
+class _StarReaders(NamedTuple):
+    every: set[str]
+    notable: set[str]
+
+
+@lru_cache(maxsize=64)
+def _star_readers(catalogue: Catalogue, set_name: str = "") -> _StarReaders:
+    entries = catalogue.members(set_name) if set_name else catalogue
+    every = {entry.token for entry in entries if not entry.skips_star}
+    return _StarReaders(every, _notable(catalogue, every))
 
 
 def _are_few(catalogue: Catalogue, tokens: set[str]) -> bool:
     """Fewer than half of the notable crawlers that read the * group."""
-    return len(_notable(catalogue, tokens)) < len(_notable(catalogue, _star_readers(catalogue))) / 2
+    return len(_notable(catalogue, tokens)) < len(_star_readers(catalogue).notable) / 2
 
 
 def _all_except(catalogue: Catalogue, tokens: set[str], most: int) -> str:
@@ -66,15 +76,14 @@ def _listed(
     left = set(tokens)
     names: list[tuple[tuple[int, int], str]] = []
     for set_name in SETS if len(tokens) > _MOST_EXCEPTIONS else ():
-        entries = catalogue.members(set_name)
-        readers = _star_readers(entries)
-        notable = _notable(catalogue, readers)
-        missing = sorted(readers - left, key=catalogue.importance)
+        readers, notable = _star_readers(catalogue, set_name)
+        missing = readers - left
         allowed = min(_MOST_EXCEPTIONS, len(notable) // 4) if with_exceptions else 0
         most_missing = len(readers) // 4 if with_exceptions else 0
         if len(notable) > 4 and len(notable - left) <= allowed and len(missing) <= most_missing:
-            held = left & {entry.token for entry in entries}
-            but = f", not {name_each(catalogue, missing, 4)}" if missing else ""
+            held = left & {entry.token for entry in catalogue.members(set_name)}
+            in_order = sorted(missing, key=catalogue.importance)
+            but = f", not {name_each(catalogue, in_order, 4)}" if missing else ""
             label = f"{set_name} ({min(held, key=catalogue.importance)} and the like{but})"
             names.append((min(map(catalogue.importance, held)), label))
             left -= held

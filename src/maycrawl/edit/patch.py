@@ -85,7 +85,11 @@ def apply(robots: Robots, edits: Iterable[Edit]) -> Robots:
     usual_end = line_end_of(robots)
     pieces = [BOM] if robots.body.startswith(BOM) else []
     pieces += [text.encode("latin-1") + usual_end for text in placed.get(("after", 0), ())]
+    touched = {1, *(number for _, number in placed)}  # the first may hold the mark
     for line in robots.lines:
+        if line.number not in touched:
+            pieces.append(line.raw)
+            continue
         own = placed.get(("instead", line.number), [line.content.decode("latin-1")])
         after = placed.get(("after", line.number), [])
         texts = [*placed.get(("before", line.number), ()), *own, *after]

@@ -132,6 +132,11 @@ class AuditCheck:
     def whole_remedy(self) -> str:
         return f"{self.remedy} {self.advice or ''}".strip()
 
+    @property
+    def may_fix_unnoticed(self) -> bool:
+        """A fix that is there to open or block URLs never does."""
+        return bool(self.fix) and self.fix_may in (None, "neither")
+
 
 check = AuditCheck
 Found = tuple[AuditCheck, Diagnostic]

@@ -64,9 +64,10 @@ def repair(
         if not CHECKS[id].fix:
             raise InputError(f"{id} has no automatic fix. {CHECKS[id].whole_remedy}")
     repairer = _Repairer(audited, ids, ignore, for_a_report)
+    unasked = [check.id for check in CHECKS.values() if safe and check.may_fix_unnoticed]
     for _ in range(_MOST_ROUNDS):
         start = repairer.audited
-        for id in [*ids, *(check.id for check in CHECKS.values() if check.fix and safe)]:
+        for id in [*ids, *unasked]:
             repairer.mend(id, lines)
         if repairer.audited is start or lines:
             break
@@ -149,9 +150,14 @@ class _Repairer:
         self.refusals: dict[str, list[str]] = {}
         self.shown: Collection[tuple[str, Severity | None]] = ()
         self._original = audited
+        self._tried: set[str] = set()
+        """The checks that had nothing to mend in the file as it is now."""
 
     def mend(self, id: str, lines: Collection[int] = ()) -> None:
         """All of a check's fixes together. If that is refused, those that are sound."""
+        if id in self._tried:
+            return
+        self._tried.add(id)
         findings = findings_in(self.audited, self.ignore, id)
         self.refusals[id] = []
         if not (fixes := self._fixes(findings, lines)):
@@ -163,6 +169,7 @@ class _Repairer:
         if edited.body != self.audited.robots.body:
             self.audited = self.audited.edited(edited)
             self.applied[id] = None
+            self._tried.clear()
 
     def could_mend(self, finding: Finding) -> bool:
         fixes = self._fixes([finding])
