@@ -11,6 +11,7 @@ _UNDER_YOUR_SITE = ("One page", "List of URLs", "Whole site", "Crawler logs")
 class Tab:
     def __init__(self, context, url, errors):
         self.page = page = context.new_page()
+        self.errors = errors
         page.set_default_timeout(15_000)
         # The browser also logs each refusal by the API or a site, which the page then shows.
         page.on(

@@ -6,7 +6,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urljoin
+from pathlib import Path
 
 import pytest
 from support import MAYCRAWL, Site, built_site, chromium
@@ -51,6 +51,12 @@ def file_server():
         yield lambda folder: stack.enter_context(_serving_files(folder))
 
 
+@pytest.fixture(scope="session")
+def built_files():
+    with _serving_files(built_site().parent) as server:
+        yield server
+
+
 def _started(*args, **more):
     command = [MAYCRAWL, "serve", "--port", "0", *args]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **more)
@@ -72,11 +78,11 @@ def usual_server(tmp_path_factory):
 
 
 @pytest.fixture
-def serve(tmp_path, back_end, file_server, monkeypatch, request):
+def serve(tmp_path, back_end, monkeypatch, request):
     """Starts the real command, or serves the built files in a subfolder. Returns the address."""
     if back_end == "browser":
         monkeypatch.setattr(Site, "usual_headers", {"Access-Control-Allow-Origin": "*"})
-        yield lambda: f"{file_server(built_site().parent).url}{built_site().name}/"
+        yield lambda: f"{request.getfixturevalue('built_files').url}{built_site().name}/"
         return
     servers = []
     needs_its_own = "own_server" in request.keywords or "watch" in request.fixturenames
@@ -145,32 +151,25 @@ def context(browser, serve, request):
 
 
 @pytest.fixture(scope="session")
-def warm_context(launch):
-    """Its pages share a process with one that stays open, and so its compiled WebAssembly."""
+def lender(launch, built_files):
+    """The page that lends its workers. The tests' pages share its process."""
     context = _new_context(launch("--process-per-site"))
-    with _serving_files(built_site()) as server:
-        Tab(context, server.url, []).settle()
-        yield context
+    context.add_init_script(path=Path(__file__).with_name("lent_workers.js"))
+    return Tab(context, built_files.url, [])
 
 
 @pytest.fixture
-def shared_context(warm_context, serve):
-    """Each test has a port, and so a storage, of its own. A later one may get the same port."""
-    keeper, origins = warm_context.pages[0], set()
-
-    def note(request):
-        if request.is_navigation_request():
-            origins.add(urljoin(request.url, "/"))
-
-    warm_context.on("request", note)
-    yield warm_context
-    warm_context.remove_listener("request", note)
-    for page in warm_context.pages[1:]:
-        page.close()
-    devtools = warm_context.new_cdp_session(keeper)
-    for origin in origins:
-        devtools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+def shared_context(lender, built_files, serve):
+    """Each test starts with an empty storage."""
+    context, kinds = lender.page.context, "indexeddb,local_storage"  # "all" would end the lending
+    devtools = context.new_cdp_session(lender.page)
+    devtools.send("Storage.clearDataForOrigin", {"origin": built_files.url, "storageTypes": kinds})
     devtools.detach()
+    lender.errors.clear()
+    yield context
+    for page in context.pages[1:]:
+        page.close()
+    assert lender.errors == []
 
 
 @pytest.fixture
