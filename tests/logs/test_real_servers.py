@@ -10,7 +10,7 @@ from shop_logs import AGENTS, BROWSER
 from support import free_port, nginx_serving, program, serving, star
 
 REQUESTS = [
-    ("shop.example", "/shop/a?sort=price", AGENTS["Googlebot"]),
+    ("shop.example", "/shop/a|b?sort=price|name", AGENTS["Googlebot"]),
     ("shop.example", "/cart/1", AGENTS["Googlebot"]),
     ("shop.example", '/cart/"2"', 'Mozilla/5.0 ("odd"; compatible; bingbot/2.0)'),
     ("shop.example", "/shop/b", BROWSER),

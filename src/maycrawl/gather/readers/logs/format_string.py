@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.logs.hit import REQUEST_LINE, ExpressionParser, Parser, columns_named
+from maycrawl.gather.readers.logs.separators import shapes_with_separators
 from maycrawl.gather.readers.logs.vendors import builder_for
 
 _VARIABLE = re.compile(r"(\$\w+|\$\{\w+\}|%[<>!,\d]*(?:\{[^}]*\})?[<>]?[A-Za-z])")
@@ -42,7 +43,16 @@ def parser_for(log_format: str) -> Parser:
             "$request_uri for nginx, or with %r or %U for Apache."
         )
     fields = {number: field for field, number in best.items()}
-    return ExpressionParser("".join(_expression(literals, variables, fields)), builder_for(names))
+
+    def parser(shapes: dict[int, str]) -> Parser:
+        expression = "".join(_expression(literals, variables, fields, shapes))
+        return ExpressionParser(expression, builder_for(names))
+
+    plain = parser({})
+    if not (shapes := shapes_with_separators(literals, names)):
+        return plain
+    careful = parser(shapes)
+    return lambda line: careful(line) or plain(line)
 
 
 def _without_directive(text: str) -> str:
@@ -64,7 +74,9 @@ def _name_of(variable: str) -> str:
     return _APACHES_LETTERS.get(variable[-1], "")
 
 
-def _expression(literals: list[str], variables: list[str], fields: dict[int, str]) -> Iterator[str]:
+def _expression(
+    literals: list[str], variables: list[str], fields: dict[int, str], shapes: dict[int, str]
+) -> Iterator[str]:
     yield re.escape(literals[0])
     for number, (variable, after) in enumerate(zip(variables, literals[1:], strict=True)):
         field, is_last = fields.get(number), number == len(variables) - 1
@@ -73,17 +85,21 @@ def _expression(literals: list[str], variables: list[str], fields: dict[int, str
             line = _UNQUOTED_REQUEST if is_bare else REQUEST_LINE
             yield line.replace("?P<method>", "?:") if "method" in fields.values() else line
         else:
-            shape = _SHAPES.get(variable) or _shape(variable, field, after, is_last)
+            shape = shapes.get(number) or _shape(variable, field, after, is_last)
             yield f"(?P<{field}>{shape})" if field else shape
         yield re.escape(after)
     yield r"\s*+$"
 
 
 def _shape(variable: str, field: str | None, after: str, is_last: bool) -> str:
+    if variable in _SHAPES:
+        return _SHAPES[variable]
     if field == "status":
         return r"\d++|-"
-    if not after:
-        return r"[^\r\n]*+" if is_last else r"[^?\s]*+"
+    if not after and is_last:
+        return r"[^\r\n]*+"
+    if not after:  # a host ends where its path starts, and that where its query does
+        return r'[^?"\s]*+' if field == "target" else r'[^/?"\s]*+'
     if field == "agent" and after[0] == " ":
         return ".*?"
     if field == "address" and after[0] == ":":

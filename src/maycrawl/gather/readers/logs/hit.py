@@ -57,9 +57,8 @@ is_address = re.compile(
 ).fullmatch
 is_host = re.compile(r"(?:[a-z\d-]{1,63}\.)+[a-z][a-z\d-]+(?::\d+)?", re.IGNORECASE).fullmatch
 is_referrer = re.compile(r"(?:https?|android-app)://").match
-is_user_agent = re.compile(
-    r"[\w!][\w !.+-]*(?:/v?\d|\(|(?i:bot|spider|crawler)\b(?!\.[a-z]))"
-).match
+START_OF_A_USER_AGENT = r"[\w!][\w !.+-]*(?:/v?\d|\(|(?i:bot|spider|crawler)\b(?!\.[a-z]))"
+is_user_agent = re.compile(START_OF_A_USER_AGENT).match
 
 
 def with_field(hit: Hit, field: int, text: str) -> Hit:

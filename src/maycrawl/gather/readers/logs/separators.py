@@ -1,0 +1,46 @@
+"""Fields that may hold their format's separator: servers leave a | , or ; in a URL as it is.
+
+Such a field takes as few further pieces as let the rest of the line fit.
+"""
+
+import re
+
+from maycrawl.gather.readers.logs.hit import START_OF_A_USER_AGENT, field_named
+
+_IN_NO_PATH = ("", " ", "\t", '"', "?")
+_START_OF_A_TARGET = "/|https?://|[A-Z]++ "
+_FEW = "{0,50}?"
+"""Were all fields without a bound, a visitor could write lines that take long to try."""
+
+
+def shapes_with_separators(literals: list[str], names: list[str]) -> dict[int, str]:
+    """Expressions by the variable's position. `literals` stand before, between and after those."""
+    shapes = {}
+    for number, name in enumerate(names):
+        after = "".join(literals[number + 1 :])
+        separator = after[:1] or literals[number][-1:]
+        if separator not in _IN_NO_PATH and name != "$rest":
+            field, _ = field_named(name) or ("", 0)
+            between = number + 1 if field == "target" else number
+            touches = 0 < between < len(names) and not literals[between]
+            if shape := _shape(field, re.escape(separator), not after, touches):
+                shapes[number] = shape
+    return shapes
+
+
+def _shape(field: str, separator: str, is_last: bool, touches: bool) -> str | None:
+    """A path and its query may touch, as in %U%q. Then the ? divides them."""
+    stops = rf"{separator}\r\n{'?' if touches and field == 'target' else ''}"
+    text, further_word = f"[^{stops}]*+", rf"(?:{separator}[^{stops}\s]*+)"
+    if field == "target":
+        return f"(?={_START_OF_A_TARGET}){text}{further_word}*?"
+    if field == "query":
+        words = f"{text}{further_word}{_FEW}"
+        return rf"(?:(?:(?=\?)|(?<=\?)){words})?" if touches else words
+    if field == "referrer":
+        return rf"(?:[\w-]++://{text}{further_word}{_FEW}|[\w-]++\.[a-z]{text}|-?)"
+    if field == "agent":
+        # Its first word tells it from a piece of the URL before it.
+        remarks = rf"(?=[ (])(?>\([^()]*+\)|[^{stops}])*+(?:{separator}{text}){_FEW}"
+        return rf"(?:(?={START_OF_A_USER_AGENT})[^{stops} (]*+(?:{remarks})?|-?)"
+    return text if is_last and field != "status" else None
