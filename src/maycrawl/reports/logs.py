@@ -54,7 +54,7 @@ def _detail_card(traffic: Traffic, agent: str, days: list[str], rows: int) -> Ca
         shares = [hits / crawler.hits for _, hits, _ in counted]
         return [Bars(Table(header, cells, "numbers"), shares)] if counted else []
 
-    by_day = [(day, tally.days.of(agent)[day]) for day in days]
+    by_day = [(day, tally.days.hits(agent, day)) for day in days]
     blocks: list[Block] = []
     if by_day:
         busiest, most = max(by_day, key=lambda pair: pair[1])
@@ -72,13 +72,15 @@ def _detail_card(traffic: Traffic, agent: str, days: list[str], rows: int) -> Ca
 
 def _templates(traffic: Traffic, agent: str, most: int) -> list[tuple[str, int, Weights]]:
     """The busiest, and then the rest as one."""
-    hits, members = traffic.tally.templates.of(agent), defaultdict[str, list[str]](list)
+    hits, totals = traffic.tally.templates.of(agent), defaultdict[str, int](int)
     earning = {one for counts in traffic.worth.templates.values() for one in counts}
-    for template, name in joined_names(hits.keys() | earning).items():
-        members[name].append(template)
-    totals = {name: sum(hits[one] for one in same) for name, same in members.items()}
+    name_of, earners = joined_names(hits.keys() | earning), defaultdict[str, list[str]](list)
+    for template, number in hits.items():
+        totals[name_of[template]] += number
+    for template in earning:
+        earners[name_of[template]].append(template)
     names = sorted(totals.keys() - {OTHER}, key=lambda name: (-totals[name], name))[:most]
-    rows = [(n, totals[n], traffic.worth.of_templates(members[n])) for n in names if totals[n]]
+    rows = [(name, totals[name], traffic.worth.of_templates(earners[name])) for name in names]
     rest = hits.total() - sum(row[1] for row in rows)
     return [*rows, (OTHER, rest, Weights())] if rest else rows
 

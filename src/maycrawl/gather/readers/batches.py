@@ -1,6 +1,6 @@
 """Rows in batches that are bounded in size as well as in number."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -38,6 +38,12 @@ def numbered_batches(blocks: Iterable[list[str]], most: int) -> Iterator[tuple[r
             first, size, lines = first + len(lines), 0, []
     if lines:
         yield range(first, first + len(lines)), lines
+
+
+def starts_of(texts: Sequence[str], length: int) -> set[str]:
+    """Quick where they all start alike, as a log's times and paths do."""
+    ends = {min(texts)[:length], max(texts)[:length]} if texts else set()
+    return ends if len(ends) == 1 else {text[:length] for text in texts}
 
 
 def length_of(texts: list[str]) -> int:

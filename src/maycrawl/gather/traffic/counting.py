@@ -20,6 +20,7 @@ from maycrawl.gather.readers.logs.cores import OnProgress, on_all_cores
 from maycrawl.gather.readers.logs.hit import AGENT, METHOD, REFERRER, STATUS, TARGET, Hit
 from maycrawl.gather.readers.logs.meanings import (
     Claims,
+    claims_by,
     host_of,
     is_refusal,
     is_success,
@@ -113,12 +114,13 @@ def _count(
     job: LogJob, folder: str, files: Sequence[LogFile], on_progress: OnProgress
 ) -> tuple[LogTally, list[Path]]:
     reader = LogReader(job.options, on_progress, counts_days=not job.wants_urls)
-    tally, claims, urls = LogTally(), Claims(job.catalogue), _UrlCounter(job.options, folder)
+    tally, claims, urls = LogTally(), claims_by(job.catalogue), _UrlCounter(job.options, folder)
     for hits in reader.hits(files):
         if job.question:
             tally.add(hits, claims, job.question)
         if job.wants_urls:
             urls.add(hits, claims, reader.coverage.hosts)
+    tally.finish()
     tally.coverage = reader.coverage
     return tally, urls.finish()
 

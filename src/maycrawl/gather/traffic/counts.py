@@ -1,7 +1,10 @@
 """Counts for each crawler that fit in bounded memory, whatever a log holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress
+
+from maycrawl.site.url_store import add_up
 
 OTHER = "(other)"
 _MOST_KEYS = 200_000
@@ -12,26 +15,36 @@ class Counts:
     """When it is full, the rarer half moves to OTHER, so a crawler's total stays right."""
 
     def __init__(self) -> None:
-        self._by_agent: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._size = 0
+        # A Counter takes twice as long as a plain dict to add one.
+        self._by_agent: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        self._size_at_most = 0
         self.is_cut = False
 
-    def add(self, agent: str, more: Iterable[str]) -> None:
-        """Keys or their counts. The caller has cut each to LONGEST_KEY."""
-        counter = self._by_agent[agent]
-        self._size -= len(counter)
-        counter.update(more)
-        self._size += len(counter)
-        if self._size > _MOST_KEYS:
-            self._cut()
+    def add(self, agents: Sequence[str], keys: Iterable[str]) -> None:
+        """Each hit's crawler and key, which the caller has cut to LONGEST_KEY."""
+        by_agent = self._by_agent
+        for agent, key in zip(agents, keys, strict=True):
+            counts = by_agent[agent]
+            counts[key] = counts.get(key, 0) + 1
+        self._grow(len(agents))
+
+    def add_several(self, agents: Sequence[str], keys: Sequence[Sequence[str]]) -> None:
+        """Each hit has any number of keys."""
+        having = compress(zip(agents, keys, strict=True), keys)
+        self.add([agent for agent, its in having for _ in its], chain.from_iterable(keys))
 
     def merge(self, other: "Counts") -> None:
         self.is_cut |= other.is_cut
-        for agent, counter in other._by_agent.items():
-            self.add(agent, counter)
+        for agent, counts in other._by_agent.items():
+            add_up(self._by_agent[agent], counts)
+            self._grow(len(counts))
 
     def of(self, agent: str) -> Counter[str]:
-        return self._by_agent.get(agent, Counter())
+        """A copy."""
+        return Counter(self._by_agent.get(agent))
+
+    def hits(self, agent: str, key: str) -> int:
+        return self._by_agent[agent].get(key, 0)
 
     def top(self, agent: str, most: int) -> dict[str, int]:
         """The most first, and the rest as OTHER."""
@@ -41,8 +54,15 @@ class Counts:
         rest = counter.total() - sum(kept.values())
         return kept | {OTHER: rest} if rest else kept
 
-    def _cut(self) -> None:
-        for agent, counter in self._by_agent.items():
-            self._by_agent[agent] = Counter(self.top(agent, len(counter) // 2))
-        self._size = sum(map(len, self._by_agent.values()))
-        self.is_cut = True
+    def _grow(self, new_keys_at_most: int) -> None:
+        self._size_at_most += new_keys_at_most
+        if self._size_at_most <= _MOST_KEYS:
+            return
+        if self._size() > _MOST_KEYS:
+            for agent, counts in self._by_agent.items():
+                self._by_agent[agent] = self.top(agent, len(counts) // 2)
+            self.is_cut = True
+        self._size_at_most = self._size()
+
+    def _size(self) -> int:
+        return sum(map(len, self._by_agent.values()))

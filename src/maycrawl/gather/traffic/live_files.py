@@ -1,14 +1,17 @@
 """Which robots.txt a crawler may have gone by when it made a request."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import compress
 from math import inf
+from operator import not_
 from typing import NamedTuple
 
 from maycrawl.gather.net.kept_files import LONGEST_LIFE
 from maycrawl.gather.readers.logs.times import moment_of
 from maycrawl.protocol.patterns import ROBOTS_PATH
-from maycrawl.protocol.positions import empty_among
+from maycrawl.protocol.policy import Policy
 from maycrawl.robots import Robots
 from maycrawl.site.traffic import Block
 
@@ -34,21 +37,30 @@ class LiveFiles:
         self.today = today
         self._known_since = datetime.fromisoformat(history[0].first_seen) if history else None
         self._spans = list(_spans(history, today))
+        self._policies: dict[str, Policy] = {}
+        """Today's. A log may name more crawlers than `Robots` remembers."""
 
     def _moment_in_history(self, time: str) -> datetime | None:
         moment = self._known_since and moment_of(time)
         return moment if moment and self._known_since and moment >= self._known_since else None
 
-    def in_history(self, times: Sequence[str]) -> int:
-        """How many of these logged times it covers."""
-        return sum(map(bool, map(self._moment_in_history, times))) if self._known_since else 0
+    def in_history(self, times: Sequence[str]) -> Iterable[object]:
+        """For each logged time, whether it covers that. Empty if there is no history."""
+        return map(self._moment_in_history, times) if self._known_since else ()
 
-    def perhaps_blocked(self, paths: list[str], agent: str) -> Sequence[int]:
+    def perhaps_blocked(self, paths: Sequence[str], agents: Sequence[str]) -> Iterator[int]:
         """The positions of those that need `block`. An empty path is no request for a page."""
         if self._spans:
-            return range(len(paths))
-        asked = paths if all(paths) else [path or ROBOTS_PATH for path in paths]
-        return empty_among(self.today.policy(agent).allows_many(asked))
+            yield from range(len(paths))
+            return
+        by_policy: defaultdict[Policy, list[int]] = defaultdict(list)
+        for new in set(agents).difference(self._policies):
+            self._policies[new] = self.today.policy(new)
+        for position, policy in enumerate(map(self._policies.__getitem__, agents)):
+            by_policy[policy].append(position)
+        for policy, positions in by_policy.items():
+            verdicts = policy.allows_many([paths[one] or ROBOTS_PATH for one in positions])
+            yield from compress(positions, map(not_, verdicts))
 
     def block(self, path: str, agent: str, time: str) -> Block | None:
         """Only if each version that the crawler may have held forbids the request."""

@@ -1,17 +1,20 @@
 """Requests under browsers' names that do not behave like browsers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from itertools import compress, filterfalse
 
+from maycrawl.gather.readers.batches import MOST_CHARACTERS, length_of
 from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, REFERRER, TARGET, Hit
-from maycrawl.gather.readers.logs.meanings import paths_of
-from maycrawl.gather.traffic.counts import Counts
-from maycrawl.gather.traffic.targets import parts_of_each
+from maycrawl.gather.readers.logs.meanings import Claims
+from maycrawl.gather.traffic.counts import LONGEST_KEY, Counts
+from maycrawl.gather.traffic.targets import requested_by
 from maycrawl.site.traffic import Flood
 from maycrawl.site.url_templates import joined
 
 _MOST_ADDRESSES = 100_000
+_NEW_WITHIN = 8192
+"""A page is new if it was not asked for in the same run of so many requests."""
 _FEWEST_HITS, _SMALLEST_SHARE, _SMALLEST_NEW_SHARE = 100, 0.25, 0.6
 _FILE = re.compile(r"[^? ]*\.(?:css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|json)\b").match
 
@@ -24,24 +27,43 @@ class Strays:
         """Of the requests with no referrer, those for pages, for different ones, and for files."""
         self.addresses: set[str] = set()
         self.counts = Counts()
+        self._targets, self._senders = list[str](), list[str]()
+        """Of the recent requests with no referrer."""
+        self._requests = self._characters = 0
 
-    def add(self, people: Sequence[Hit]) -> None:
-        bare = [hit for hit in people if len(hit[REFERRER]) < 2]
-        by_target = Counter([hit[TARGET] for hit in bare if hit[AGENT].startswith("Mozilla/")])
-        pages = {target: hits for target, hits in by_target.items() if not _FILE(target)}
-        total = sum(pages.values())
-        self.files += by_target.total() - total
+    def add(self, hits: Sequence[Hit], claims: Claims) -> None:
+        """Call `count_recent` after the last."""
+        bare = [
+            hit
+            for hit in hits
+            if len(hit[REFERRER]) < 2
+            and not claims[hit[AGENT]]
+            and hit[AGENT].startswith("Mozilla/")
+        ]
+        targets = [hit[TARGET] for hit in bare]
+        self._targets += targets
+        self._senders += [(hit[FORWARDED] + hit[ADDRESS])[-LONGEST_KEY:] for hit in bare]
+        self._requests += len(hits)
+        self._characters += length_of(targets)
+        if self._requests >= _NEW_WITHIN or self._characters > MOST_CHARACTERS:
+            self.count_recent()
+
+    def count_recent(self) -> None:
+        targets, senders = self._targets, self._senders
+        self._targets, self._senders, self._requests, self._characters = [], [], 0, 0
+        pages = set(filterfalse(_FILE, set(targets)))
+        are_pages = list(map(pages.__contains__, targets))
+        total = sum(are_pages)
+        self.files += len(targets) - total
         self.pages += total
         self.distinct += len(pages)
         if len(pages) < _SMALLEST_NEW_SHARE * total / 2:  # no flood here, so spare the work
             return
-        _, templates, parameters = parts_of_each(paths_of(Counter(pages).elements()))
-        self.counts.add("templates", templates)
-        self.counts.add("parameters", parameters)
+        requested = requested_by(list(compress(targets, are_pages)))
+        self.counts.add(["templates"] * total, requested.templates)
+        self.counts.add_several(["parameters"] * total, requested.parameters)
         if len(self.addresses) < _MOST_ADDRESSES:
-            self.addresses.update(
-                h[FORWARDED][-50:] + h[ADDRESS] for h in bare if h[TARGET] in pages
-            )
+            self.addresses.update(compress(senders, are_pages))
 
     def merge(self, other: "Strays") -> None:
         self.pages += other.pages

@@ -1,11 +1,12 @@
 """Counts over the hits of logs. Tallies of different files can be merged."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import chain, compress, count, islice, repeat
+from itertools import compress, count, repeat
 from operator import itemgetter, not_
 from typing import NamedTuple
 
+from maycrawl.catalogue.entries import Catalogue
 from maycrawl.gather.readers.logs.coverage import Coverage
 from maycrawl.gather.readers.logs.hit import ADDRESS, AGENT, FORWARDED, STATUS, TARGET, TIME, Hit
 from maycrawl.gather.readers.logs.meanings import Claims, is_refusal, paths_of, status_of
@@ -13,7 +14,7 @@ from maycrawl.gather.readers.logs.times import days_of
 from maycrawl.gather.traffic.counts import LONGEST_KEY, OTHER, Counts
 from maycrawl.gather.traffic.live_files import LiveFiles
 from maycrawl.gather.traffic.strays import Strays
-from maycrawl.gather.traffic.targets import LONGEST_KEPT, parts_of_each
+from maycrawl.gather.traffic.targets import LONGEST_KEPT, requested_by
 from maycrawl.protocol.patterns import ROBOTS_PATH
 from maycrawl.site.traffic import CrawlerTally, Flood, is_failure
 
@@ -45,6 +46,7 @@ class LogTally:
         self.served_senders, self.unserved_senders = Counts(), Counts()
         """Of the requests for robots.txt."""
         self.peoples_senders: set[str] = set()
+        self._statuses: Counter[tuple[str, int | None]] = Counter()
 
     @property
     def _counts(self) -> list[Counts]:
@@ -65,65 +67,72 @@ class LogTally:
             self.peoples_senders |= other.peoples_senders
 
     def add(self, hits: Sequence[Hit], claims: Claims, question: LogQuestion) -> None:
-        by_claim: defaultdict[str, list[Hit]] = defaultdict(list)
+        """Call `finish` after the last."""
         claimed = list(map(claims.__getitem__, map(itemgetter(AGENT), hits)))
-        for claim, hit in zip(filter(None, claimed), compress(hits, claimed), strict=True):
-            by_claim[claim].append(hit)
-        people = list(compress(hits, map(not_, claimed)))
-        if not question.agents:
-            self.strays.add(people)
         if question.wants_addresses and len(self.peoples_senders) < _MOST_PEOPLE:
-            self.peoples_senders.update(map(_sender, people))
-        wanted = {
-            agent: same
-            for agent, same in by_claim.items()
-            if not question.agents or agent.lower() in question.agents
-        }
-        paths = iter(paths_of(map(itemgetter(TARGET), chain.from_iterable(wanted.values()))))
-        for agent, same in wanted.items():
-            is_full = len(self.crawlers) >= _MOST_CRAWLERS and agent not in self.crawlers
-            name = OTHER if is_full and not claims.catalogue.entry(agent) else agent
-            self._add(name, same, list(islice(paths, len(same))), question)
+            self.peoples_senders.update(map(_sender, compress(hits, map(not_, claimed))))
+        if question.agents:
+            claimed = [claim if claim.lower() in question.agents else "" for claim in claimed]
+        else:
+            self.strays.add(hits, claims)
+        agents = list(filter(None, claimed))
+        if not all(map(self.crawlers.__contains__, agents)):
+            agents = [self._counted_as(agent, claims.catalogue) for agent in agents]
+        self._add(agents, list(compress(hits, claimed)), question)
 
-    def _add(self, agent: str, hits: list[Hit], paths: list[str], question: LogQuestion) -> None:
-        crawler = self.crawlers.setdefault(agent, CrawlerTally())
-        crawler.hits += len(hits)
-        for text, number in Counter(map(itemgetter(STATUS), hits)).items():
-            crawler.statuses[status_of(text)] += number
-        times = list(map(itemgetter(TIME), hits))
-        self.days.add(agent, days_of(times))
+    def finish(self) -> None:
+        self.strays.count_recent()
+        for (agent, status), hits in self._statuses.items():
+            self.crawlers[agent].hits += hits
+            self.crawlers[agent].statuses[status] += hits
+        self._statuses.clear()
+
+    def _counted_as(self, agent: str, catalogue: Catalogue) -> str:
+        if agent not in self.crawlers:
+            if len(self.crawlers) >= _MOST_CRAWLERS and not catalogue.entry(agent):
+                agent = OTHER
+            self.crawlers.setdefault(agent, CrawlerTally())
+        return agent
+
+    def _add(self, agents: list[str], hits: list[Hit], question: LogQuestion) -> None:
+        """`agents` has the crawler of each hit."""
+        statuses = map(status_of, map(itemgetter(STATUS), hits))
+        self._statuses.update(zip(agents, statuses, strict=True))
+        times, targets = list(map(itemgetter(TIME), hits)), list(map(itemgetter(TARGET), hits))
+        days = days_of(times)
+        self.days.add(list(compress(agents, days)), filter(None, days))
         if question.wants_parts:
-            totals = self.sections, self.templates, self.parameters
-            for total, more in zip(totals, parts_of_each(paths), strict=True):
-                total.add(agent, more)
-        files, blocked, served, unserved = question.files, [], [], []
-        telling = set(compress(count(), map(str.startswith, paths, repeat(ROBOTS_PATH))))
-        if files:
-            crawler.by_history += files.in_history(times)
-            telling.update(files.perhaps_blocked(paths, agent) if agent != OTHER else ())
-        for position in sorted(telling):
-            hit, path = hits[position], paths[position]
-            status = status_of(hit[STATUS])
-            if path and path.partition("?")[0] == ROBOTS_PATH:
-                crawler.robots_txt[status] += 1
-                if is_failure(status):
-                    unserved.append(hit)
-                else:
-                    served.append(hit)
-            elif (
-                files and path and agent != OTHER and (block := files.block(path, agent, hit[TIME]))
-            ):
-                if is_refusal(status):
-                    crawler.turned_away += 1
-                else:
-                    crawler.blocked[block] += 1
-                    crawler.examples.setdefault(block, path[:LONGEST_KEPT])
-                    blocked.append(hit)
+            paths, sections, templates, parameters = requested_by(targets)
+            self.sections.add(agents, sections)
+            self.templates.add(agents, templates)
+            self.parameters.add_several(agents, parameters)
+        else:
+            paths = paths_of(targets)
         if question.wants_addresses:
-            self.senders.add(agent, map(_sender, hits))
-            self.blocked_senders.add(agent, map(_sender, blocked))
-            self.served_senders.add(agent, map(_sender, served))
-            self.unserved_senders.add(agent, map(_sender, unserved))
+            self.senders.add(agents, map(_sender, hits))
+        telling = set(compress(count(), map(str.startswith, paths, repeat(ROBOTS_PATH))))
+        if question.files:
+            for agent in compress(agents, question.files.in_history(times)):
+                self.crawlers[agent].by_history += 1
+            telling.update(question.files.perhaps_blocked(paths, agents))
+        for position in sorted(telling):
+            self._judge(agents[position], hits[position], paths[position], question)
+
+    def _judge(self, agent: str, hit: Hit, path: str, question: LogQuestion) -> None:
+        crawler, status, files = self.crawlers[agent], status_of(hit[STATUS]), question.files
+        senders = None
+        if path.partition("?")[0] == ROBOTS_PATH:
+            crawler.robots_txt[status] += 1
+            senders = self.unserved_senders if is_failure(status) else self.served_senders
+        elif files and path and agent != OTHER and (block := files.block(path, agent, hit[TIME])):
+            if is_refusal(status):
+                crawler.turned_away += 1
+            else:
+                crawler.blocked[block] += 1
+                crawler.examples.setdefault(block, path[:LONGEST_KEPT])
+                senders = self.blocked_senders
+        if senders and question.wants_addresses:
+            senders.add([agent], [_sender(hit)])
 
 
 def _sender(hit: Hit) -> str:

@@ -94,7 +94,7 @@ def _judge(
 
 def _totals(senders: list[_Sender], tally: LogTally) -> Verified | None:
     def hits(counts: Counts, some: list[_Sender]) -> int:
-        return sum(counts.of(sender.agent)[sender.text] for sender in some)
+        return sum(counts.hits(sender.agent, sender.text) for sender in some)
 
     real = [sender for sender in senders if sender.verdict == "verified"]
     impostors = [sender for sender in senders if sender.verdict == "impostor"]

@@ -50,6 +50,12 @@ class Claims(dict[str, str]):
         return claim
 
 
+@lru_cache(maxsize=1)
+def claims_by(catalogue: Catalogue) -> Claims:
+    """A worker keeps them from one share of the logs to the next."""
+    return Claims(catalogue)
+
+
 def path_of(target: str) -> str | None:
     target = target.partition(" HTTP/")[0]
     if "\\" in target:  # servers log odd bytes as \xHH

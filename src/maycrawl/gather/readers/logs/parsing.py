@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.batches import batches, numbered_batches
+from maycrawl.gather.readers.batches import MOST_CHARACTERS, batches, length_of, numbered_batches
 from maycrawl.gather.readers.logs import format_string, json_arrays, local_dates
 from maycrawl.gather.readers.logs.hit import TIME, Hit, with_field
 from maycrawl.gather.readers.logs.recognition import Recogniser, after_header
@@ -15,8 +15,12 @@ from maycrawl.gather.readers.logs.sources import LogOptions
 from maycrawl.gather.readers.streams import Stream, blocks_of_lines
 from maycrawl.outcome import Outcome
 
-_LINES_AT_ONCE = 8192
+_LINES_AT_ONCE = 512
+"""So few stay in the processor's cache through all the passes over them."""
+_LINES_TO_LEARN_FROM = 8192
 _SAMPLE = 100
+_Lines = tuple[Sequence[int], list[str]]
+"""Their numbers, and their texts."""
 
 
 class Batch(NamedTuple):
@@ -60,18 +64,33 @@ def _with_times(rewrite: local_dates.Rewrite, batch: Batch) -> Batch:
 
 
 def _batches(stream: Stream, options: LogOptions) -> Iterator[Batch]:
-    recogniser = Recogniser(format_string.parser_for(options.format)) if options.format else None
-    table = None
-    for numbers, lines in _numbered_lines(stream, options):
-        if recogniser is None:
-            table, lines = after_header(lines)
-            recogniser = Recogniser(table)
-        yield Batch(numbers, lines, recogniser.hits(lines), table is not None)
+    rest = _numbered_lines(stream, options)
+    numbers, lines = _enough_to_learn_from(rest)
+    if not lines:
+        return
+    table, lines = (None, lines) if options.format else after_header(lines)
+    recogniser = Recogniser(format_string.parser_for(options.format) if options.format else table)
+    yield Batch(numbers, lines, recogniser.hits(lines), table is not None)
+    for numbers, lines in rest:
+        if (hits := recogniser.usual_hits(lines)) is None:
+            numbers, lines = _enough_to_learn_from(chain([(numbers, lines)], rest))
+            hits = recogniser.hits(lines)
+        yield Batch(numbers, lines, hits, table is not None)
 
 
-def _numbered_lines(
-    stream: Stream, options: LogOptions
-) -> Iterator[tuple[Sequence[int], list[str]]]:
+def _enough_to_learn_from(rest: Iterator[_Lines]) -> _Lines:
+    """A few lines may not show which field is which, or how dates are written."""
+    numbers, lines, size = list[int](), list[str](), 0
+    for more_numbers, more_lines in rest:
+        numbers += more_numbers
+        lines += more_lines
+        size += length_of(more_lines)
+        if len(lines) >= _LINES_TO_LEARN_FROM or size > MOST_CHARACTERS:
+            break
+    return numbers, lines
+
+
+def _numbered_lines(stream: Stream, options: LogOptions) -> Iterator[_Lines]:
     # Servers write ASCII; only a Windows shell's copy is UTF-16. A crash leaves NULs.
     encoding = options.encoding or json.detect_encoding(stream.peek(4).lstrip(b"\0"))
     if json_arrays.is_array(stream, encoding):

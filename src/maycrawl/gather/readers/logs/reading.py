@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from maycrawl.errors import InputError
+from maycrawl.gather.readers.batches import starts_of
 from maycrawl.gather.readers.logs import vercel
 from maycrawl.gather.readers.logs.cores import OnProgress
 from maycrawl.gather.readers.logs.coverage import Coverage, FileCoverage
@@ -65,7 +66,9 @@ class LogReader:
 
     def _on_site(self, hits: list[Hit]) -> list[Hit]:
         coverage, own, foreign = self.coverage, self.options.hosts, set()
-        for text, requests in Counter(map(itemgetter(HOST), hits)).items():
+        hosts = list(map(itemgetter(HOST), hits))
+        is_one = hosts and hosts.count(hosts[0]) == len(hosts)  # far quicker than a Counter
+        for text, requests in ({hosts[0]: len(hosts)} if is_one else Counter(hosts)).items():
             host = _host_of(text)
             if host in coverage.hosts or len(coverage.hosts) < _MOST_HOSTS:
                 coverage.hosts[host] += requests
@@ -91,7 +94,7 @@ class LogReader:
 
 def _with_urls(hits: list[Hit], tally: FileCoverage) -> list[Hit]:
     """A request line that is no path and no URL, such as TLS sent to port 80, is dropped."""
-    if set(map(itemgetter(slice(1)), map(itemgetter(TARGET), hits))) <= {"/"}:
+    if starts_of(list(map(itemgetter(TARGET), hits)), 1) <= {"/"}:
         return hits
     kept = [
         hit if hit[TARGET][0] == "/" else with_field(hit, HOST, _origin(hit))

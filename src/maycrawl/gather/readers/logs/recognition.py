@@ -8,6 +8,7 @@ from maycrawl.gather.readers.logs.hit import ExpressionParser, Hit, Parser
 
 _FIXED = (aws.load_balancer, aws.s3, haproxy.parse, json_lines.parse)
 _SAMPLE, _MOST_FORMATS, _MOST_TITLE_ROWS = 500, 12, 10
+_ENOUGH_FOR_DOCKER = 20
 
 
 class Recogniser:
@@ -17,11 +18,15 @@ class Recogniser:
         self._parsers = [given] if given else []
         self._is_given = given is not None
 
+    def usual_hits(self, lines: list[str]) -> list[Hit | None] | None:
+        """None unless the main format fits every line. It learns nothing."""
+        if not self._has_no_header(lines := _unwrapped(lines)):
+            return None
+        return hits if all(hits := self._by_main_format(lines)) else None
+
     def hits(self, lines: list[str]) -> list[Hit | None]:
         """One for each line."""
-        if lines and lines[0].startswith(json_lines.DOCKER):
-            lines = list(map(json_lines.unwrapped, lines))
-        if self._is_given or min(lines, default="")[:1] > W3C_HEADER[0]:  # no line can be a header
+        if self._has_no_header(lines := _unwrapped(lines)):
             return self._parsed(lines)
         hits: list[Hit | None] = []
         for number, line in enumerate(lines):
@@ -30,12 +35,17 @@ class Recogniser:
                 self._parsers = [w3c_parser(line)]
         return hits + self._parsed(lines[len(hits) :])
 
+    def _has_no_header(self, lines: list[str]) -> bool:
+        return self._is_given or min(lines, default="")[:1] > W3C_HEADER[0]
+
+    def _by_main_format(self, lines: list[str]) -> list[Hit | None]:
+        if not self._parsers:
+            return [None] * len(lines)
+        main = self._parsers[0]
+        return main.each(lines) if isinstance(main, ExpressionParser) else list(map(main, lines))
+
     def _parsed(self, lines: list[str]) -> list[Hit | None]:
-        hits: list[Hit | None] = [None] * len(lines)
-        for main in self._parsers[:1]:
-            hits = (
-                main.each(lines) if isinstance(main, ExpressionParser) else list(map(main, lines))
-            )
+        hits = self._by_main_format(lines)
         if all(hits):
             return hits
         missed = [number for number, hit in enumerate(hits) if hit is None]
@@ -53,6 +63,12 @@ class Recogniser:
         if parser:
             self._parsers.append(parser)
         return parser
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """The first line alone would not tell, since it may be empty or cut off."""
+    is_dockers = any(line.startswith(json_lines.DOCKER) for line in lines[:_ENOUGH_FOR_DOCKER])
+    return list(map(json_lines.unwrapped, lines)) if is_dockers else lines
 
 
 def after_header(lines: list[str]) -> tuple[Parser | None, list[str]]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SPAN = 32 * MEGABYTE
 """Where it cannot be forked, a worker takes as long to start as to read a fifth of this."""
-_LONGEST = 4
+_LONGEST = 8
 """A span grows to at most this many times SPAN."""
 _SAMPLE = 64 * 1024
 
@@ -33,7 +33,7 @@ def in_spans(file: LogFile, cores: int) -> list[LogFile]:
         is_text = bool(lines) and "\0" not in lines[0]
         if not (is_text and (parser := combined.learn(lines)) and parser(lines[0])):
             return [file]
-        # Each span learns the log's crawlers anew, so they grow once every core has one.
+        # Each span's counts must be sent and added up, so they grow once every core has one.
         spans_a_core = math.ceil(size / (cores * _LONGEST * SPAN))
         spans = min(size // SPAN, cores * spans_a_core)
         cuts = [0]
@@ -72,6 +72,9 @@ class _FilePart(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         origin = (self._start, self._whole.tell(), self._end)[whence]
         return self._whole.seek(origin + offset) - self._start
+
+    def tell(self) -> int:
+        return self._whole.tell() - self._start
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         room = memoryview(buffer)

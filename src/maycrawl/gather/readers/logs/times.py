@@ -1,7 +1,6 @@
 """The ways in which logs write a time."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,6 +8,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from maycrawl.errors import InputError
+from maycrawl.gather.readers.batches import starts_of
 
 _MONTHS = {
     name: f"{n:02}"
@@ -16,7 +16,8 @@ _MONTHS = {
 }
 _APACHES = re.compile(r"(\d\d)/(\w{3})/(\d{4}):([\d:.]+) ?([+-][\d:]+|)").fullmatch
 _SINCE_1970 = re.compile(r"([0-9]{10})(?:[0-9]{3}){0,3}(?:\.[0-9]*)?").fullmatch
-_START = itemgetter(slice(11))
+_DAY = len("31/Dec/2026")
+_START = itemgetter(slice(_DAY))
 _MONTH = f"(?:{'|'.join(_MONTHS)})"
 _IS_UNAMBIGUOUS = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d"
@@ -43,20 +44,15 @@ def local_time_of(text: str) -> str:
 
 
 def are_times(texts: Sequence[str], needs_clocks: bool) -> bool:
-    if not needs_clocks and all(map(_day_at_start, set(map(_START, texts)))):
+    if not needs_clocks and all(map(_day_at_start, starts_of(texts, _DAY))):
         return True
     return all(map(moment_of, set(texts)))
 
 
-def days_of(texts: Sequence[str]) -> Counter[str]:
-    """How many fall on each day. Most logs start a time with its day, which is then read once."""
-    days, starts = Counter[str](), Counter(map(_START, texts))
-    if all(map(_day_at_start, starts)):
-        for start, number in starts.items():
-            days[_day_at_start(start)] += number
-        return days
-    dates = Counter(map(datetime.date, filter(None, map(moment_of, texts))))
-    return Counter({day.isoformat(): number for day, number in dates.items()})
+def days_of(texts: Sequence[str]) -> list[str]:
+    """Empty for what is no time. Most logs start a time with its day, which is then read once."""
+    days = list(map(_day_at_start, map(_START, texts)))
+    return days if all(days) else [local_time_of(text)[:10] for text in texts]
 
 
 @lru_cache(maxsize=4096)

@@ -46,7 +46,7 @@ class Requests:
 
     def each_once(self, hits: list[Hit]) -> list[Hit]:
         """A request waits for more of its records, also from the next files, until `rest`."""
-        has_ids = max(map(len, hits), default=0) > len(FIELDS)
+        has_ids = sum(map(len, hits)) > len(FIELDS) * len(hits)
         return list(self._closed_by(hits)) if has_ids else hits
 
     def rest(self) -> list[Hit]:
