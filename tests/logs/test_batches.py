@@ -1,13 +1,15 @@
 """A long log is read a few lines at a time, and gives what it would give if read whole."""
 
 import json
+import random
 
 import pytest
 from shop_logs import BROWSER, line
 from support import star
 
 from maycrawl.gather.readers import streams
-from maycrawl.gather.readers.logs import parsing
+from maycrawl.gather.readers.logs import combined, parsing
+from maycrawl.gather.readers.logs.hit import ExpressionParser
 from maycrawl.gather.traffic import tally
 
 
@@ -75,3 +77,19 @@ def test_an_unreadable_time_between_sound_ones_is_noticed(cli):
 def test_a_cut_line_does_not_hide_the_docker_records_after_it(cli):
     records = [json.dumps({"log": line("/a"), "stream": "stdout"}) + "\n"] * 30
     assert logs(cli, [records[0][-9:], *records])["requests"] == 30
+
+
+@pytest.mark.parametrize("layout", ["{}", "a.example:443 {}", '{} "203.0.113.9" a.example'])
+def test_a_line_gives_the_same_hit_among_others_as_alone(layout):
+    dice = random.Random(layout)
+    sound = [layout.format(line(f"/{n}", address=f"192.0.2.{n}").strip()) for n in range(9)]
+    parser = combined.learn(sound)
+
+    def perhaps_damaged(text):
+        cut = dice.randrange(len(text))
+        damaged = ["", text[:cut], text[cut:], f'{text[:cut]}"{text[cut:]}', f"{text}\n"]
+        return dice.choice(damaged) if dice.random() < 0.3 else text
+
+    for _ in range(2000):
+        lines = [perhaps_damaged(text) for text in dice.sample(sound, dice.randrange(5))]
+        assert parser.each(lines) == ExpressionParser._hits(parser, lines, text="")

@@ -108,12 +108,16 @@ def hit_of(fields: Mapping[str, str]) -> Hit | None:
     )
 
 
+def with_all_fields(expression: str) -> str:
+    missing = (name for name in FIELDS if f"(?P<{name}>" not in expression)
+    return "".join(f"(?P<{name}>)" for name in missing) + expression
+
+
 class ExpressionParser:
     """The expression's groups are named after fields. It need not mind escaped quotes."""
 
     def __init__(self, expression: str, build: Builder = hit_of) -> None:
-        missing = "".join(f"(?P<{name}>)" for name in FIELDS if f"(?P<{name}>" not in expression)
-        pattern = re.compile(missing + expression)
+        pattern = re.compile(with_all_fields(expression))
         self._match = pattern.match
         self._groups: Callable[[re.Match[str]], Any] = re.Match.groups
         places = [pattern.groupindex[name] - 1 for name in FIELDS]
@@ -127,11 +131,16 @@ class ExpressionParser:
         return self.each([line])[0]
 
     def each(self, lines: list[str]) -> list[Hit | None]:
-        if "\\" in "".join(lines):
+        if "\\" in (text := "\n".join([*lines, ""])):
             lines = [
                 line.replace("\\\\", r"\x5C").replace('\\"', r"\x22") if "\\" in line else line
                 for line in lines
             ]
+            text = "\n".join([*lines, ""])
+        return self._hits(lines, text)
+
+    def _hits(self, lines: list[str], text: str) -> list[Hit | None]:
+        """`text` is the same lines, each with its end."""
         groups, build = self._groups, self._build
         if build is None:
             return [found and groups(found) for found in map(self._match, lines)]
