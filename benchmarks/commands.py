@@ -11,7 +11,9 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import count
+from datetime import UTC, datetime, timedelta
+from ipaddress import IPv4Address
+from itertools import accumulate, count, islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -26,6 +28,7 @@ from common import (
     sites_with_links,
     write,
 )
+from crawleruseragents import CRAWLER_USER_AGENTS_DATA
 
 import maycrawl
 
@@ -111,6 +114,32 @@ def none_twice(crawlers: list[str], dice: random.Random) -> Iterator[str]:
         yield f'{start}"GET {path} {rest.partition(" ")[2]}'
 
 
+def by_rank(dice: random.Random, items: list[str]) -> Iterator[str]:
+    """Zipf's law: the tenth is drawn a tenth as often as the first."""
+    weights = list(accumulate(1 / rank for rank in range(1, len(items) + 1)))
+    while True:
+        yield from dice.choices(items, cum_weights=weights, k=10_000)
+
+
+def varied(lines: list[str], dice: random.Random, share_of_bots: float) -> Iterator[str]:
+    """A log that never repeats itself, with the paths of many sites and every bot's User-Agent."""
+    real = [parts for line in lines if len(parts := line.split('"')) == 7]
+    browsers = [p[5] for p in real if re.match("(?i)Mozilla/(?!.*(?:bot|spider))", p[5])]
+    known = [one for bot in CRAWLER_USER_AGENTS_DATA for one in bot["instances"] if '"' not in one]
+    bots = by_rank(dice, dice.sample(known, len(known)))
+    paths = by_rank(dice, list(islice(real_paths(dice), 20_000)))
+    addresses = [IPv4Address(dice.getrandbits(32)) for _ in range(20_000)]
+    for number in count():
+        time = datetime(2026, 11, 1, tzinfo=UTC) + timedelta(seconds=2 * number)
+        is_bot = dice.random() < share_of_bots
+        referrer = "-" if is_bot else ORIGIN + next(paths)
+        agent = next(bots) if is_bot else dice.choice(browsers)
+        yield (
+            f'{dice.choice(addresses)} - - [{time:%d/%b/%Y:%H:%M:%S %z}] "GET {next(paths)} '
+            f'HTTP/1.1"{dice.choice(real)[2]}"{referrer}" "{agent}"\n'
+        )
+
+
 def logs(folder: Path, dice: random.Random) -> None:
     if not (shutil.which("goaccess") and (lines := real_log_lines())):
         print("GoAccess or the corpus is absent, so logs are not compared.")
@@ -122,6 +151,8 @@ def logs(folder: Path, dice: random.Random) -> None:
         "mixed lines": (repeated(lines), 1_000_000),
         "crawlers' lines": (repeated(crawlers), 400_000),
         "crawlers' lines with no URL twice": (none_twice(crawlers, dice), 400_000),
+        "varied lines, 15% of them bots'": (varied(lines, dice, 0.15), 1_000_000),
+        "varied lines, all of them bots'": (varied(lines, dice, 1), 400_000),
     }
     for work, (source, full_size) in sources.items():
         size = scaled(full_size, quick=full_size // 2)
