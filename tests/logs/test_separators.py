@@ -43,6 +43,11 @@ def test_in_each_order_of_fields(separator, end):
         ('"$scheme://$host$request_uri" $ua', '"https://a.test/a?b" GPTBot', "/a?b", "GPTBot"),
         ('"$uri$is_args$args" $ua', '"/a" GPTBot', "/a", "GPTBot"),
         ("%V%U%q %{User-Agent}i", "a.test/a?b GPTBot", "/a?b", "GPTBot"),
+        ("$uri|$args|$ua", "/a|b.pdf|-|GPTBot/1.2", "/a|b.pdf", "GPTBot/1.2"),
+        ("$uri|$referer|$ua", "/a?u=|https://b.test/|-|Abot", "/a?u=|https://b.test/", "Abot"),
+        ("$request_uri|$ua", r"/a|b|\x22GPTBot/1.2\x22", "/a|b", r"\x22GPTBot/1.2\x22"),
+        ("%U%q|%>s|%{User-Agent}i", "/a?b|200|ia_archiver", "/a?b", "ia_archiver"),
+        ("$uri;$ua;$msec", "/a;DuckDuckBot/1.1; (+a.test);1", "/a", "DuckDuckBot/1.1; (+a.test)"),
         ("$ua|$request_uri|$rest", "GPTBot/1.2|/a|1|2", "/a", "GPTBot/1.2"),
         ("$request_uri|$ua|$rest", "/a|b|GPTBot/1.2|HTTP/2|-", "/a|b", "GPTBot/1.2"),
     ],
@@ -50,6 +55,10 @@ def test_in_each_order_of_fields(separator, end):
 def test_other_layouts(log_format, line, target, agent):
     hit = parser_for(log_format)(f"{line}\n")
     assert (hit[TARGET], hit[AGENT]) == (target, agent)
+
+
+def test_a_url_whose_end_nothing_shows_is_not_guessed_at():
+    assert parser_for("$request_uri|$http_user_agent")("/s?f=a|b&sort=1|ia_archiver") is None
 
 
 def test_a_forbidden_fetch_is_seen_behind_the_separator(cli):

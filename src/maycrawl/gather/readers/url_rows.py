@@ -52,9 +52,11 @@ class SkippedRows:
         self.lines = [*self.lines, *(lines_before + n for n in later.lines)][:_MOST_LINES_KEPT]
 
     def warning(self, label: str, lacking: str, example: str) -> Problem:
+        are_all_kept = self.number == len(self.lines)
+        lines = line_list(self.lines) if are_all_kept else f"from line {self.lines[0]} on"
         message = (
             f"{label}: skipped {count(self.number, 'row')} with no {lacking} "
-            f'({line_list(self.lines)}), such as "{example}".'
+            f'({lines}), such as "{example}".'
         )
         what = f"{count(self.number, 'row')} of {label} with no {lacking}"
         return Problem("warning", "rows-skipped", message, Gap("rows-skipped", what, self.number))

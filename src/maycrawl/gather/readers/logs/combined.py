@@ -7,6 +7,7 @@ learnt from what some lines hold.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from maycrawl.gather.readers.logs.hit import (
     REQUEST_LINE,
@@ -27,7 +28,20 @@ _PARTS = re.compile(
     rf'(?P<head>.{{0,400}}?){_TIME}(?P<middle>[^"]*+(?:"[^" ]*+" ++(?=")|))'
     rf'"{REQUEST_LINE}"{_STATUS}(?P<tail>.*)'
 ).match
+_HAS_A_REQUEST = re.compile(rf'{_TIME}[^"]{{1,300}}+"[A-Z]++ ').search
+_NAME_OR_ADDRESS = r'["\w-]*+[.:]'
+_START_OF_AN_ADDRESS = r'["\[]*+(?:\d|[\da-f]*+:)'
 _MOST_QUOTED = 40
+
+
+class _Layout(NamedTuple):
+    quotes: int
+    place_of_address: int
+    has_host_after_address: bool
+    has_middle: bool
+    """Any field between the time and the request."""
+    has_end: bool
+    """Any field after the last quote."""
 
 
 class _WholeLines(ExpressionParser):
@@ -50,27 +64,42 @@ class _WholeLines(ExpressionParser):
 
 
 def learn(lines: Sequence[str]) -> Parser | None:
-    """For the layout that most of these lines have."""
+    """For the layout that most of these lines have.
+
+    It fits no line that has a field where they have none, since that may be the host.
+    """
     found = [parts for line in lines if (parts := _PARTS(line.replace('\\"', "'")))]
+    # After a crash, the next request follows on the line that was cut off.
+    found = [parts for parts in found if not _HAS_A_REQUEST(parts["tail"])]
     if not found:
         return None
-    quotes = Counter(map(_count_quoted, found)).most_common(1)[0][0]
-    same = [parts for parts in found if _count_quoted(parts) == quotes]
-    if quotes > _MOST_QUOTED:
+    layout = Counter(map(_layout_of, found)).most_common(1)[0][0]
+    same = [parts for parts in found if _layout_of(parts) == layout]
+    if layout.quotes > _MOST_QUOTED:
         return None
     head = _head([parts["head"].split() for parts in same])
     has_host = "<host>" in head
     is_quoted = any('"' in parts["middle"] for parts in same)
     middle = r' *+(?:"[^" ]*+" ++(?=")|[^"]*+)' if is_quoted else '[^"]*+'
-    if not has_host and _most(is_host, [parts["middle"].strip('" ') for parts in same]):
+    if not layout.has_middle:
+        middle = " *+"
+    elif not has_host and _most(is_host, [parts["middle"].strip('" ') for parts in same]):
         middle, has_host = r' *+"?+(?P<host>[^" ]*+)(?:" | )', True
-    tail = _tail([parts["tail"].split('"') for parts in same], quotes, has_host)
-    return _WholeLines(f'(?a:{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail})')
+    tail = _tail([parts["tail"].split('"') for parts in same], layout.quotes, has_host)
+    end = "" if layout.has_end else r"(?! ++\S)"
+    return _WholeLines(f'(?a:{head}{_TIME}{middle}"{REQUEST_LINE}"{_STATUS}{tail}{end})')
 
 
-def _count_quoted(parts: re.Match[str]) -> int:
-    """A line that was cut off lacks its last quote."""
-    return (parts["tail"].count('"') + 1) // 2
+def _layout_of(parts: re.Match[str]) -> _Layout:
+    words, pieces = parts["head"].split(), parts["tail"].split('"')
+    address = next((place for place, word in enumerate(words) if _is_hop(word)), len(words))
+    return _Layout(
+        len(pieces) // 2,  # a line that was cut off lacks its last quote
+        address,
+        any(map(is_host, words[address + 1 : address + 2])),
+        has_middle=bool(parts["middle"].strip(" ")),
+        has_end=len(pieces) % 2 == 1 and bool(pieces[-1].strip()),
+    )
 
 
 def _most(test: Callable[[str], object], values: Sequence[str]) -> bool:
@@ -89,10 +118,17 @@ def _head(rows: list[list[str]]) -> str:
     at = next(addresses, max(len(columns) - 3, 0))
     if columns[at + 1 :] and _most(is_address, columns[at + 1]) and _most(_has_port, columns[at]):
         at += 1  # the first was the server's own
-    fields = [r"\S++"] * at + [r'"?+(?P<address>[^ ,"]++(?>, ?+[^ ,"]++)*+)\S*+']
+    address = r'"?+(?P<address>[^ ,"]++(?>, ?+[^ ,"]++)*+)\S*+'
+    following = columns[at + 1] if columns[at + 1 :] else ()
+    is_followed = _most(re.compile(_NAME_OR_ADDRESS).match, following)
+    if (at or is_followed) and _most(_is_hop, columns[at]):
+        address = f"(?={_START_OF_AN_ADDRESS}){address}"
+    if not is_followed:
+        address += f"(?! {_NAME_OR_ADDRESS})"
+    fields = [r"\S++"] * at + [address]
     if at and _most(lambda value: is_host(value) or _has_port(value), columns[at - 1]):
         fields[at - 1] = r"(?P<host>\S++)"
-    elif len(columns) > at + 1 and _most(is_host, columns[at + 1]):
+    elif _most(is_host, following):
         fields.append(r"(?P<host>\S++)")
     return " ++".join(fields) + r"[^\[]*+"
 
@@ -116,7 +152,7 @@ def _tail(rows: list[list[str]], quotes: int, has_host: bool) -> str:
     quoted = "".join(f'[^"]*+"{group}"?+' for group in groups)
     next_words = [row[-1].strip().removeprefix("host=").partition(" ")[0] for row in rows]
     if not has_host and "host" not in names.values() and _most(is_host, next_words):
-        quoted += r" *+(?>host=)?+(?P<host>\S*+)"
+        quoted += r' *+(?>host=)?+(?P<host>[^\s"]*+)'
     return quoted
 
 

@@ -206,8 +206,9 @@ class FileCoverage:
             sort = "that the format given fits" if self._options.format else "in a known format"
             message = (
                 f"{self.label} holds no request {sort}. Line {self._skipped.lines[0]} is "
-                f'"{example}". {Advice.LOG_FORMAT}'
+                f'"{example}".'
             )
+            message += "" if self._options.format else f" {Advice.LOG_FORMAT}"
             yield Problem("warning" if self.file.is_in_folder else "error", "bad-input", message)
         elif self._skipped.number:
             yield self._skipped.warning(self.label, "request", example)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.logs.hit import REQUEST_LINE, ExpressionParser, Parser, columns_named
-from maycrawl.gather.readers.logs.separators import shapes_with_separators
+from maycrawl.gather.readers.logs.separators import plain_shapes, shapes_with_separators
 from maycrawl.gather.readers.logs.vendors import builder_for
 
 _VARIABLE = re.compile(r"(\$\w+|\$\{\w+\}|%[<>!,\d]*(?:\{[^}]*\})?[<>]?[A-Za-z])")
@@ -48,10 +48,10 @@ def parser_for(log_format: str) -> Parser:
         expression = "".join(_expression(literals, variables, fields, shapes))
         return ExpressionParser(expression, builder_for(names))
 
-    plain = parser({})
     if not (shapes := shapes_with_separators(literals, names)):
-        return plain
-    careful = parser(shapes)
+        return parser({})
+    # Where no field shows its end, a line with a separator too many is skipped and not guessed at.
+    careful, plain = parser(shapes), parser(plain_shapes(literals, names))
     return lambda line: careful(line) or plain(line)
 
 

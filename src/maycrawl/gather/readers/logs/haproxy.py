@@ -24,7 +24,8 @@ def parse(line: str) -> Hit | None:
         return None
     address, time, status, captured, method, target = found.groups("")
     forwarded, host, agent, referrer = _headers(captured)
-    return forwarded, host, address, time, method, target.rstrip(), status, referrer, agent
+    target = target.rstrip().replace("#", "%")  # it writes a quote as #22
+    return forwarded, host, address, time, method, target, status, referrer, agent
 
 
 @lru_cache(maxsize=4096)

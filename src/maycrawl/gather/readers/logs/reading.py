@@ -47,10 +47,13 @@ class LogReader:
     def _read(self, stream: Stream, file: LogFile) -> Iterator[list[Hit]]:
         read = parsed(stream, self.options, self._needs_times)
         tally = FileCoverage(file, stream.label, self.options, self._needs_times)
-        for batch in read.result:
-            yield self._wanted(self._requests.each_once(_with_urls(tally.sound_ones(batch), tally)))
         tally.problems_in_reading = read.problems
-        self.coverage.add(tally)
+        try:
+            for batch in read.result:
+                hits = _with_urls(tally.sound_ones(batch), tally)
+                yield self._wanted(self._requests.each_once(hits))
+        finally:  # what was read before an error still counts
+            self.coverage.add(tally)
 
     def _wanted(self, hits: list[Hit]) -> list[Hit]:
         hits = self._in_period(self._on_site(self._of_others(hits)))

@@ -4,6 +4,8 @@ Such a field takes as few further pieces as let the rest of the line fit.
 """
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from maycrawl.gather.readers.logs.hit import START_OF_A_USER_AGENT, field_named
 
@@ -13,9 +15,33 @@ _FEW = "{0,50}?"
 """Were all fields without a bound, a visitor could write lines that take long to try."""
 
 
+class _Field(NamedTuple):
+    name: str
+    separator: str
+    is_last: bool
+    touches: bool
+    """A path and its query may touch, as in %U%q. Then the ? divides them."""
+
+    @property
+    def stops(self) -> str:
+        return rf"{self.separator}\r\n{'?' if self.touches and self.name == 'target' else ''}"
+
+
 def shapes_with_separators(literals: list[str], names: list[str]) -> dict[int, str]:
     """Expressions by the variable's position. `literals` stand before, between and after those."""
-    shapes = {}
+    return {number: shape for number, one in _fields(literals, names) if (shape := _shape(one))}
+
+
+def plain_shapes(literals: list[str], names: list[str]) -> dict[int, str]:
+    """For the same variables. Only a space after it shows that a separator is part of a text."""
+    return {
+        number: rf"[^{one.stops}]*+(?:{one.separator}(?= )[^{one.stops}]*+){_FEW}"
+        for number, one in _fields(literals, names)
+        if _shape(one)
+    }
+
+
+def _fields(literals: list[str], names: list[str]) -> Iterator[tuple[int, _Field]]:
     for number, name in enumerate(names):
         after = "".join(literals[number + 1 :])
         separator = after[:1] or literals[number][-1:]
@@ -23,22 +49,21 @@ def shapes_with_separators(literals: list[str], names: list[str]) -> dict[int, s
             field, _ = field_named(name) or ("", 0)
             between = number + 1 if field == "target" else number
             touches = 0 < between < len(names) and not literals[between]
-            if shape := _shape(field, re.escape(separator), not after, touches):
-                shapes[number] = shape
-    return shapes
+            yield number, _Field(field, re.escape(separator), not after, touches)
 
 
-def _shape(field: str, separator: str, is_last: bool, touches: bool) -> str | None:
-    """A path and its query may touch, as in %U%q. Then the ? divides them."""
-    stops = rf"{separator}\r\n{'?' if touches and field == 'target' else ''}"
+def _shape(one: _Field) -> str | None:
+    (field, separator, is_last, touches), stops = one, one.stops
     text, further_word = f"[^{stops}]*+", rf"(?:{separator}[^{stops}\s]*+)"
     if field == "target":
         return f"(?={_START_OF_A_TARGET}){text}{further_word}*?"
     if field == "query":
         words = f"{text}{further_word}{_FEW}"
-        return rf"(?:(?:(?=\?)|(?<=\?)){words})?" if touches else words
+        if touches:
+            return rf"(?:(?:(?=\?)|(?<=\?)){words})?"
+        return f"(?:(?=[^{stops}=]*+=){words}|{text})"  # else it may be the end of the path
     if field == "referrer":
-        return rf"(?:[\w-]++://{text}{further_word}{_FEW}|[\w-]++\.[a-z]{text}|-?)"
+        return rf"(?:[\w-]++://{text}{further_word}{_FEW}(?<!{separator}-)|[\w-]++\.[a-z]{text}|-?)"
     if field == "agent":
         # Its first word tells it from a piece of the URL before it.
         remarks = rf"(?=[ (])(?>\([^()]*+\)|[^{stops}])*+(?:{separator}{text}){_FEW}"
