@@ -61,3 +61,23 @@ def test_haproxys_escapes_are_no_fragment(cli):
     )
     [crawler] = logs(cli, text, "--robots", cli.write("r", star("Disallow: /*&sort=")))["crawlers"]
     assert (crawler["agent"], crawler["blocked_hits"]) == ("GPTBot", 1)
+
+
+@pytest.mark.parametrize("start", ["", '""', " 192.0.2.1", "unknown, 192.0.2.7 192.0.2.1"])
+def test_a_forwarded_header_in_place_of_the_address_may_be_empty(start):
+    odd = PLAIN.replace("192.0.2.1", start)
+    assert all(Recogniser().hits([PLAIN, odd, odd]))
+
+
+def test_a_layout_that_cannot_be_read_hides_no_other():
+    too_long = PLAIN + ' "-"' * 50
+    assert list(map(bool, Recogniser().hits([too_long, too_long, PLAIN]))) == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("usual", "start"), [("192.0.2.1 -", "192.0.2.1"), ("192.0.2.1 - -", " -")]
+)
+def test_a_user_with_a_dot_is_no_host(usual, start):
+    heads = [usual, usual, f"{start} jo.doe"]
+    hits = Recogniser().hits([PLAIN.replace("192.0.2.1 - -", head) for head in heads])
+    assert [hit[HOST] for hit in hits] == [""] * 3

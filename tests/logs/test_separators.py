@@ -48,6 +48,7 @@ def test_in_each_order_of_fields(separator, end):
         ("$request_uri|$ua", r"/a|b|\x22GPTBot/1.2\x22", "/a|b", r"\x22GPTBot/1.2\x22"),
         ("%U%q|%>s|%{User-Agent}i", "/a?b|200|ia_archiver", "/a?b", "ia_archiver"),
         ("$uri;$ua;$msec", "/a;DuckDuckBot/1.1; (+a.test);1", "/a", "DuckDuckBot/1.1; (+a.test)"),
+        ("$remote_user [$msec] $uri $ua", "Jo Doe [1] /a GPTBot/1.2", "/a", "GPTBot/1.2"),
         ("$ua|$request_uri|$rest", "GPTBot/1.2|/a|1|2", "/a", "GPTBot/1.2"),
         ("$request_uri|$ua|$rest", "/a|b|GPTBot/1.2|HTTP/2|-", "/a|b", "GPTBot/1.2"),
     ],

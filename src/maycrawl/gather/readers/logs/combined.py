@@ -5,7 +5,7 @@ learnt from what some lines hold.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ _PARTS = re.compile(
 _HAS_A_REQUEST = re.compile(rf'{_TIME}[^"]{{1,300}}+"[A-Z]++ ').search
 _NAME_OR_ADDRESS = r'["\w-]*+[.:]'
 _START_OF_AN_ADDRESS = r'["\[]*+(?:\d|[\da-f]*+:)'
-_MOST_QUOTED = 40
+_MOST_QUOTED, _MOST_TRIED = 40, 5
 
 
 class _Layout(NamedTuple):
@@ -64,17 +64,23 @@ class _WholeLines(ExpressionParser):
 
 
 def learn(lines: Sequence[str]) -> Parser | None:
-    """For the layout that most of these lines have.
+    """For the layout that most of these lines have, of those that can be read.
 
     It fits no line that has a field where they have none, since that may be the host.
     """
     found = [parts for line in lines if (parts := _PARTS(line.replace('\\"', "'")))]
     # After a crash, the next request follows on the line that was cut off.
     found = [parts for parts in found if not _HAS_A_REQUEST(parts["tail"])]
-    if not found:
-        return None
-    layout = Counter(map(_layout_of, found)).most_common(1)[0][0]
-    same = [parts for parts in found if _layout_of(parts) == layout]
+    by_layout = defaultdict[_Layout, list[re.Match[str]]](list)
+    for parts in found:
+        by_layout[_layout_of(parts)].append(parts)
+    for layout in sorted(by_layout, key=lambda one: -len(by_layout[one]))[:_MOST_TRIED]:
+        if (parser := _parser_for(layout, by_layout[layout])) and any(map(parser, lines)):
+            return parser
+    return None
+
+
+def _parser_for(layout: _Layout, same: list[re.Match[str]]) -> Parser | None:
     if layout.quotes > _MOST_QUOTED:
         return None
     head = _head([parts["head"].split() for parts in same])
@@ -118,19 +124,21 @@ def _head(rows: list[list[str]]) -> str:
     at = next(addresses, max(len(columns) - 3, 0))
     if columns[at + 1 :] and _most(is_address, columns[at + 1]) and _most(_has_port, columns[at]):
         at += 1  # the first was the server's own
-    address = r'"?+(?P<address>[^ ,"]++(?>, ?+[^ ,"]++)*+)\S*+'
+    address = r'"?+(?P<address>[^ ,"]*+(?>, ?+[^ ,"]++)*+)\S*+'
     following = columns[at + 1] if columns[at + 1 :] else ()
     is_followed = _most(re.compile(_NAME_OR_ADDRESS).match, following)
-    if (at or is_followed) and _most(_is_hop, columns[at]):
+    is_known = _most(_is_hop, columns[at])
+    may_be_the_user = not columns[at + 2 :]  # as john.doe, who stands last
+    if (at or is_followed) and is_known:
         address = f"(?={_START_OF_AN_ADDRESS}){address}"
-    if not is_followed:
+    if not (is_followed or may_be_the_user):
         address += f"(?! {_NAME_OR_ADDRESS})"
     fields = [r"\S++"] * at + [address]
     if at and _most(lambda value: is_host(value) or _has_port(value), columns[at - 1]):
         fields[at - 1] = r"(?P<host>\S++)"
-    elif _most(is_host, following):
+    elif _most(is_host, following) and (is_known or not may_be_the_user):
         fields.append(r"(?P<host>\S++)")
-    return " ++".join(fields) + r"[^\[]*+"
+    return " *+" + " ++".join(fields) + r"[^\[]*+"
 
 
 def _is_hop(value: str) -> object:

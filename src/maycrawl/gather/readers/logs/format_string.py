@@ -102,6 +102,8 @@ def _shape(variable: str, field: str | None, after: str, is_last: bool) -> str:
         return r'[^?"\s]*+' if field == "target" else r'[^/?"\s]*+'
     if field == "agent" and after[0] == " ":
         return ".*?"
+    if variable in ("$remote_user", "%u") and after[0] == " ":
+        return '[^"]{0,200}?'  # a name may hold spaces
     if field == "address" and after[0] == ":":
         return r"\S*(?=:)"
     if variable[-2:] == "}t":  # as in %{%Y-%m-%d %T}t

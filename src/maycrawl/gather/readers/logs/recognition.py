@@ -83,8 +83,7 @@ def _recognise(lines: Sequence[str]) -> Parser | None:
     for parser in _FIXED:
         if any(map(parser, lines)):
             return parser
-    learnt = combined.learn(lines)
-    return learnt if learnt and any(map(learnt, lines)) else None
+    return combined.learn(lines)
 
 
 def is_log(first_lines: list[str]) -> bool:
