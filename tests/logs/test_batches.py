@@ -7,7 +7,6 @@ import pytest
 from shop_logs import BROWSER, line
 from support import star
 
-from maycrawl.gather.readers import streams
 from maycrawl.gather.readers.logs import combined, parsing
 from maycrawl.gather.readers.logs.hit import ExpressionParser
 from maycrawl.gather.traffic import tally
@@ -19,8 +18,7 @@ def logs(cli, lines, *options):
 
 @pytest.fixture
 def a_line_at_a_time(monkeypatch):
-    monkeypatch.setattr(streams, "_BLOCK", 1)
-    monkeypatch.setattr(parsing, "_LINES_AT_ONCE", 1)
+    monkeypatch.setattr(parsing, "_CHARACTERS_AT_ONCE", 1)
     monkeypatch.setattr(parsing, "_LINES_TO_LEARN_FROM", 20)
 
 
@@ -93,3 +91,10 @@ def test_a_line_gives_the_same_hit_among_others_as_alone(layout):
     for _ in range(2000):
         lines = [perhaps_damaged(text) for text in dice.sample(sound, dice.randrange(5))]
         assert parser.each(lines) == ExpressionParser._hits(parser, lines, text="")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_joined_files_keep_their_lines_and_numbers(cli, a_line_at_a_time, end):
+    lines = [f"\ufeff{line('/a')}", line("/b")] * 20 + ["no request\n", line("/c").strip()]
+    found = logs(cli, [one.replace("\n", end) for one in lines])
+    assert found["requests"] == 41 and "(line 41)" in str(found["problems"])

@@ -7,15 +7,17 @@ import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain, repeat
-from typing import IO, NamedTuple, cast
+from typing import IO, NamedTuple, TypeVar, cast
 
 from maycrawl.advice import Advice
 from maycrawl.errors import InputError
 from maycrawl.gather.readers.files import MEGABYTE, label_of, open_binary, too_large
 from maycrawl.gather.readers.gunzip import GZIP_MARK, open_gzip
+from maycrawl.gather.readers.uncut_lines import UncutLines
 
 FILE_LIMIT = 16 * 1024 * MEGABYTE
 LINE_LIMIT = MEGABYTE
@@ -29,6 +31,7 @@ _PACKINGS: dict[re.Pattern[bytes], Callable[[IO[bytes]], object]] = {
     re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)"): bz2.open,
     re.compile(rb"\xfd7zXZ\0"): lzma.open,
 }
+_Lines = TypeVar("_Lines", bound=Sequence[str])
 _ZSTD = b"\x28\xb5\x2f\xfd"
 
 
@@ -114,6 +117,25 @@ def blocks_of_lines(
     stream: Stream, encoding: str, errors: str = "strict", *, cuts: bool = False, ends: bool = True
 ) -> Iterator[list[str]]:
     """`text_lines`, some hundreds at a time. They are cut sooner without their `ends`."""
+    as_lines = partial(_lines_in, ends=ends)
+    return _blocks(stream, encoding, errors, as_lines, _BLOCK, cuts=cuts, ends=ends)
+
+
+def uncut_blocks(stream: Stream, encoding: str, errors: str, size: int) -> Iterator[UncutLines]:
+    """The same without their ends, about `size` characters at a time."""
+    return _blocks(stream, encoding, errors, UncutLines, size, cuts=False, ends=False)
+
+
+def _blocks(
+    stream: Stream,
+    encoding: str,
+    errors: str,
+    as_lines: Callable[[str], _Lines],
+    size: int,
+    *,
+    cuts: bool,
+    ends: bool,
+) -> Iterator[_Lines]:
     stream.data.seek(0)
     try:
         text = io.TextIOWrapper(stream.data, encoding, errors, newline="" if ends else None)
@@ -121,11 +143,11 @@ def blocks_of_lines(
         raise InputError(f'There is no text encoding "{encoding}".') from None
     done = 0
     try:
-        while block := text.read(_BLOCK):
-            lines = _lines_in(block + text.readline(LINE_LIMIT), ends)
+        while block := text.read(size):
+            lines = as_lines(block := block + text.readline(LINE_LIMIT))
             stream.progress()
             done += len(lines)
-            if not cuts and len(lines[-1]) >= LINE_LIMIT:
+            if not cuts and len(block) >= LINE_LIMIT and len(lines[-1]) >= LINE_LIMIT:
                 raise too_large(f"{stream.label}, line {done}{stream.counted_from},", LINE_LIMIT)
             yield lines
     except UnicodeError:

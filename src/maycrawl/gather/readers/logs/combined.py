@@ -53,7 +53,7 @@ class _WholeLines(ExpressionParser):
         line = rf'(?!\n){with_all_fields(fields)}[^"\n]*+\n'
         self._find_all = re.compile(f"{line}|(?s:.+)").findall
 
-    def _hits(self, lines: list[str], text: str) -> list[Hit | None]:
+    def _hits(self, lines: Sequence[str], text: str) -> list[Hit | None]:
         found = self._find_all(text)
         if self._build:
             found = list(map(self._build, found))

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
+from maycrawl.gather.readers.uncut_lines import text_of
+
 # In the order of the combined format, after the two that it lacks. Its groups are then a hit.
 FIELDS = ("forwarded", "host", "address", "time", "method", "target", "status", "referrer", "agent")
 FORWARDED, HOST, ADDRESS, TIME, METHOD, TARGET, STATUS, REFERRER, AGENT = range(len(FIELDS))
@@ -133,16 +135,16 @@ class ExpressionParser:
     def __call__(self, line: str) -> Hit | None:
         return self.each([line])[0]
 
-    def each(self, lines: list[str]) -> list[Hit | None]:
-        if "\\" in (text := "\n".join([*lines, ""])):
+    def each(self, lines: Sequence[str]) -> list[Hit | None]:
+        if "\\" in (text := text_of(lines)):
             lines = [
                 line.replace("\\\\", r"\x5C").replace('\\"', r"\x22") if "\\" in line else line
                 for line in lines
             ]
-            text = "\n".join([*lines, ""])
+            text = text_of(lines)
         return self._hits(lines, text)
 
-    def _hits(self, lines: list[str], text: str) -> list[Hit | None]:
+    def _hits(self, lines: Sequence[str], text: str) -> list[Hit | None]:
         """`text` is the same lines, each with its end."""
         groups, build = self._groups, self._build
         if build is None:

@@ -7,25 +7,26 @@ from itertools import chain
 from typing import NamedTuple
 
 from maycrawl.errors import InputError
-from maycrawl.gather.readers.batches import MOST_CHARACTERS, batches, length_of, numbered_batches
+from maycrawl.gather.readers.batches import MOST_CHARACTERS, batches
 from maycrawl.gather.readers.logs import format_string, json_arrays, local_dates
 from maycrawl.gather.readers.logs.hit import TIME, Hit, with_field
 from maycrawl.gather.readers.logs.recognition import Recogniser, after_header
 from maycrawl.gather.readers.logs.sources import LogOptions
-from maycrawl.gather.readers.streams import Stream, blocks_of_lines
+from maycrawl.gather.readers.streams import Stream, uncut_blocks
+from maycrawl.gather.readers.uncut_lines import text_of
 from maycrawl.outcome import Outcome
 
-_LINES_AT_ONCE = 512
+_CHARACTERS_AT_ONCE, _RECORDS_AT_ONCE = 192 * 1024, 512
 """So few stay in the processor's cache through all the passes over them."""
 _LINES_TO_LEARN_FROM = 8192
 _SAMPLE = 100
-_Lines = tuple[Sequence[int], list[str]]
+_Lines = tuple[Sequence[int], Sequence[str]]
 """Their numbers, and their texts."""
 
 
 class Batch(NamedTuple):
     numbers: Sequence[int]
-    lines: list[str]
+    lines: Sequence[str]
     hits: list[Hit | None]
     is_table: bool
 
@@ -84,7 +85,7 @@ def _enough_to_learn_from(rest: Iterator[_Lines]) -> _Lines:
     for more_numbers, more_lines in rest:
         numbers += more_numbers
         lines += more_lines
-        size += length_of(more_lines)
+        size += len(text_of(more_lines))
         if len(lines) >= _LINES_TO_LEARN_FROM or size > MOST_CHARACTERS:
             break
     return numbers, lines
@@ -95,8 +96,10 @@ def _numbered_lines(stream: Stream, options: LogOptions) -> Iterator[_Lines]:
     encoding = options.encoding or json.detect_encoding(stream.peek(4).lstrip(b"\0"))
     if json_arrays.is_array(stream, encoding):
         records = json_arrays.records(stream, encoding)
-        for some in batches(records, _LINES_AT_ONCE, lambda few: sum(len(r[1]) for r in few)):
+        for some in batches(records, _RECORDS_AT_ONCE, lambda few: sum(len(r[1]) for r in few)):
             yield [number for number, _ in some], [text for _, text in some]
         return
-    blocks = blocks_of_lines(stream, encoding, "replace", ends=False)
-    yield from numbered_batches(blocks, _LINES_AT_ONCE)
+    first = 1
+    for lines in uncut_blocks(stream, encoding, "replace", _CHARACTERS_AT_ONCE):
+        yield range(first, first + len(lines)), lines
+        first += len(lines)
