@@ -60,7 +60,7 @@ is_address = re.compile(
 is_host = re.compile(r"(?:[a-z\d-]{1,63}\.)+[a-z][a-z\d-]+(?::\d+)?", re.IGNORECASE).fullmatch
 is_referrer = re.compile(r"(?:https?|android-app)://").match
 START_OF_A_USER_AGENT = (
-    r"(?:\\x22|[\"'])?+[\w!][\w !.+-]*(?:/v?\d|\(|(?i:bot|spider|crawler)\b(?!\.[a-z]))"
+    r"(?>\\x22|[\"'])?+[\w!][\w !.+-]*(?:/v?\d|\(|(?i:bot|spider|crawler)\b(?!\.[a-z]))"
 )
 """Some programs send the quotes of their configuration too."""
 is_user_agent = re.compile(START_OF_A_USER_AGENT).match
