@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain
 from typing import IO, NamedTuple, TypeVar, cast
 
 from maycrawl.advice import Advice
@@ -144,7 +144,8 @@ def _blocks(
     done = 0
     try:
         while block := text.read(size):
-            lines = as_lines(block := block + text.readline(LINE_LIMIT))
+            block = _without_marks(block + text.readline(LINE_LIMIT))
+            lines = as_lines(block)
             stream.progress()
             done += len(lines)
             if not cuts and len(block) >= LINE_LIMIT and len(lines[-1]) >= LINE_LIMIT:
@@ -159,12 +160,14 @@ def _blocks(
             text.detach()
 
 
-def _lines_in(block: str, ends: bool) -> list[str]:
+def _without_marks(block: str) -> str:
     """Files that were joined each bring their own byte order mark."""
+    return re.sub("\ufeff(?<![^\r\n].)", "", block) if "\ufeff" in block else block
+
+
+def _lines_in(block: str, ends: bool) -> list[str]:
     if not ends:
-        lines = block.removesuffix("\n").split("\n")
-    elif any(map(block.__contains__, _ENDS_NO_LINE)):
-        lines = io.StringIO(block, newline="").readlines()
-    else:
-        lines = block.splitlines(keepends=True)
-    return list(map(str.removeprefix, lines, repeat("\ufeff"))) if "\ufeff" in block else lines
+        return block.removesuffix("\n").split("\n")
+    if any(map(block.__contains__, _ENDS_NO_LINE)):
+        return io.StringIO(block, newline="").readlines()
+    return block.splitlines(keepends=True)

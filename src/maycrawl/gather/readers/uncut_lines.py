@@ -9,8 +9,6 @@ class UncutLines(Sequence[str]):
     """Each is without its end."""
 
     def __init__(self, text: str) -> None:
-        if "\ufeff" in text:  # files that were joined each bring their own byte order mark
-            text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
         self.text = text if text.endswith("\n") else f"{text}\n"
         self._number = self.text.count("\n")
 
